@@ -1,0 +1,3 @@
+from discdash.cli import main
+
+main()

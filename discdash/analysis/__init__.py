@@ -1,0 +1,1 @@
+"""Raw text in, annotated text out."""

@@ -1,0 +1,48 @@
+"""The `discdash` command. Each module's `register` adds its commands and imports little."""
+
+import importlib
+import sys
+from typing import Annotated
+
+import typer
+
+from discdash.cli.console import note
+from discdash.errors import DiscdashError
+
+COMMAND_MODULES: list[str] = []
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback(invoke_without_command=True)
+    def dashboard(
+        context: typer.Context,
+        port: Annotated[
+            int | None, typer.Option(min=1, max=65535, help="Port to serve on.")
+        ] = None,
+        host: Annotated[
+            str | None, typer.Option(help="Address to listen on; localhost unless given.")
+        ] = None,
+    ) -> None:
+        """Study discourse relations. With no command, open the dashboard."""
+        if context.invoked_subcommand is None:
+            from discdash.cli.serve import serve
+
+            serve(port, host)
+
+    for name in COMMAND_MODULES:
+        importlib.import_module(f"discdash.cli.{name}").register(app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        build_app()(arguments, prog_name="discdash")
+    except DiscdashError as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"Error: {place}{error.strerror or error}")
+        sys.exit(1)

@@ -1,0 +1,59 @@
+"""What commands share: progress on standard error, results on standard output."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bar
+from rich.table import Table
+from rich.text import Text
+
+from discdash.progress import Progress
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere, as in a log, a line for each tenth of the work."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        reached = -1
+
+        def log(fraction: float, message: str) -> None:
+            nonlocal reached
+            if int(fraction * 10) != reached:
+                reached = int(fraction * 10)
+                note(f"{fraction:4.0%} {message}")
+
+        yield log
+        return
+    label = TextColumn("{task.description}", markup=False)
+    columns = (BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), label)
+    with Bar(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda fraction, message: bar.update(task, completed=fraction, description=message)
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_json(content: Any) -> None:
+    print(json.dumps(content, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    table = Table(title=Text(title) if title else None, title_justify="left", box=None)
+    for name in header:
+        table.add_column(Text(name), overflow="fold")
+    for row in rows:
+        table.add_row(
+            *(Text(f"{cell:.1f}" if isinstance(cell, float) else str(cell)) for cell in row)
+        )
+    Console(width=None if sys.stdout.isatty() else 200).print(table)

@@ -1,0 +1,1 @@
+"""Connective identification, after Han, Leavitt and Balard (2020)."""

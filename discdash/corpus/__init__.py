@@ -1,0 +1,1 @@
+"""Corpora: the data model, readers, downloads and the user's library."""

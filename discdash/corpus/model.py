@@ -1,0 +1,108 @@
+"""Corpora, documents and relations, apart from any file format."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+
+from discdash.syntax.sentence import Sentence
+
+PDTB_SENSES = ("Temporal", "Contingency", "Comparison", "Expansion")
+
+Span = tuple[int, int]
+"""Token positions in a document, from 0, the end excluded."""
+
+
+def ordered_labels(labels: Iterable[str]) -> list[str]:
+    """Distinct labels: the PDTB's senses in their usual order, then any others alphabetically."""
+    rank = {sense: at for at, sense in enumerate(PDTB_SENSES)}
+    return sorted(set(labels), key=lambda label: (rank.get(label.split(".")[0], len(rank)), label))
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Arguments are token positions in the document, in text order: `arg1` starts first."""
+
+    type: str  # implicit, explicit, altlex, altlexc, hypophora, entrel, norel or unknown
+    senses: tuple[str, ...]  # dotted paths, such as Contingency.Cause.Reason; may be empty
+    arg1: tuple[int, ...]
+    arg2: tuple[int, ...]
+    connective: str = ""  # for an implicit relation the inserted one, which is never a feature
+    connective_tokens: tuple[int, ...] = ()
+
+    def sense(self, level: int = 1) -> str | None:
+        """The first sense cut to `level`, or `None` if it is not annotated that deep."""
+        parts = self.senses[0].split(".") if self.senses else []
+        return ".".join(parts[:level]) if len(parts) >= level else None
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    split: str
+    sentences: tuple[Sentence, ...]
+    relations: tuple[Relation, ...] = ()
+    connectives: tuple[Span, ...] = ()  # each contiguous piece of an explicit connective, sorted
+    genre: str = ""
+
+    @cached_property
+    def forms(self) -> tuple[str, ...]:
+        return tuple(form for sentence in self.sentences for form in sentence.forms)
+
+    @cached_property
+    def sentence_starts(self) -> tuple[int, ...]:
+        """Each sentence's first position in the document, then the number of tokens."""
+        return tuple(accumulate(map(len, self.sentences), initial=0))
+
+    def locate(self, position: int) -> tuple[int, int]:
+        """The index of the sentence that holds a token, and the token's position in it."""
+        index = bisect_right(self.sentence_starts, position) - 1
+        return index, position - self.sentence_starts[index]
+
+    def by_sentence(self, positions: Iterable[int]) -> list[tuple[Sentence, list[int]]]:
+        """Document positions regrouped as positions within each sentence that they touch."""
+        groups: dict[int, list[int]] = {}
+        for position in positions:
+            index, local = self.locate(position)
+            groups.setdefault(index, []).append(local)
+        return [(self.sentences[index], group) for index, group in groups.items()]
+
+    def within_sentence(self, relation: Relation) -> bool:
+        """Whether both arguments lie in one and the same sentence."""
+        first = min(relation.arg1[0], relation.arg2[0])
+        last = max(relation.arg1[-1], relation.arg2[-1])
+        return self.locate(first)[0] == self.locate(last)[0]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    digest: str  # a hash of the documents' content, whatever the name or the source format
+    documents: tuple[Document, ...]
+    language: str = "en"
+    notes: tuple[str, ...] = ()  # what a reader of its scores should know
+    skipped: Mapping[str, int] = field(default_factory=dict)  # counts by reason
+
+    @cached_property
+    def splits(self) -> tuple[str, ...]:
+        usual = ("train", "dev", "test")
+        present = {document.split for document in self.documents}
+        return (*(name for name in usual if name in present), *sorted(present - set(usual)))
+
+    def split(self, name: str) -> list[Document]:
+        return [document for document in self.documents if document.split == name]
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Document]:
+        return {document.id: document for document in self.documents}
+
+    @cached_property
+    def layers(self) -> frozenset[str]:
+        """Those of lemmas, upos, xpos, heads and brackets that most sentences have."""
+        sentences = [sentence for document in self.documents for sentence in document.sentences]
+        return frozenset(
+            layer
+            for layer in ("lemmas", "upos", "xpos", "heads", "brackets")
+            if 2 * sum(getattr(each, layer) is not None for each in sentences) > len(sentences)
+        )

@@ -1,0 +1,1 @@
+"""Metrics, intervals, significance and error slices over stored predictions."""

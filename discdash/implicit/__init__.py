@@ -1,0 +1,1 @@
+"""Implicit relations, after Braud and Denis (2015)."""

@@ -1,0 +1,1 @@
+"""Linear classifiers over matrices that need not be built."""

@@ -1,0 +1,1 @@
+"""Word representations: their files, their induction and their neighbourhoods."""

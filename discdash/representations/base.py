@@ -1,0 +1,54 @@
+"""What every word representation offers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    name: str
+    digest: str  # a hash of the content, whatever the name
+    words: Sequence[str]
+    lowercased: bool  # whether a word is lower-cased before it is looked up
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def rows(self, words: Sequence[str]) -> np.ndarray:
+        """Each word's row, or -1 for an unknown word."""
+        keys = map(str.lower, words) if self.lowercased else words
+        index = self.index
+        return np.fromiter((index.get(key, -1) for key in keys), np.int64, len(words))
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding(Vocabulary):
+    """One dense vector per word. An unknown word stands for the mean of them all."""
+
+    vectors: np.ndarray
+
+    @cached_property
+    def mean(self) -> np.ndarray:
+        return np.asarray(self.vectors.mean(axis=0, dtype=np.float64))
+
+    def lookup(self, words: Sequence[str]) -> np.ndarray:
+        rows = self.rows(words)
+        return np.where((rows >= 0)[:, None], self.vectors[rows], self.mean)
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters(Vocabulary):
+    """One Brown cluster per word, named by its path in a binary tree."""
+
+    paths: Sequence[str]  # one bit string per cluster
+    cluster_of: np.ndarray  # one index into `paths` per word
+    counts: np.ndarray  # one frequency per word
+
+    def lookup(self, words: Sequence[str]) -> np.ndarray:
+        """Each word's cluster, or -1 for an unknown word."""
+        rows = self.rows(words)
+        return np.where(rows >= 0, self.cluster_of[rows], -1)

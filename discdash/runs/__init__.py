@@ -1,0 +1,1 @@
+"""Runs: identity, store, training, background jobs and sweeps."""

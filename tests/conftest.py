@@ -1,0 +1,86 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=30,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_home(tmp_path_factory):
+    """Keeps tests away from the user's data, and lets them share caches and runs."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DISCDASH_HOME", str(folder))
+        yield folder
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty data folder for one test."""
+    monkeypatch.setenv("DISCDASH_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+def folder_from(variable):
+    value = os.environ.get(variable, "")
+    if not value or not Path(value).is_dir():
+        pytest.skip(f"needs real data: set {variable} to a folder")
+    return Path(value)
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    return folder_from("DISCDASH_MIRROR")
+
+
+@pytest.fixture(scope="session")
+def nltk_data():
+    return folder_from("NLTK_DATA")
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return folder_from("DISCDASH_SAMPLES")
+
+
+@pytest.fixture(scope="session")
+def gum_home(mirror, tmp_path_factory):
+    from discdash.corpus.gum import fetch_gum
+
+    folder = tmp_path_factory.mktemp("gum-home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DISCDASH_HOME", str(folder))
+        fetch_gum()
+    return folder
+
+
+@pytest.fixture
+def gum(gum_home, monkeypatch):
+    """GUM, in a data folder that all tests on GUM share."""
+    from discdash.corpus.library import load_corpus
+
+    monkeypatch.setenv("DISCDASH_HOME", str(gum_home))
+    return load_corpus("gum")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command line in this process; gives its exit status, output and errors."""
+    from discdash.cli import main
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return (stop.value.code or 0, *capsys.readouterr())
+
+    return run
