@@ -1,0 +1,115 @@
+"""What readers produce, and the checks that every format shares."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from discdash.corpus.model import Document, Relation, Span
+from discdash.corpus.report import ImportReport, Place
+from discdash.corpus.senses import TYPES, TYPES_WITHOUT_SENSE, pdtb_sense
+from discdash.syntax.sentence import Sentence
+
+MASKED_DOCUMENT = "document with masked text"
+MASKED_RELATION = "relation in a document with masked text"
+
+
+@dataclass
+class Entry:
+    """A relation as its file gives it."""
+
+    place: Place
+    type: str
+    senses: Sequence[str]
+    arg1: Sequence[int]
+    arg2: Sequence[int]
+    connective: str = ""
+    connective_tokens: Sequence[int] = ()
+
+
+@dataclass
+class Draft:
+    """A document as its files give it."""
+
+    id: str
+    place: Place
+    sentences: list[Sentence] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    connectives: list[Span] = field(default_factory=list)  # besides those of explicit entries
+    split: str = ""
+    genre: str = ""
+    own_labels: bool = False  # keep senses that are not the PDTB's
+
+    def forms(self) -> list[str]:
+        return [form for sentence in self.sentences for form in sentence.forms]
+
+
+def is_masked(forms: Sequence[str]) -> bool:
+    """Whether most words are underscores, as in releases that withhold licensed text."""
+    return 2 * sum(not form.strip("_") for form in forms) > len(forms)
+
+
+def runs_of(positions: Iterable[int]) -> list[Span]:
+    """Each run of consecutive positions."""
+    runs: list[Span] = []
+    for position in sorted(set(positions)):
+        start = runs.pop()[0] if runs and runs[-1][1] == position else position
+        runs.append((start, position + 1))
+    return runs
+
+
+def finish(draft: Draft, report: ImportReport) -> Document | None:
+    """The document with its usable relations in text order; the rest goes into the report."""
+    forms = draft.forms()
+    report.read["document"] += 1
+    if not forms or is_masked(forms):
+        report.skip(MASKED_DOCUMENT if forms else "document with no text", draft.place, "document")
+        for entry in draft.entries:
+            report.skip(MASKED_RELATION if forms else "empty argument", entry.place)
+        return None
+
+    relations = []
+    connectives = set(draft.connectives)
+    for entry in draft.entries:
+        kind = entry.type.strip().lower()
+        tokens = entry.connective_tokens
+        if kind == "explicit" and all(0 <= token < len(forms) for token in tokens):
+            # A connective is one even where the relation that it signals is unusable.
+            connectives.update(runs_of(tokens))
+        outcome = _relation(entry, kind, len(forms), draft.own_labels)
+        if isinstance(outcome, str):
+            report.skip(outcome, entry.place)
+        else:
+            relations.append(outcome)
+    relations.sort(key=lambda each: (each.arg1, each.arg2, each.type, each.senses))
+    report.kept.update(document=1, relation=len(relations))
+    return Document(
+        draft.id,
+        draft.split,
+        tuple(draft.sentences),
+        tuple(relations),
+        tuple(sorted(connectives)),
+        draft.genre,
+    )
+
+
+def _relation(entry: Entry, kind: str, length: int, own_labels: bool) -> Relation | str:
+    """The relation, or the reason to skip it."""
+    if kind not in (*TYPES, "unknown"):
+        return "unknown relation type"
+    if not entry.arg1 or not entry.arg2:
+        return "empty argument"
+    first, second, tokens = (
+        tuple(sorted(set(part))) for part in (entry.arg1, entry.arg2, entry.connective_tokens)
+    )
+    if any(part and (part[0] < 0 or part[-1] >= length) for part in (first, second, tokens)):
+        return "span outside the document"
+    written = [sense.strip() for sense in entry.senses if sense.strip() not in ("", "_")]
+    senses = [pdtb_sense(sense) or (sense if own_labels else None) for sense in written]
+    if kind in TYPES_WITHOUT_SENSE:
+        senses = []
+    elif not senses:
+        return "no sense"
+    elif senses[0] is None:
+        return "sense outside the PDTB's four"
+    connective = "" if entry.connective.strip() == "_" else entry.connective.strip()
+    distinct = tuple(dict.fromkeys(sense for sense in senses if sense))
+    return Relation(kind, distinct, min(first, second), max(first, second), connective, tokens)

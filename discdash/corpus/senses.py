@@ -1,0 +1,18 @@
+"""One spelling for relation types and senses, whatever the corpus's."""
+
+from functools import lru_cache
+
+from discdash.corpus.model import PDTB_SENSES
+
+TYPES = ("implicit", "explicit", "altlex", "altlexc", "hypophora", "entrel", "norel")
+TYPES_WITHOUT_SENSE = ("hypophora", "entrel", "norel")
+
+_RESPELLINGS = {"cmparison": "comparison", "synchrony": "synchronous", "goal": "purpose"}
+
+
+@lru_cache(maxsize=4096)
+def pdtb_sense(written: str) -> str | None:
+    """A dotted PDTB path with each level capitalised, or `None` outside the four top senses."""
+    parts = [" ".join(part.split()).lower() for part in written.split(".") if part.strip()]
+    parts = [_RESPELLINGS.get(part, part).capitalize() for part in parts]
+    return ".".join(parts) if parts and parts[0] in PDTB_SENSES else None

@@ -1,0 +1,200 @@
+"""A corpus as one versioned file: gzipped JSON Lines of a header, the documents and the report.
+
+Each layer is one column over the whole corpus, as codes into a list of its distinct values.
+That loads fast, and equal words share one string in memory.
+"""
+
+import base64
+import gc
+import gzip
+import hashlib
+import json
+import struct
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from io import BufferedIOBase
+from itertools import accumulate, chain, islice, pairwise
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from discdash.corpus.model import Corpus, Document, Relation
+from discdash.errors import DiscdashError
+from discdash.storage import atomic
+from discdash.syntax.sentence import Sentence
+
+FORMAT = "discdash-corpus"
+VERSION = 1
+_LAYERS = ("forms", "lemmas", "upos", "xpos", "heads", "deprels")
+
+
+def make_corpus(
+    name: str,
+    documents: Iterable[Document],
+    language: str = "en",
+    notes: Iterable[str] = (),
+    skipped: Mapping[str, int] | None = None,
+) -> Corpus:
+    """A corpus with its digest, which covers the language and all that the documents hold."""
+    documents = tuple(documents)
+    digest = hashlib.sha256(language.encode())
+    for document in documents:
+        sentences = [
+            [*(getattr(each, layer) for layer in _LAYERS), each.brackets, sorted(each.glued)]
+            for each in document.sentences
+        ]
+        digest.update(json.dumps([_encode_document(document), sentences]).encode())
+    return Corpus(
+        name, digest.hexdigest()[:16], documents, language, tuple(notes), dict(skipped or {})
+    )
+
+
+def write_corpus(corpus: Corpus, path: Path, report: Mapping[str, Any] | None = None) -> None:
+    """Write atomically. The same corpus always gives the same bytes."""
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "digest": corpus.digest,
+        "language": corpus.language,
+        "notes": corpus.notes,
+        "skipped": dict(corpus.skipped),
+    }
+    sentences = [sentence for document in corpus.documents for sentence in document.sentences]
+    body = {
+        "documents": [_encode_document(document) for document in corpus.documents],
+        "layers": [_encode_column([getattr(each, name) for each in sentences]) for name in _LAYERS],
+        "brackets": [sentence.brackets for sentence in sentences],
+        "glued": [sorted(sentence.glued) for sentence in sentences],
+    }
+    with (
+        atomic(path) as draft,
+        draft.open("wb") as file,
+        gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as stream,
+    ):
+        for part in (header, report, body):
+            stream.write(json.dumps(part, separators=(",", ":")).encode() + b"\n")
+
+
+def read_header(path: Path) -> dict[str, Any]:
+    """The digest, language, notes and skipped counts, without reading the documents."""
+    with _opened(path) as (header, _):
+        return header
+
+
+def read_report(path: Path) -> dict[str, Any] | None:
+    with _opened(path) as (_, stream):
+        return json.loads(stream.readline())
+
+
+def read_corpus(path: Path, name: str) -> Corpus:
+    with _opened(path) as (header, stream), _collector_paused():
+        stream.readline()
+        body = json.loads(stream.read())
+        columns = map(_decode_column, body["layers"])
+        sentences = map(Sentence, *columns, body["brackets"], map(frozenset, body["glued"]))
+        documents = tuple(_decode_document(fields, sentences) for fields in body["documents"])
+        notes = tuple(header["notes"])
+        return Corpus(
+            name, header["digest"], documents, header["language"], notes, header["skipped"]
+        )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], BufferedIOBase]]:
+    try:
+        with gzip.open(path, "rb") as stream:
+            header = json.loads(stream.readline(1 << 24))
+            if header["format"] != FORMAT:
+                raise ValueError(header["format"])
+            if header["version"] > VERSION:
+                raise DiscdashError(
+                    f"{path} is in corpus format {header['version']}, and this discdash reads "
+                    f"up to {VERSION}. Upgrade discdash."
+                )
+            yield header, stream
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, LookupError, TypeError) as error:
+        raise DiscdashError(
+            f"{path} is damaged, or is not a stored corpus. Remove the corpus and add it again."
+        ) from error
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes many objects and no cycles, so looking for cycles would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _code_type(distinct: int) -> str:
+    return "B" if distinct <= 1 << 8 else "H" if distinct <= 1 << 16 else "I"
+
+
+def _encode_column(rows: Sequence[tuple[Any, ...] | None]) -> dict[str, Any]:
+    flat = list(chain.from_iterable(row for row in rows if row))
+    code_of = {value: code for code, value in enumerate(dict.fromkeys(flat))}
+    codes = struct.pack(f"<{len(flat)}{_code_type(len(code_of))}", *map(code_of.get, flat))
+    return {
+        "values": list(code_of),
+        "codes": base64.b64encode(codes).decode(),
+        "lengths": [len(row or ()) for row in rows],
+    }
+
+
+def _decode_column(column: dict[str, Any]) -> list[Any]:
+    values, ends = column["values"], list(accumulate(column["lengths"], initial=0))
+    packed = base64.b64decode(column["codes"])
+    codes = struct.unpack(f"<{ends[-1]}{_code_type(len(values))}", packed)
+    flat = itemgetter(*codes)(values) if len(codes) > 1 else tuple(values)
+    return [flat[start:end] or None for start, end in pairwise(ends)]
+
+
+def _encode_document(document: Document) -> list[Any]:
+    relations = [
+        [
+            relation.type,
+            relation.senses,
+            _encode_positions(relation.arg1),
+            _encode_positions(relation.arg2),
+            relation.connective,
+            relation.connective_tokens,
+        ]
+        for relation in document.relations
+    ]
+    count = len(document.sentences)
+    return [document.id, document.split, document.genre, count, relations, document.connectives]
+
+
+def _encode_positions(positions: tuple[int, ...]) -> list[int]:
+    """The start and end of each run of consecutive positions."""
+    bounds: list[int] = []
+    for position in positions:
+        if bounds and bounds[-1] == position:
+            bounds[-1] += 1
+        else:
+            bounds += [position, position + 1]
+    return bounds
+
+
+def _decode_document(fields: list[Any], remaining: Iterator[Sentence]) -> Document:
+    identifier, split, genre, count, rows, connectives = fields
+    sentences = tuple(islice(remaining, count))
+    everything = tuple(range(sum(len(sentence.forms) for sentence in sentences)))
+
+    def positions(bounds: list[int]) -> tuple[int, ...]:
+        found = everything[bounds[0] : bounds[1]] if bounds else ()
+        for at in range(2, len(bounds), 2):
+            found += everything[bounds[at] : bounds[at + 1]]
+        return found
+
+    relations = [
+        Relation(kind, tuple(senses), positions(arg1), positions(arg2), connective, tuple(tokens))
+        for kind, senses, arg1, arg2, connective, tokens in rows
+    ]
+    spans = tuple(map(tuple, connectives))
+    return Document(identifier, split, sentences, tuple(relations), spans, genre)
