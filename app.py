@@ -1,0 +1,50 @@
+"""The dashboard's navigation and shared sidebar. Start it with `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from discdash.ui.shell import run_page
+
+PAGE_FOLDER = Path(__file__).resolve().parent / "pages"
+
+# Section, then script and URL path, title and icon. The first page is the landing page.
+PAGES = {
+    "": [("demo", "Live demo", "edit_note")],
+    "Experiments": [
+        ("implicit", "Implicit relations", "compare_arrows"),
+        ("connectives", "Connectives", "link"),
+        ("errors", "Errors", "troubleshoot"),
+        ("neighbourhoods", "Neighbourhoods", "scatter_plot"),
+        ("findings", "Findings", "fact_check"),
+    ],
+    "Library": [("data", "Data", "database"), ("runs", "Runs", "history")],
+}
+
+
+def main(landing: str = "demo") -> None:
+    if not (PAGE_FOLDER / f"{landing}.py").exists():  # SCAFFOLD
+        landing = "implicit"
+    st.set_page_config(page_icon=":material/forum:", layout="wide")
+    menu = {
+        section: [
+            st.Page(
+                PAGE_FOLDER / f"{name}.py",
+                title=title,
+                icon=f":material/{icon}:",
+                url_path=name if name != landing else "landing",
+                default=name == landing,
+            )
+            for name, title, icon in pages
+            if (PAGE_FOLDER / f"{name}.py").exists()  # SCAFFOLD
+        ]
+        for section, pages in PAGES.items()
+    }
+    # The default page answers only at the root, so a hidden twin answers at its name.
+    menu[""].append(st.Page(PAGE_FOLDER / f"{landing}.py", url_path=landing, visibility="hidden"))
+    page = st.navigation(menu, expanded=True)
+    run_page(page, page.url_path or landing)
+
+
+# Without st.App, a deep link on a fresh server runs the script in pages/ and skips this one.
+app = st.App(main)

@@ -1,0 +1,98 @@
+"""The corpus that the pages work on, and what this visitor may do."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from discdash.corpus import library
+from discdash.corpus.model import Corpus
+from discdash.ui import url
+from discdash.ui.jobs import background_button
+from discdash.ui.text import literal
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def paths_allowed() -> bool:
+    """Whether the visitor is on the server's own machine, and so may name files on it."""
+    headers = st.context.headers
+    # A proxy or a tunnel opens a server that listens on localhost to other machines.
+    proxied = any(name in headers for name in ("Forwarded", "X-Forwarded-For", "X-Real-Ip"))
+    asked_for = urlsplit(f"//{headers.get('Host', 'localhost')}").hostname
+    return _is_loopback(st.get_option("server.address")) and _is_loopback(asked_for) and not proxied
+
+
+def choose_corpus() -> None:
+    """The sidebar's menu. It offers stored corpora by name, never paths."""
+    names = library.corpus_names()
+    if "gum" in names and st.session_state.pop("context.wants_gum", False):
+        switch_corpus("gum")
+    previous = st.session_state.get("context.corpus")
+    with st.sidebar:
+        st.session_state["context.corpus"] = url.select(
+            "Corpus",
+            "corpus",
+            names,
+            previous if previous in names else library.default_corpus(),
+            help="The annotated texts that models are trained and scored on. "
+            "Add your own on the Data page.",
+        )
+    # Written at once, because a page that stops early never gets to `url.flush`.
+    if "corpus" not in st.query_params:
+        url.write("corpus", corpus_name())
+
+
+def switch_corpus(name: str) -> None:
+    """Choose another corpus from the next rerun on."""
+    url.write("corpus", name)
+
+
+def corpus_name() -> str:
+    """The chosen corpus's name, without loading it."""
+    return st.session_state["context.corpus"]
+
+
+def current_corpus() -> Corpus:
+    """Load the chosen corpus and show, in place, what a reader of its scores should know."""
+    corpus = library.load_corpus(corpus_name())
+    if corpus.name == "sample":
+        show_sample_notice()
+    elif corpus.notes:
+        label = literal(f"What to know about scores on {corpus.name}")
+        with st.expander(label, icon=":material/info:", type="compact"):
+            st.markdown("\n".join(f"- {literal(note)}" for note in corpus.notes))
+    return corpus
+
+
+def _want_gum() -> None:
+    st.session_state["context.wants_gum"] = True
+
+
+def show_sample_notice() -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            ":orange[:material/science:] **Sample corpus.** Its texts are model-written and "
+            "model-labelled, so its scores only illustrate. GUM is a real corpus.",
+            width="stretch",
+        )
+        if "gum" in library.corpus_names():
+            st.button("Switch to GUM", key="get-gum", on_click=_want_gum)
+        else:
+            show_gum_button()
+
+
+def show_gum_button() -> None:
+    """Download GUM in the background, and switch to it when it is there."""
+    background_button(
+        "Get GUM (35 MB)",
+        "get-gum",
+        "Downloading GUM",
+        "discdash.corpus.gum:fetch_gum",
+        on_start=_want_gum,
+    )

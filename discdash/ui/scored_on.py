@@ -1,0 +1,72 @@
+"""The choice of what runs are scored on: a split, cross-validation, or another corpus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from discdash.corpus import library
+from discdash.corpus.model import Corpus
+from discdash.ui import training, url
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from discdash.runs.store import Run
+
+
+@dataclass(frozen=True)
+class ScoredOn:
+    split: str = "test"  # "cv" stands for cross-validation
+    corpus: str = ""  # empty for the corpus that the runs were trained on
+
+    @property
+    def digest(self) -> str | None:
+        return library.corpus_digest(self.corpus) if self.corpus else None
+
+    @property
+    def label(self) -> str:
+        name = "cross-validation" if self.split == "cv" else f"the {self.split} split"
+        return f"{name} of {self.corpus}" if self.corpus else name
+
+    @property
+    def url_keys(self) -> dict[str, str]:
+        return {"split": self.split} | ({"on": self.corpus} if self.corpus else {})
+
+    def ready(self, runs: Sequence["Run"]) -> list["Run"]:
+        """The runs that have these scores; the rest get a button that computes them."""
+        return training.evaluated_runs(runs, self.split, self.corpus)
+
+    def predictions(self, run: "Run") -> "pd.DataFrame":
+        return run.predictions(self.split, self.digest)
+
+
+def choose_scored_on(corpus: Corpus) -> ScoredOn:
+    """Two menus in the sidebar, under the corpus's, with the URL keys `on` and `split`."""
+    others = [name for name in library.corpus_names() if name != corpus.name]
+    with st.sidebar:
+        other = ""
+        if others:
+            chosen = url.select(
+                "Score on corpus",
+                "on",
+                {"-": "the same"} | {name: name for name in others},
+                pin=False,
+                help="Another corpus shows how well the models carry over to it.",
+            )
+            other = chosen if chosen in others else ""
+        splits = {name: name for name in (library.load_corpus(other) if other else corpus).splits}
+        if "test2" in splits and (other or corpus.name) == "gum":
+            splits["test2"] = "test2 (GENTLE)"
+        if not other:
+            splits["cv"] = "cross-validation"
+        split = url.select(
+            "Score on split",
+            "split",
+            splits,
+            "test",
+            help="Choose between models on dev and report test. Cross-validation trains five "
+            "more times and scores every document once, which narrows the intervals.",
+        )
+    return ScoredOn(split, other)

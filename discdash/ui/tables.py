@@ -1,0 +1,55 @@
+"""Tables with their downloads."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from discdash.spreadsheet import latex_table, number_format, safe_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MEDIA_TYPES = {"csv": "text/csv", "tex": "text/x-tex", "svg": "image/svg+xml", "png": "image/png"}
+
+
+def show_downloads(name: str, makers: Mapping[str, Callable[[], str | bytes]]) -> None:
+    """A quiet row of buttons, one per file extension. A file is made only when clicked."""
+    with st.container(horizontal=True, horizontal_alignment="right", gap="small"):
+        for extension, make in makers.items():
+            st.download_button(
+                "LaTeX" if extension == "tex" else extension.upper(),
+                make,
+                f"{name}.{extension}",
+                _MEDIA_TYPES[extension],
+                key=f"{name}.{extension}",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+                size="small",
+            )
+
+
+def csv_bytes(frame: "pd.DataFrame") -> bytes:
+    # Excel reads UTF-8 only after a byte-order mark.
+    return safe_csv(frame).encode("utf-8-sig")
+
+
+def show_table(frame: "pd.DataFrame", name: str, scores: bool = False, **dataframe: Any) -> Any:
+    """Show a table, without its index, and offer it as CSV; with `scores`, as LaTeX too.
+
+    `name` is the file's name, unique on the page. Other arguments go to `st.dataframe`.
+    """
+    formats = {
+        str(column): st.column_config.NumberColumn(format=number_format(values))
+        for column, values in frame.items()
+        if values.dtype.kind == "f"
+    }
+    dataframe["column_config"] = formats | dataframe.get("column_config", {})
+    makers: dict[str, Callable[[], str | bytes]] = {"csv": lambda: csv_bytes(frame)}
+    if scores:
+        makers["tex"] = lambda: latex_table(frame)
+    with st.container(gap="xxsmall"):
+        shown = st.dataframe(frame, hide_index=True, placeholder="–", **dataframe)
+        show_downloads(name, makers)
+    return shown
