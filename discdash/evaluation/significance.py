@@ -14,6 +14,7 @@ from discdash.evaluation.bootstrap import Statistic, estimate, f1
 from discdash.evaluation.pairing import paired
 
 FOLDS = 20
+_LARGEST_ENUMERATION = 13
 
 
 def implicit_difference(
@@ -118,7 +119,14 @@ def wilcoxon_p(differences: np.ndarray) -> float:
     differences = _without_noise(differences)
     if len(differences) < 2 or not differences.any():
         return 1.0
-    return float(stats.wilcoxon(differences).pvalue)
+    if len(differences) > _LARGEST_ENUMERATION:
+        return float(stats.wilcoxon(differences).pvalue)
+    # SciPy also tries every choice of signs at this size, but takes seconds when ranks tie.
+    differences = differences[differences != 0]
+    ranks = stats.rankdata(np.abs(differences))
+    signs = np.arange(2 ** len(ranks))[:, None] >> np.arange(len(ranks)) & 1
+    sums, observed = signs @ ranks, ranks[differences > 0].sum()
+    return float(min(1, 2 * (sums <= observed).mean(), 2 * (sums >= observed).mean()))
 
 
 def _without_noise(differences: np.ndarray) -> np.ndarray:

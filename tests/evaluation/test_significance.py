@@ -11,6 +11,7 @@ from discdash.evaluation.significance import (
     connective_difference,
     implicit_difference,
     stratified_folds,
+    wilcoxon_p,
 )
 
 
@@ -104,3 +105,12 @@ def test_runs_on_different_examples_are_refused():
         implicit_difference(table, table.head(100), LABELS)
     with pytest.raises(DiscdashError, match="different examples"):
         connective_difference(spans, pd.concat([spans, spans.assign(doc="other")]))
+
+
+@pytest.mark.parametrize(
+    "differences",
+    [[1, 2], [1, -1], [1, 1, 2, 0, -1, 3], [-3, -2, -2, 1], list(range(-3, 0)) + [5, 7]],
+)
+def test_wilcoxon_on_few_folds_equals_scipy(differences):
+    differences = np.array(differences, float)
+    assert wilcoxon_p(differences) == pytest.approx(stats.wilcoxon(differences).pvalue)

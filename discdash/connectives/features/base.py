@@ -41,6 +41,8 @@ class FeatureSet:
     """From a candidate and a framework to the names of the features that are on."""
     layers: Mapping[str, tuple[str, ...]]
     """For each framework that it works under, the layers of a `Sentence` that it reads."""
+    cutoff: int = 1
+    """Features of fewer training candidates than this are dropped."""
 
     @property
     def frameworks(self) -> tuple[str, ...]:
