@@ -1,0 +1,154 @@
+"""One binary classifier per label and one classifier over all labels, each chosen on dev."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from discdash.learning.losses import BinaryLoss, Loss, SoftmaxLoss
+from discdash.learning.matrices import Matrix
+from discdash.learning.ridge import ridge_paths
+from discdash.progress import Progress
+
+STRENGTHS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)  # C, for rows whose spread is 1
+L1_RATIOS = (0.6, 0.35, 0.2, 0.12, 0.07)
+SMOOTHING = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
+CUTOFFS = (1, 2, 5)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    matrix: Matrix
+    classes: np.ndarray  # each example's label, as an index; -1 for one that training lacks
+
+    def losses(self, labels: int) -> list[Loss]:
+        binary = [BinaryLoss(self.classes == label) for label in range(labels)]
+        return [*binary, SoftmaxLoss(self.classes, labels)]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    slot: int  # a label's index; the number of labels stands for the classifier over all of them
+    setting: dict[str, Any]
+    dev_scores: np.ndarray  # examples by columns
+    bias: np.ndarray
+    weights: Callable[[], np.ndarray]  # built for the winners only
+
+
+@dataclass(frozen=True)
+class Classifiers:
+    weights: np.ndarray  # features by columns: the binary classifiers, then the multi-way one
+    bias: np.ndarray
+    settings: list[dict[str, Any]]
+
+
+def l2_candidates(
+    train: Labelled,
+    dev: Matrix,
+    labels: int,
+    cutoffs: Sequence[int],
+    slots: range,
+    report: Progress,
+) -> Iterator[Candidate]:
+    matrix, losses = train.matrix, train.losses(labels)
+
+    def weights_of(coefficients: np.ndarray, cutoff: int) -> np.ndarray:
+        return matrix.transposed_times(coefficients) * matrix.allowed(cutoff)[:, None]
+
+    def announce(done: int, fraction: float) -> None:
+        report((done + fraction) / len(cutoffs), "Fitting with the L2 penalty")
+
+    for done, cutoff in enumerate(cutoffs):
+        chosen = [losses[slot] for slot in slots]
+        paths = ridge_paths(
+            matrix.kernel(matrix, cutoff), chosen, STRENGTHS, partial(announce, done)
+        )
+        to_dev = matrix.kernel(dev, cutoff)
+        for slot, path in zip(slots, paths, strict=True):
+            scores = np.hsplit(to_dev(np.hstack([each.coefficients for each in path])), len(path))
+            for strength, solution, score in zip(STRENGTHS, path, scores, strict=True):
+                setting = {"penalty": "l2", "C": strength, "cutoff": cutoff}
+                build = partial(weights_of, solution.coefficients, cutoff)
+                yield Candidate(slot, setting, score + solution.bias, solution.bias, build)
+
+
+def l1_candidates(
+    train: Labelled, dev: Matrix, labels: int, cutoffs: Sequence[int], report: Progress
+) -> Iterator[Candidate]:
+    from discdash.learning.lasso import SparseSolution, lasso_path  # numba is slow to import
+
+    def weights_of(solution: SparseSolution) -> np.ndarray:
+        weights = np.zeros((train.matrix.shape[1], 1))
+        weights[solution.features, 0] = solution.weights
+        return weights
+
+    for label in range(labels):
+        report(label / labels, "Fitting with the L1 penalty")
+        loss = BinaryLoss(train.classes == label)
+        path: list[SparseSolution] = []
+        for cutoff in cutoffs:
+            allowed = train.matrix.allowed(cutoff)
+            if path and all(allowed[solution.features].all() for solution in path):
+                continue  # this cut-off removes no feature in use
+            path = list(lasso_path(train.matrix, loss, allowed, L1_RATIOS))
+            for solution in path:
+                scores = dev.columns(solution.features) @ solution.weights + solution.bias
+                setting = {
+                    "penalty": "l1",
+                    "C": float(f"{1 / solution.penalty:.3g}"),
+                    "cutoff": cutoff,
+                }
+                bias = np.array([solution.bias])
+                yield Candidate(
+                    label, setting, scores[:, None], bias, partial(weights_of, solution)
+                )
+
+
+def bayes_candidates(
+    train: Labelled, dev: Matrix, labels: int, cutoffs: Sequence[int], report: Progress
+) -> Iterator[Candidate]:
+    """Multinomial naive Bayes. Balanced example weights make the prior uniform."""
+
+    def weights_of(counts: np.ndarray, smoothing: float, cutoff: int, binary: bool) -> np.ndarray:
+        allowed = train.matrix.allowed(cutoff)
+        smoothed = counts[allowed] + smoothing
+        logs = np.log(smoothed / smoothed.sum(axis=0))
+        weights = np.zeros((len(counts), 1 if binary else labels))
+        weights[allowed] = logs[:, 1:] - logs[:, :1] if binary else logs - logs.mean(1)[:, None]
+        return weights
+
+    for slot, loss in enumerate(train.losses(labels)):
+        report(slot / (labels + 1), "Fitting naive Bayes")
+        binary = slot < labels
+        targets = np.vstack([1 - loss.targets, loss.targets]) if binary else loss.targets
+        counts = train.matrix.transposed_times((targets * loss.weights).T)
+        for cutoff in cutoffs:
+            for smoothing in SMOOTHING:
+                build = partial(weights_of, counts, smoothing, cutoff, binary)
+                setting = {"smoothing": smoothing, "cutoff": cutoff}
+                yield Candidate(slot, setting, dev.times(build()), np.zeros(loss.width), build)
+
+
+def choose(candidates: Iterator[Candidate], dev_classes: np.ndarray, labels: int) -> Classifiers:
+    """Keep, per slot, the best F1 on dev: macro F1 for the classifier over all labels."""
+    best: dict[int, tuple[tuple[float, float], Candidate]] = {}
+    for candidate in candidates:
+        slot, scores = candidate.slot, candidate.dev_scores
+        if slot < labels:
+            decided, gold = scores > 0, (dev_classes == slot)[:, None]
+        else:
+            decided = scores.argmax(axis=1)[:, None] == np.arange(labels)
+            gold = dev_classes[:, None] == np.arange(labels)
+        f1 = 2 * (decided & gold).sum(0) / np.maximum(decided.sum(0) + gold.sum(0), 1)
+        # A label that dev lacks scores 0 everywhere; the fewest errors then decide.
+        merit = (float(f1.mean()), -float((decided != gold).sum()))
+        if slot not in best or merit > best[slot][0]:
+            best[slot] = merit, candidate
+    winners = [best[slot][1] for slot in range(labels + 1)]
+    return Classifiers(
+        np.hstack([winner.weights().astype(np.float32) for winner in winners]),
+        np.concatenate([winner.bias for winner in winners]),
+        [winner.setting for winner in winners],
+    )
