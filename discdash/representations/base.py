@@ -1,10 +1,16 @@
 """What every word representation offers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+
+PLAIN_TYPOGRAPHY = str.maketrans(
+    {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "--", "…": "...", "\xad": ""}
+)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +28,20 @@ class Vocabulary:
         """Each word's row, or -1 for an unknown word."""
         keys = map(str.lower, words) if self.lowercased else words
         index = self.index
-        return np.fromiter((index.get(key, -1) for key in keys), np.int64, len(words))
+        rows = (index[key] if key in index else self._respelt_row(key) for key in keys)
+        return np.fromiter(rows, np.int64, len(words))
+
+    def _respelt_row(self, word: str) -> int:
+        """Vocabularies seldom hold curly quotes, and the H-PCA toolkit writes every number as 0."""
+        if not word.isascii():
+            word = word.translate(PLAIN_TYPOGRAPHY)
+        if self._numbers_are_zero:
+            word = _NUMBER.sub("0", word)
+        return self.index.get(word, -1)
+
+    @cached_property
+    def _numbers_are_zero(self) -> bool:
+        return "0" in self.index and not any(digit in self.index for digit in "123456789")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +53,10 @@ class Embedding(Vocabulary):
     @cached_property
     def mean(self) -> np.ndarray:
         return np.asarray(self.vectors.mean(axis=0, dtype=np.float64))
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
 
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         rows = self.rows(words)
@@ -52,3 +75,6 @@ class Clusters(Vocabulary):
         """Each word's cluster, or -1 for an unknown word."""
         rows = self.rows(words)
         return np.where(rows >= 0, self.cluster_of[rows], -1)
+
+
+Representation = Embedding | Clusters

@@ -1,0 +1,94 @@
+"""A word's nearest neighbours, by cosine or by nearness in the tree of Brown clusters."""
+
+import difflib
+from collections.abc import Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+import numpy as np
+
+from discdash.errors import DiscdashError
+from discdash.representations.base import Clusters, Representation
+
+_SUGGESTED_FROM = 50_000  # vocabularies list their frequent words first
+
+
+class Neighbour(NamedTuple):
+    word: str
+    similarity: float
+
+
+class Branch(NamedTuple):
+    """The words under one node of the tree, the most frequent first."""
+
+    path: str
+    n_clusters: int
+    words: list[str]
+    counts: list[int]
+
+
+def knows(representation: Representation, word: str) -> bool:
+    return bool(representation.rows([word])[0] >= 0)
+
+
+def suggestions(representation: Representation, word: str, count: int = 5) -> list[str]:
+    """Known words that differ from this one in case or in a few letters."""
+    recased = (word.lower(), word.capitalize(), word.upper())
+    close = difflib.get_close_matches(word[:60], representation.words[:_SUGGESTED_FROM], count, 0.7)
+    known = [each for each in recased if each in representation.index]
+    return list(dict.fromkeys(known + close))[:count]
+
+
+def nearest_words(representation: Representation, word: str, count: int = 10) -> list[Neighbour]:
+    """In Brown clusters, similarity is the share of two paths that they have in common."""
+    row = _row(representation, word)
+    if isinstance(representation, Clusters):
+        own = representation.paths[representation.cluster_of[row]]
+        shared = np.array([path_similarity(own, path) for path in representation.paths])
+        similarities = shared[representation.cluster_of]
+        order = np.lexsort((-representation.counts, -similarities))
+    else:
+        lengths = representation.lengths
+        dots = representation.vectors @ representation.vectors[row]
+        similarities = np.clip(dots / np.maximum(lengths * lengths[row], 1e-30), -1, 1)
+        order = np.argsort(-similarities, kind="stable")
+    return [
+        Neighbour(representation.words[at], round(float(similarities[at]), 4))
+        for at in order[order != row][:count]
+    ]
+
+
+def path_similarity(first: str, second: str) -> float:
+    """Wu and Palmer's measure: twice the depth of the common ancestor over the two depths."""
+    return 2 * len(commonprefix([first, second])) / (len(first) + len(second))
+
+
+def overlaps(lists: Sequence[Sequence[Neighbour]]) -> np.ndarray:
+    """How many words each two lists share. Case is ignored, as some vocabularies have none."""
+    sets = [{each.word.lower() for each in neighbours} for neighbours in lists]
+    return np.array([[len(first & second) for second in sets] for first in sets])
+
+
+def place_in_tree(clusters: Clusters, word: str) -> list[Branch]:
+    """The word's cluster, then the branch that it is joined to at each step up to the root."""
+    own = clusters.paths[clusters.cluster_of[_row(clusters, word)]]
+    siblings = [own[:at] + "10"[int(own[at])] for at in reversed(range(len(own)))]
+    branches = []
+    for prefix in (own, *siblings):
+        under = np.array(
+            [path == own if prefix == own else path.startswith(prefix) for path in clusters.paths]
+        )
+        rows = np.flatnonzero(under[clusters.cluster_of])
+        rows = rows[np.argsort(-clusters.counts[rows], kind="stable")]
+        words = [clusters.words[row] for row in rows]
+        branches.append(Branch(prefix, int(under.sum()), words, clusters.counts[rows].tolist()))
+    return [branch for branch in branches if branch.words]
+
+
+def _row(representation: Representation, word: str) -> int:
+    row = int(representation.rows([word])[0])
+    if row < 0:
+        close = suggestions(representation, word)
+        hint = f"Did you mean: {', '.join(close)}?" if close else "Try a more frequent word."
+        raise DiscdashError(f"{word!r} is not in {representation.name}. {hint}")
+    return row
