@@ -1,7 +1,7 @@
 """Altair charts on a page: fixed colours, clicks, and downloads as SVG and PNG."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import altair as alt
@@ -29,9 +29,8 @@ def sense_scale(labels: Iterable[str]) -> alt.Scale:
     return colour_scale(sense_colours(labels))
 
 
-def framework_scale() -> alt.Scale:
-    """For a field whose values are "PTB" and "UD"."""
-    return colour_scale(FRAMEWORK_COLOURS)
+def framework_scale(frameworks: Iterable[str] = ("PTB", "UD")) -> alt.Scale:
+    return colour_scale({name: FRAMEWORK_COLOURS[name] for name in frameworks})
 
 
 def pick(*fields: str) -> alt.Parameter:
@@ -62,22 +61,33 @@ def export_chart(spec: Spec, extension: str) -> str | bytes:
     return vl_convert.vegalite_to_png(sized, scale=2, allowed_base_urls=[])
 
 
-def show_chart(chart: alt.TopLevelMixin | Spec, name: str, **options: Any) -> dict[str, Any] | None:
+def show_chart(
+    chart: alt.TopLevelMixin | Spec,
+    name: str,
+    on_pick: Callable[[dict[str, Any] | None], None] | None = None,
+    **options: Any,
+) -> dict[str, Any] | None:
     """Draw a chart with its downloads. If it has a `pick`, return the clicked mark's fields.
 
-    `name` is the file's name, unique on the page. Other arguments go to `st.vega_lite_chart`.
+    `name` is the file's name, unique on the page. `on_pick` gets the same fields before the rerun.
+    Other arguments go to `st.vega_lite_chart`.
     """
     spec = chart if isinstance(chart, dict) else to_spec(chart)
     text = json.dumps(spec)
+    # A selection outlives a change of data unless the key changes too.
+    key = f"{name}-{digest_of(text)}"
+
+    def picked() -> dict[str, Any] | None:
+        return next(iter(st.session_state[key]["selection"].get(PICK) or ()), None)
+
     clickable = any(param.get("name") == PICK for param in spec.get("params", ()))
     if clickable:
-        # A selection outlives a change of data unless the key changes too.
-        options |= {"key": f"{name}-{digest_of(text)}", "selection_mode": PICK}
-        options.setdefault("on_select", "rerun")
+        options |= {"key": key, "selection_mode": PICK}
+        options.setdefault("on_select", (lambda: on_pick(picked())) if on_pick else "rerun")
     with st.container(gap="xxsmall", key=f"chart-{name}"):
-        event: Any = st.vega_lite_chart(spec=json.loads(text), **options)
+        st.vega_lite_chart(spec=json.loads(text), **options)
         show_downloads(
             name,
             {"svg": lambda: export_chart(spec, "svg"), "png": lambda: export_chart(spec, "png")},
         )
-    return next(iter(event.selection.get(PICK) or ()), None) if clickable else None
+    return picked() if clickable else None

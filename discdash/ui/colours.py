@@ -5,6 +5,8 @@ from itertools import cycle
 
 ACCENT = "#5f7fc7"
 GREY = "#8a909c"  # readable on both themes and in exported charts
+HEAT_RANGE = ["#e6ecf8", "#27468c"]
+INK = "#1f2430"  # text on the pale end of a heat map, in either theme
 
 SENSE_COLOURS = {
     "Temporal": "#e69f00",
@@ -13,7 +15,7 @@ SENSE_COLOURS = {
     "Expansion": "#009e73",
     "NoRel": GREY,
 }
-FRAMEWORK_COLOURS = {"PTB": "#0072b2", "UD": "#d55e00"}
+FRAMEWORK_COLOURS = {"PTB": "#0072b2", "UD": "#d55e00", "PTB + UD": "#8e6bbf", "no syntax": GREY}
 
 # For whatever is neither a PDTB sense nor a framework.
 OTHER_COLOURS = ("#5f7fc7", "#ddaa33", "#44aa99", "#cc6677", "#999933", "#aa4499", "#88ccee")

@@ -38,6 +38,10 @@ class ScoredOn:
         """The runs that have these scores; the rest get a button that computes them."""
         return training.evaluated_runs(runs, self.split, self.corpus)
 
+    def cache_key(self, runs: Sequence["Run"]) -> tuple[object, ...]:
+        """Identifies these runs' predictions, for caching what is computed from them."""
+        return (self.split, self.digest, *((run.id, run.created, run.label) for run in runs))
+
     def predictions(self, run: "Run") -> "pd.DataFrame":
         return run.predictions(self.split, self.digest)
 

@@ -35,10 +35,17 @@ def csv_bytes(frame: "pd.DataFrame") -> bytes:
     return safe_csv(frame).encode("utf-8-sig")
 
 
-def show_table(frame: "pd.DataFrame", name: str, scores: bool = False, **dataframe: Any) -> Any:
+def show_table(
+    frame: "pd.DataFrame",
+    name: str,
+    scores: bool = False,
+    csv: "pd.DataFrame | None" = None,
+    **dataframe: Any,
+) -> Any:
     """Show a table, without its index, and offer it as CSV; with `scores`, as LaTeX too.
 
-    `name` is the file's name, unique on the page. Other arguments go to `st.dataframe`.
+    `name` is the file's name, unique on the page. `csv` stands in for a table whose cells are
+    worded for reading. Other arguments go to `st.dataframe`.
     """
     formats = {
         str(column): st.column_config.NumberColumn(format=number_format(values))
@@ -46,7 +53,9 @@ def show_table(frame: "pd.DataFrame", name: str, scores: bool = False, **datafra
         if values.dtype.kind == "f"
     }
     dataframe["column_config"] = formats | dataframe.get("column_config", {})
-    makers: dict[str, Callable[[], str | bytes]] = {"csv": lambda: csv_bytes(frame)}
+    makers: dict[str, Callable[[], str | bytes]] = {
+        "csv": lambda: csv_bytes(frame if csv is None else csv)
+    }
     if scores:
         makers["tex"] = lambda: latex_table(frame)
     with st.container(gap="xxsmall"):

@@ -34,6 +34,14 @@ def supported(configs: Sequence["Config"], corpus: "Corpus") -> list["Config"]:
     return usable
 
 
+def first_visit(key: str) -> bool:
+    """True once per session, for each page, corpus and key."""
+    visit = f"training.visited.{url.current_page()}.{key}.{context.corpus_name()}"
+    is_first = visit not in st.session_state
+    st.session_state[visit] = True
+    return is_first
+
+
 def finished_runs(
     configs: Sequence["Config"], *, auto: bool = True, key: str = "train"
 ) -> dict["Config", "Run"]:
@@ -43,9 +51,6 @@ def finished_runs(
     """
     from discdash.runs.store import find_run
 
-    visit = f"training.visited.{url.current_page()}.{key}.{context.corpus_name()}"
-    first_visit = visit not in st.session_state
-    st.session_state[visit] = True
     runs, missing = {}, []
     for config in dict.fromkeys(configs):
         try:
@@ -57,7 +62,7 @@ def finished_runs(
             runs[config] = run
         else:
             missing.append(config)
-    unasked = auto and first_visit and len(missing) <= MOST_UNASKED
+    unasked = first_visit(key) and auto and len(missing) <= MOST_UNASKED
     _offer(missing, "train", "", "Train", "not trained yet", key, unasked)
     return runs
 

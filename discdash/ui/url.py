@@ -163,10 +163,10 @@ def toggle(label: str, key: str, default: bool = False, **widget: Any) -> bool:
     return value
 
 
-def text_input(label: str, key: str, default: str = "", **widget: Any) -> str:
+def text_input(label: str, key: str, default: str = "", *, pin: bool = True, **widget: Any) -> str:
     """Free text. Check `context.paths_allowed` before treating it as a file or a model's name."""
     value = read(key, default)
-    _stage(key, value if value or default else None)
+    _stage(key, value if value != default or (pin and default) else None)
     st.text_input(label, **_bind(key, value), **widget)
     return value
 
