@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from discdash.corpus.limits import MAX_ARGUMENT_TOKENS
 from discdash.corpus.model import Document, Relation, Span
 from discdash.corpus.report import ImportReport, Place
-from discdash.corpus.senses import TYPES, TYPES_WITHOUT_SENSE, pdtb_sense
+from discdash.corpus.senses import CHINESE_SENSES, TYPES, TYPES_WITHOUT_SENSE, pdtb_sense
 from discdash.syntax.sentence import Sentence
 
 MASKED_DOCUMENT = "document with masked text"
@@ -36,7 +37,7 @@ class Draft:
     connectives: list[Span] = field(default_factory=list)  # besides those of explicit entries
     split: str = ""
     genre: str = ""
-    own_labels: bool = False  # keep senses that are not the PDTB's
+    own_labels: bool = False  # keep senses as written, not as PDTB paths
 
     def forms(self) -> list[str]:
         return [form for sentence in self.sentences for form in sentence.forms]
@@ -56,14 +57,36 @@ def runs_of(positions: Iterable[int]) -> list[Span]:
     return runs
 
 
+def adopt_label_set(drafts: Sequence[Draft]) -> str | None:
+    """Provide for a corpus whose senses are not the PDTB's; gives a note if it is one."""
+    entries = [
+        entry
+        for draft in drafts
+        for entry in draft.entries
+        if entry.senses
+        and entry.senses[0].strip("_ ")
+        and entry.type.lower() not in TYPES_WITHOUT_SENSE
+    ]
+    labels = [entry.senses[0].strip().lower() for entry in entries]
+    if "causation" in labels and set(labels) <= {*CHINESE_SENSES, *TYPES_WITHOUT_SENSE}:
+        for entry in entries:
+            entry.senses = [CHINESE_SENSES.get(each.strip().lower(), each) for each in entry.senses]
+        return "The Chinese Discourse Treebank's senses were mapped, unofficially, to the PDTB's."
+    if 2 * sum(pdtb_sense(label) is not None for label in labels) >= len(labels):
+        return None
+    for draft in drafts:
+        draft.own_labels = True
+    return "This corpus keeps its own senses, which are not the PDTB's."
+
+
 def finish(draft: Draft, report: ImportReport) -> Document | None:
     """The document with its usable relations in text order; the rest goes into the report."""
     forms = draft.forms()
-    report.read["document"] += 1
-    if not forms or is_masked(forms):
-        report.skip(MASKED_DOCUMENT if forms else "document with no text", draft.place, "document")
-        for entry in draft.entries:
-            report.skip(MASKED_RELATION if forms else "empty argument", entry.place)
+    if not forms:
+        drop(draft, "document with no text", "empty argument", report)
+        return None
+    if is_masked(forms):
+        drop(draft, MASKED_DOCUMENT, MASKED_RELATION, report)
         return None
 
     relations = []
@@ -91,6 +114,12 @@ def finish(draft: Draft, report: ImportReport) -> Document | None:
     )
 
 
+def drop(draft: Draft, reason: str, reason_for_relations: str, report: ImportReport) -> None:
+    report.skip(reason, draft.place, "document")
+    for entry in draft.entries:
+        report.skip(reason_for_relations, entry.place)
+
+
 def _relation(entry: Entry, kind: str, length: int, own_labels: bool) -> Relation | str:
     """The relation, or the reason to skip it."""
     if kind not in (*TYPES, "unknown"):
@@ -102,8 +131,10 @@ def _relation(entry: Entry, kind: str, length: int, own_labels: bool) -> Relatio
     )
     if any(part and (part[0] < 0 or part[-1] >= length) for part in (first, second, tokens)):
         return "span outside the document"
+    if max(len(first), len(second)) > MAX_ARGUMENT_TOKENS:
+        return f"argument past the limit of {MAX_ARGUMENT_TOKENS:,} tokens"
     written = [sense.strip() for sense in entry.senses if sense.strip() not in ("", "_")]
-    senses = [pdtb_sense(sense) or (sense if own_labels else None) for sense in written]
+    senses = [sense if own_labels else pdtb_sense(sense) for sense in written]
     if kind in TYPES_WITHOUT_SENSE:
         senses = []
     elif not senses:

@@ -1,21 +1,42 @@
-"""The corpora at hand: the shipped sample, those that the user stored, and any path."""
+"""The corpora at hand: the shipped sample, those that the user stored, and any path.
 
+A corpus is named by its stored name or by a path, optionally followed by `@` and a split scheme.
+"""
+
+import re
+import shutil
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
 from discdash import paths
+from discdash.corpus import staging
 from discdash.corpus.model import Corpus
-from discdash.corpus.serialization import read_corpus, read_header
-from discdash.errors import require_choice
-from discdash.progress import Progress, silent
+from discdash.corpus.reading import ImportOptions
+from discdash.corpus.report import ImportReport
+from discdash.corpus.serialization import read_corpus, read_header, read_report
+from discdash.corpus.sources import files_at
+from discdash.corpus.splits import SCHEMES
+from discdash.errors import DiscdashError, require_choice
+from discdash.progress import Progress, silent, stage
+from discdash.storage import atomic
 
 _SUFFIX = ".json.gz"
+_NAME = re.compile(r"[^\W_][\w.-]{0,63}")
+_BUILT_IN = ("gum", "sample")
+
+_imported: dict[object, Path] = {}
+"""Where the files at a path were stored, as long as their sizes and times stay the same."""
 
 
 def stored_path(name: str) -> Path:
     if name == "sample":
         return paths.data_dir() / "sample" / "corpus.json.gz"
     return paths.home() / "corpora" / f"{name}{_SUFFIX}"
+
+
+def downloads_path(name: str) -> Path:
+    return paths.home() / "downloads" / name
 
 
 def corpus_names() -> list[str]:
@@ -27,17 +48,109 @@ def default_corpus() -> str:
     return "gum" if stored_path("gum").is_file() else "sample"
 
 
-def load_corpus(name_or_path: str, progress: Progress = silent) -> Corpus:
-    name = name_or_path or default_corpus()
-    return _load(stored_path(name), name, corpus_digest(name))
+def load_corpus(name_or_path: str = "", progress: Progress = silent) -> Corpus:
+    """A corpus by name, or from a file, folder or zip. With neither, the default one."""
+    name, file = _resolve(name_or_path, progress)
+    status = file.stat()
+    return _load(file, name, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
 def corpus_digest(name_or_path: str) -> str:
-    name = name_or_path or default_corpus()
+    return read_header(_resolve(name_or_path, silent)[1])["digest"]
+
+
+def inspect_corpus(
+    name_or_path: str, progress: Progress = silent
+) -> tuple[Corpus, ImportReport | None]:
+    """A corpus and its report. Files at a path are not parsed, since counts do not depend on it."""
+    name, file = _resolve(name_or_path, progress, parse=False)
+    return read_corpus(file, name), _report_in(file)
+
+
+def import_report(name_or_path: str) -> ImportReport | None:
+    """How the corpus was read; `None` for the sample, which is compiled."""
+    return _report_in(_resolve(name_or_path, silent)[1])
+
+
+def add_corpus(
+    name: str,
+    path: str | Path,
+    language: str = "",
+    split: str = "given",
+    columns: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+) -> Corpus:
+    """Store the corpus at a path under a name. On any error the store stays as it was."""
+    check_name(name)
+    require_choice("split", split, SCHEMES)
+    options = ImportOptions(language, dict(columns or {}))
+    file = staging.staged_path(Path(path).expanduser().resolve(), options, stage(progress, 0, 0.3))
+    staging.with_split(file, split)  # refuse an impossible split before the slow step
+    file = staging.with_split(staging.with_parses(file, stage(progress, 0.3, 1)), split)
+    taken = [each for each in corpus_names() if each.casefold() == name.casefold()]
+    if taken and (taken != [name] or corpus_digest(name) != read_header(file)["digest"]):
+        raise DiscdashError(
+            f"Another corpus is already called {taken[0]!r}. Choose another name, or remove it "
+            f"first: discdash corpus remove {taken[0]}"
+        )
+    with atomic(stored_path(name)) as draft:
+        shutil.copyfile(file, draft)
+    return load_corpus(name)
+
+
+def check_name(name: str) -> None:
+    if name.casefold() in _BUILT_IN:
+        raise DiscdashError(f"The name {name!r} is reserved for a built-in corpus. Choose another.")
+    if not _NAME.fullmatch(name):
+        raise DiscdashError(
+            f"{name!r} cannot name a corpus. Start with a letter or digit, and use up to 64 "
+            "letters, digits, dots, hyphens and underscores."
+        )
+
+
+def remove_corpus(name: str) -> None:
+    """Delete a stored corpus. Its runs stay, and the files that it was read from are untouched."""
+    if name == "sample":
+        raise DiscdashError("The sample corpus is part of discdash and cannot be removed.")
     require_choice("corpus", name, corpus_names())
-    return read_header(stored_path(name))["digest"]
+    stored_path(name).unlink()
+    shutil.rmtree(downloads_path(name), ignore_errors=True)
+
+
+def _resolve(written: str, progress: Progress, parse: bool = True) -> tuple[str, Path]:
+    """The name under which the corpus can be loaded again from any folder, and its stored file."""
+    written = str(written) or default_corpus()
+    if written in corpus_names():
+        return written, stored_path(written)
+    path = Path(written).expanduser()
+    if path.exists():
+        return str(path.resolve()), _import(path.resolve(), progress, parse)
+    base, _, scheme = written.rpartition("@")
+    if base and (scheme in SCHEMES or base in corpus_names()):
+        name, file = _resolve(base, progress, parse)
+        return f"{name}@{scheme}", staging.with_split(file, scheme)
+    if written == "gum":
+        raise DiscdashError("GUM is not here yet. Download it with: discdash corpus fetch gum")
+    raise DiscdashError(
+        f"{written}: there is no such corpus, file or folder. Give a path, or one of: "
+        f"{', '.join(corpus_names())}."
+    )
+
+
+def _import(path: Path, progress: Progress, parse: bool) -> Path:
+    key = (paths.home(), path, tuple((file.name, file.stamp) for file in files_at(path)))
+    if key not in _imported or not _imported[key].is_file():
+        _imported[key] = staging.staged_path(
+            path, ImportOptions(), stage(progress, 0, 0.3 if parse else 1)
+        )
+    return staging.with_parses(_imported[key], stage(progress, 0.3, 1)) if parse else _imported[key]
+
+
+def _report_in(file: Path) -> ImportReport | None:
+    fields = read_report(file)
+    return ImportReport.from_json(fields) if fields else None
 
 
 @lru_cache(maxsize=4)
-def _load(path: Path, name: str, digest: str) -> Corpus:
-    return read_corpus(path, name)
+def _load(file: Path, name: str, stamp: object) -> Corpus:
+    return read_corpus(file, name)

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from discdash.errors import DiscdashError
+
 
 class Place(NamedTuple):
     file: str
@@ -11,6 +13,9 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}" if self.line else self.file
+
+    def error(self, cause: str, remedy: str) -> DiscdashError:
+        return DiscdashError(f"{self}: {cause}. {remedy}")
 
 
 class Skip(NamedTuple):

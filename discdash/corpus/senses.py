@@ -7,6 +7,13 @@ from discdash.corpus.model import PDTB_SENSES
 TYPES = ("implicit", "explicit", "altlex", "altlexc", "hypophora", "entrel", "norel")
 TYPES_WITHOUT_SENSE = ("hypophora", "entrel", "norel")
 
+# The Chinese Discourse Treebank's flat set. This mapping is a proposal, not an official one.
+CHINESE_SENSES = {
+    **{name: f"Contingency.{name}" for name in ("causation", "conditional", "purpose")},
+    **{name: f"Expansion.{name}" for name in ("conjunction", "progression", "alternative")},
+    **{"contrast": "Comparison.contrast", "temporal": "Temporal", "expansion": "Expansion"},
+}
+
 _RESPELLINGS = {"cmparison": "comparison", "synchrony": "synchronous", "goal": "purpose"}
 
 

@@ -76,6 +76,14 @@ def write_corpus(corpus: Corpus, path: Path, report: Mapping[str, Any] | None = 
             stream.write(json.dumps(part, separators=(",", ":")).encode() + b"\n")
 
 
+def is_stored_corpus(path: Path) -> bool:
+    try:
+        with gzip.open(path, "rb") as stream:
+            return FORMAT.encode() in stream.read(40)
+    except (OSError, EOFError, zlib.error):
+        return False
+
+
 def read_header(path: Path) -> dict[str, Any]:
     """The digest, language, notes and skipped counts, without reading the documents."""
     with _opened(path) as (header, _):

@@ -1,0 +1,158 @@
+"""`discdash corpus`: fetch, add, describe, list and remove corpora."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.errors import DiscdashError, require_choice
+
+if TYPE_CHECKING:
+    from discdash.corpus.model import Corpus
+    from discdash.corpus.report import ImportReport
+
+commands = typer.Typer(
+    help="Fetch, add, describe and remove corpora.", no_args_is_help=True, rich_markup_mode=None
+)
+
+_PLACES_SHOWN = 3
+
+
+def register(app: typer.Typer) -> None:
+    app.add_typer(commands, name="corpus")
+
+
+@commands.command()
+def fetch(
+    name: Annotated[str, typer.Argument(help="Only gum.")] = "gum", as_json: JsonFlag = False
+) -> None:
+    """Download GUM 11.1 (35 MB), or copy it from DISCDASH_MIRROR."""
+    from discdash.corpus.gum import fetch_gum
+    from discdash.corpus.library import import_report
+
+    require_choice("download", name, ["gum"])
+    with progress_bar() as progress:
+        corpus = fetch_gum(progress)
+    _describe(corpus, import_report(name), as_json)
+
+
+@commands.command()
+def add(
+    name: Annotated[str, typer.Argument(help="What to call the corpus.")],
+    path: Annotated[Path, typer.Argument(help="A file, a folder or a zip.")],
+    language: Annotated[str, typer.Option(help="A code such as en; inferred if not given.")] = "",
+    split: Annotated[
+        str, typer.Option(help="given, seeded, or by WSJ section: pitler, ji, lin, patterson.")
+    ] = "given",
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADER",
+            help="A table's column for arg1, arg2, sense, split, document, type, connective or "
+            "genre. Repeat it for each; ROLE= leaves a column out.",
+        ),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store DISRPT, PDTB or CoNLL-2016 files, or a table, under a name."""
+    from discdash.corpus.library import add_corpus, import_report
+
+    columns = dict(map(_role_and_header, column or ()))
+    with progress_bar() as progress:
+        corpus = add_corpus(name, path, language, split, columns, progress)
+    _describe(corpus, import_report(name), as_json)
+
+
+@commands.command()
+def stats(
+    corpus: Annotated[str, typer.Argument(help="A name, or a file, folder or zip.")] = "",
+    as_json: JsonFlag = False,
+) -> None:
+    """Count documents, tokens, relations and connectives, and what was skipped."""
+    from discdash.corpus.library import inspect_corpus
+
+    with progress_bar() as progress:
+        found, report = inspect_corpus(corpus, progress)
+    _describe(found, report, as_json)
+
+
+@commands.command("list")
+def list_corpora(as_json: JsonFlag = False) -> None:
+    """Name the stored corpora."""
+    from discdash.corpus.library import corpus_names, default_corpus
+
+    names, default = corpus_names(), default_corpus()
+    if as_json:
+        print_json({"corpora": names, "default": default})
+    else:
+        print("\n".join(f"{name} (default)" if name == default else name for name in names))
+
+
+@commands.command()
+def remove(name: str) -> None:
+    """Delete a stored corpus. Its runs and your own files stay."""
+    from discdash.corpus.library import remove_corpus
+
+    remove_corpus(name)
+    note(f"Removed {name}.")
+
+
+def _role_and_header(written: str) -> tuple[str, str]:
+    role, equals, header = written.partition("=")
+    if not equals:
+        raise DiscdashError(f"--column {written}: write ROLE=HEADER, such as --column sense=Tag.")
+    return role.strip().lower(), header
+
+
+def _describe(corpus: "Corpus", report: "ImportReport | None", as_json: bool) -> None:
+    from discdash.corpus.statistics import corpus_statistics, duplicate_warning
+
+    counts = corpus_statistics(corpus)
+    warnings = [*(report.warnings if report else ()), *filter(None, [duplicate_warning(corpus)])]
+    if as_json:
+        totals = (
+            {"format": report.format, "read": report.read, "kept": report.kept} if report else {}
+        )
+        print_json({**counts, **totals, "warnings": warnings})
+    else:
+        splits = counts["splits"]
+        labels = next(iter(splits.values()))["implicit"]
+        print_table(
+            ["split", "documents", "tokens", "relations", *labels, "connectives"],
+            [
+                [
+                    name,
+                    each["documents"],
+                    each["tokens"],
+                    sum(each["relations"].values()),
+                    *each["implicit"].values(),
+                    each["connectives"],
+                ]
+                for name, each in splits.items()
+            ],
+        )
+        if labels:
+            print("The columns of senses count implicit relations.")
+        if report:
+            _print_report(report, corpus.language)
+    for message in corpus.notes:
+        note(f"Note: {message}")
+    for message in warnings:
+        note(f"Warning: {message}")
+
+
+def _print_report(report: "ImportReport", language: str) -> None:
+    from discdash.corpus.report import Place
+
+    print(f"\nRead as {report.format}, in the language {language!r}.")
+    for unit in ("document", "relation"):
+        counts = f"{report.kept[unit]} kept + {report.skipped(unit)} skipped"
+        print(f"{unit.capitalize()}s: {report.read[unit]} read = {counts}")
+    places = defaultdict(list)
+    for skip in report.skips:
+        places[skip.reason].append(str(Place(skip.file, skip.line)))
+    for reason, found in places.items():
+        more = "; ..." if len(found) > _PLACES_SHOWN else ""
+        print(f"  {len(found)} skipped, {reason}: {'; '.join(found[:_PLACES_SHOWN])}{more}")

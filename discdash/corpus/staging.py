@@ -1,0 +1,85 @@
+"""The steps of an import, each cached on disk under the content that goes into it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from filelock import FileLock
+
+from discdash.corpus.model import Corpus
+from discdash.corpus.reading import ImportOptions
+from discdash.corpus.serialization import (
+    is_stored_corpus,
+    make_corpus,
+    read_corpus,
+    read_header,
+    read_report,
+    write_corpus,
+)
+from discdash.corpus.sources import SourceFile, content_digest, files_at
+from discdash.corpus.splits import NOTE_PREFIX, SCHEMES, apply_scheme
+from discdash.errors import require_choice
+from discdash.paths import cache_dir
+from discdash.progress import Progress
+from discdash.storage import digest_of
+from discdash.syntax.parser_files import parser_file
+
+_IMPORT_VERSION = 1
+"""Raise this when a reader starts to give another result for the same files."""
+
+
+def staged_path(path: Path, options: ImportOptions, progress: Progress) -> Path:
+    """The stored form of the corpus at a path, before any parsing."""
+    return path if is_stored_corpus(path) else staged_files(files_at(path), options, progress)
+
+
+def staged_files(files: Sequence[SourceFile], options: ImportOptions, progress: Progress) -> Path:
+    def build(target: Path) -> None:
+        from discdash.corpus.importing import read_files
+
+        corpus, report = read_files(files, options, progress)
+        write_corpus(corpus, target, report.to_json())
+
+    return _cached([_IMPORT_VERSION, content_digest(files), asdict(options)], build)
+
+
+def with_split(stored: Path, scheme: str) -> Path:
+    require_choice("split", scheme, SCHEMES)
+
+    def resplit(corpus: Corpus) -> Corpus:
+        documents, note = apply_scheme(corpus.documents, scheme)
+        notes = [*(each for each in corpus.notes if not each.startswith(NOTE_PREFIX)), note]
+        return make_corpus(corpus.name, documents, corpus.language, notes, corpus.skipped)
+
+    return stored if scheme == "given" else _derived(stored, scheme, resplit)
+
+
+def with_parses(stored: Path, progress: Progress) -> Path:
+    from discdash.corpus.completion import has_gaps, with_syntax
+    from discdash.corpus.parses import predicted_syntax_digest
+
+    language = read_header(stored)["language"]
+    parser = predicted_syntax_digest(language) if parser_file(language) else None
+    return _derived(
+        stored,
+        ["syntax", parser],
+        lambda corpus: with_syntax(corpus, progress) if has_gaps(corpus) else corpus,
+    )
+
+
+def _derived(stored: Path, step: object, change: Callable[[Corpus], Corpus]) -> Path:
+    report = read_report(stored)
+
+    def build(target: Path) -> None:
+        write_corpus(change(read_corpus(stored, "")), target, report)
+
+    return _cached([_IMPORT_VERSION, read_header(stored), report, step], build)
+
+
+def _cached(inputs: object, build: Callable[[Path], None]) -> Path:
+    target = cache_dir("corpora") / f"{digest_of(inputs)}.json.gz"
+    if not target.is_file():
+        with FileLock(target.with_suffix(".lock")):
+            if not target.is_file():
+                build(target)
+    return target
