@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,21 +14,40 @@ if TYPE_CHECKING:
     import numpy as np
 
 _HEADER = "__header__"
+_DRAFT = ".discdash-draft-"
+_SECONDS_IN_A_DAY = 86_400
+
+
+def draft_beside(target: Path) -> Path:
+    return target.with_name(f"{_DRAFT}{uuid.uuid4().hex[:12]}")
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Only a killed process leaves one behind."""
+    for draft in folder.glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _SECONDS_IN_A_DAY:
+                _remove(draft)
 
 
 @contextmanager
 def atomic(target: Path) -> Iterator[Path]:
     """Yield a hidden path to make a file or folder at; it becomes `target` only on success."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".draft-{os.getpid()}-{uuid.uuid4().hex[:8]}")
+    _remove_abandoned_drafts(target.parent)
+    draft = draft_beside(target)
     try:
         yield draft
         draft.replace(target)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        else:
-            draft.unlink(missing_ok=True)
+        _remove(draft)
 
 
 def write_json(target: Path, content: Any) -> None:

@@ -12,7 +12,7 @@ from discdash.learning.matrices import Matrix
 from discdash.learning.ridge import ridge_paths
 from discdash.progress import Progress
 
-STRENGTHS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)  # C, for rows whose spread is 1
+STRENGTHS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)  # C, for rows whose spread is 1
 L1_RATIOS = (0.6, 0.35, 0.2, 0.12, 0.07)
 SMOOTHING = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 CUTOFFS = (1, 2, 5)
@@ -42,6 +42,12 @@ class Classifiers:
     weights: np.ndarray  # features by columns: the binary classifiers, then the multi-way one
     bias: np.ndarray
     settings: list[dict[str, Any]]
+
+
+def distinct_cutoffs(matrix: Matrix) -> list[int]:
+    """The cut-offs worth trying: each leaves some features, and fewer than the one before."""
+    by_size = {int(matrix.allowed(cutoff).sum()): cutoff for cutoff in reversed(CUTOFFS)}
+    return sorted(cutoff for size, cutoff in by_size.items() if size or cutoff == CUTOFFS[0])
 
 
 def l2_candidates(

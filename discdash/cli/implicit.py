@@ -1,0 +1,109 @@
+"""`discdash implicit` and `discdash lexicon`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from discdash.cli.console import JsonFlag, note, print_table
+from discdash.cli.training import CorpusOption, CvFlag, given, train_and_report
+
+
+def _option(text: str, default: str) -> Any:
+    return typer.Option(help=f"{text}  [default: {default}]", show_default=False)
+
+
+def implicit(
+    corpus: CorpusOption = "",
+    representation: Annotated[
+        str | None,
+        _option("onehot, a name from `vectors list`, a path, encoder or cloze.", "onehot"),
+    ] = None,
+    words: Annotated[str | None, _option("all or heads.", "all")] = None,
+    composition: Annotated[str | None, _option("concat or product.", "concat")] = None,
+    normalization: Annotated[
+        str | None, _option("none or l2; for concat also segment or segment-l2.", "l2")
+    ] = None,
+    extra: Annotated[
+        str | None,
+        _option(
+            "Feature templates, with commas: productions, vp-length, verb-classes, modality, "
+            "polarity, semantic-tags, numbers, first-last, all (those eight), ud.",
+            "none",
+        ),
+    ] = None,
+    classifier: Annotated[str | None, _option("maxent or nb.", "maxent")] = None,
+    syntax: Annotated[str | None, _option("Where heads come from: ptb or ud.", "ptb")] = None,
+    parse: Annotated[str | None, _option("corpus or predicted.", "corpus")] = None,
+    penalty: Annotated[str | None, _option("l1, l2, or tuned on dev.", "tuned")] = None,
+    cutoff: Annotated[
+        int | None, _option("Drop sparse features seen in fewer examples; 0 tunes it.", "0")
+    ] = None,
+    arguments: Annotated[str | None, _option("both, arg1 or arg2.", "both")] = None,
+    scope: Annotated[
+        str | None, _option("all, within or across (sentences), untyped, or adjacent.", "all")
+    ] = None,
+    level: Annotated[int | None, _option("The level of the senses: 1 or 2.", "1")] = None,
+    fuse: Annotated[
+        list[str] | None,
+        _option(
+            "Another representation to join in, as in cnw-50:heads:product; repeatable.", "none"
+        ),
+    ] = None,
+    encoder: Annotated[
+        str | None, _option("The model behind encoder and cloze: a name or folder.", "roberta-base")
+    ] = None,
+    preset: Annotated[
+        str | None, _option("best, best-encoder or rutherford-xue; options override it.", "none")
+    ] = None,
+    cv: CvFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train and score classifiers of implicit relations (Braud and Denis 2015)."""
+    settings = given(**locals())
+    del settings["cv"], settings["as_json"]
+    from discdash.runs.config import config_from_dict
+
+    train_and_report(config_from_dict("implicit", settings), as_json, cv)
+
+
+lexicon = typer.Typer(help="The word lists behind the extra features.", no_args_is_help=True)
+LexiconName = Annotated[str, typer.Argument(help="levin, mpqa or inquirer.")]
+
+
+@lexicon.command("list")
+def list_lexicons() -> None:
+    """Show where each lexicon's entries come from."""
+    from discdash.implicit.lexicons import LEXICONS, source_of
+
+    print_table(["lexicon", "source"], [[name, source_of(name) or "missing"] for name in LEXICONS])
+
+
+@lexicon.command()
+def fetch(name: LexiconName) -> None:
+    """Download a lexicon's open stand-in through NLTK."""
+    from discdash.implicit.lexicons import fetch_lexicon, source_of
+
+    fetch_lexicon(name)
+    note(f"{name}: {source_of(name)}")
+
+
+@lexicon.command()
+def add(name: LexiconName, path: Path) -> None:
+    """Use your copy of the original in place of its stand-in."""
+    from discdash.implicit.lexicons import add_lexicon
+
+    note(f"{name}: {add_lexicon(name, path):,} words")
+
+
+@lexicon.command()
+def remove(name: LexiconName) -> None:
+    """Go back to the stand-in."""
+    from discdash.implicit.lexicons import remove_lexicon
+
+    remove_lexicon(name)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(implicit)
+    app.add_typer(lexicon, name="lexicon")

@@ -1,0 +1,42 @@
+"""A model's features come in blocks: one per representation, and one for the extra templates."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from discdash.implicit.blocks.base import Block
+from discdash.implicit.blocks.cloze import ClozeBlock
+from discdash.implicit.blocks.counts import CountBlock
+from discdash.implicit.blocks.extras import TemplateBlock
+from discdash.implicit.blocks.vectors import ContextBlock, EmbeddingBlock
+from discdash.implicit.config import ImplicitConfig, Lexical
+from discdash.representations.base import Embedding
+from discdash.representations.encoders import load_encoder
+from discdash.representations.library import load_representation
+
+
+def make_blocks(config: ImplicitConfig, states: Sequence[dict[str, Any]] = ()) -> list[Block]:
+    """Blocks with their stored states, or blocks that have yet to see training data."""
+    stored = iter(states)
+    blocks = [_lexical_block(config, lexical, next(stored, {})) for lexical in config.lexicals]
+    if config.extra:
+        blocks.append(TemplateBlock(config.extra, next(stored, {})))
+    return blocks
+
+
+def _lexical_block(config: ImplicitConfig, lexical: Lexical, state: dict[str, Any]) -> Block:
+    sides = {"both": (0, 1), "arg1": (0,), "arg2": (1,)}[config.arguments]
+    if len(sides) == 1:
+        # There are no word pairs to sum over, and the other argument's length must not show.
+        scaled = lexical.normalization.endswith("l2")
+        lexical = lexical._replace(normalization="segment-l2" if scaled else "segment")
+    match lexical.representation:
+        case "onehot":
+            return CountBlock(lexical, sides, None, state)
+        case "cloze":
+            return ClozeBlock(load_encoder(config.encoder), state)
+        case "encoder":
+            return ContextBlock(lexical, sides, load_encoder(config.encoder), state)
+    representation = load_representation(lexical.representation)
+    if isinstance(representation, Embedding):
+        return EmbeddingBlock(lexical, sides, representation, state)
+    return CountBlock(lexical, sides, representation, state)

@@ -1,0 +1,86 @@
+"""Which pairs of arguments an experiment learns from, and their labels."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from discdash.corpus.model import Document, Relation
+
+NO_RELATION = "NoRel"
+
+
+@dataclass(frozen=True)
+class Example:
+    document: Document
+    relation: Relation
+    index: int  # in document.relations; for a pair of sentences, minus the second one's index
+    label: str
+
+
+def examples_of(documents: Iterable[Document], scope: str = "all", level: int = 1) -> list[Example]:
+    if scope == "adjacent":
+        return [example for each in documents for example in _sentence_examples(each, level)]
+    wanted = "unknown" if scope == "untyped" else "implicit"
+    return [
+        Example(document, relation, index, label)
+        for document in documents
+        for index, relation in enumerate(document.relations)
+        if relation.type == wanted
+        and (label := relation.sense(level))
+        and (
+            scope not in ("within", "across")
+            or document.within_sentence(relation) == (scope == "within")
+        )
+    ]
+
+
+def relation_at(document: Document, index: int) -> Relation:
+    """The relation that a stored prediction's `relation` column stands for."""
+    return document.relations[index] if index >= 0 else _sentence_pair(document, -index)
+
+
+def adjacent_pairs(document: Document) -> list[Relation]:
+    """Adjacent sentences where no connective stands at the start of the second."""
+    return [_sentence_pair(document, second) for second in _unmarked_sentences(document)]
+
+
+def _sentence_pair(document: Document, second: int) -> Relation:
+    start, middle, end = document.sentence_starts[second - 1 : second + 2]
+    return Relation("implicit", (), tuple(range(start, middle)), tuple(range(middle, end)))
+
+
+def _unmarked_sentences(document: Document) -> list[int]:
+    marked = {
+        index
+        for start, end in document.connectives
+        for index, position in [document.locate(start)]
+        if _links_back(document, index, position, end - start)
+    }
+    return [index for index in range(1, len(document.sentences)) if index not in marked]
+
+
+def _links_back(document: Document, index: int, position: int, length: int) -> bool:
+    """Whether a connective ties its sentence to the one before, and not two of its own clauses."""
+    sentence = document.sentences[index]
+    opens = not any(form.isalnum() for form in sentence.forms[:position])
+    if sentence.heads is None or sentence.deprels is None:
+        return opens
+    span = range(position, min(position + length, len(sentence)))
+    top = next((at for at in span if sentence.heads[at] not in span), position)
+    head = sentence.heads[top]
+    if head >= 0 and sentence.heads[head] >= 0:
+        return opens and sentence.deprels[top] == "cc"
+    return True
+
+
+def _sentence_examples(document: Document, level: int) -> Iterator[Example]:
+    """A pair takes the sense of the implicit relation that joins its two sentences, if any."""
+    joining: dict[int, Relation] = {}
+    for relation in document.relations:
+        if relation.type == "implicit" and relation.senses:
+            second = document.locate(relation.arg2[0])[0]
+            if document.locate(relation.arg1[-1])[0] == second - 1:
+                joining.setdefault(second, relation)
+    for second in _unmarked_sentences(document):
+        label = joining[second].sense(level) if second in joining else NO_RELATION
+        if label:
+            yield Example(document, _sentence_pair(document, second), -second, label)

@@ -1,0 +1,26 @@
+"""Seeded partitions of documents."""
+
+from collections.abc import Sequence
+
+from discdash.corpus.model import Document
+from discdash.storage import digest_of
+
+FOLDS = 5
+_HELD_OUT_PARTS = 6
+
+
+def partition(documents: Sequence[Document], parts: int) -> list[list[Document]]:
+    """Equal shares of each genre, whatever order the documents come in."""
+    shuffled = sorted(documents, key=lambda document: (document.genre, digest_of(document.id)))
+    return [shuffled[at::parts] for at in range(parts)]
+
+
+def without(documents: Sequence[Document], removed: Sequence[Document]) -> list[Document]:
+    ids = {document.id for document in removed}
+    return [document for document in documents if document.id not in ids]
+
+
+def hold_out_dev(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+    """Five sixths to train on and one sixth to tune on."""
+    dev = partition(documents, _HELD_OUT_PARTS)[0]
+    return without(documents, dev), dev

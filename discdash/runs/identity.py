@@ -1,0 +1,17 @@
+"""A run is identified by its settings, the content of its inputs and the method's version."""
+
+from discdash.corpus.library import corpus_digest, load_corpus
+from discdash.runs.config import Config, changed_settings
+from discdash.storage import digest_of
+
+
+def run_id(config: Config) -> str:
+    config = config.canonical()
+    # Defaults are left out, so that a setting added later keeps existing runs' ids.
+    identity = changed_settings(config) | config.resources()
+    identity["corpus"] = corpus_digest(config.corpus)
+    if config.parse == "predicted":
+        from discdash.corpus.parses import predicted_syntax_digest
+
+        identity["parser"] = predicted_syntax_digest(load_corpus(config.corpus).language)
+    return digest_of([config.task, config.method_version, identity])

@@ -1,0 +1,258 @@
+"""Runs on disk, shared by the pages, the command line and the API.
+
+A run is a folder: `run.json`, the weights in `model.npz`, and a Parquet table of per-example
+predictions for each evaluation. The folder, and each table added later, appears atomically.
+"""
+
+import io
+import re
+import shutil
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from discdash.corpus.model import Corpus
+from discdash.errors import DiscdashError
+from discdash.evaluation.scores import connective_summary, implicit_summary
+from discdash.paths import home
+from discdash.runs.config import Config, config_from_dict, config_to_dict, model_class
+from discdash.runs.identity import run_id
+from discdash.storage import atomic, digest_of, draft_beside, read_json, write_json
+
+FORMAT = 1
+
+
+class Evaluation(NamedTuple):
+    key: str
+    corpus: str
+    corpus_digest: str
+    split: str
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    id: str
+    config: Config
+    label: str
+    labels: list[str]
+    created: str
+    seconds: float
+    n_features: int
+    chosen: dict[str, Any]
+    corpus_name: str
+    corpus_digest: str
+    imported: bool
+    warnings: list[str]
+    folder: Path
+
+    @property
+    def task(self) -> str:
+        return self.config.task
+
+    def _table(self, split: str, corpus_digest: str | None) -> Path:
+        return _table_path(self.folder, corpus_digest or self.corpus_digest, split)
+
+    def evaluations(self) -> list[Evaluation]:
+        """Those on the run's own corpus come first, in the usual order of splits."""
+        found = [_describe(*_stamped(path)) for path in self.folder.glob("evaluations/*.parquet")]
+        usual = {"train": 0, "dev": 1, "test": 2}
+        return sorted(
+            found,
+            key=lambda e: (
+                e.corpus_digest != self.corpus_digest,
+                e.corpus,
+                usual.get(e.split, 3),
+                e.split,
+            ),
+        )
+
+    def has(self, split: str, corpus_digest: str | None = None) -> bool:
+        return self._table(split, corpus_digest).is_file()
+
+    def predictions(self, split: str = "test", corpus_digest: str | None = None) -> pd.DataFrame:
+        if not self.has(split, corpus_digest):
+            stored = ", ".join(f"{each.corpus} {each.split}" for each in self.evaluations())
+            raise DiscdashError(f"Run {self.id} has no scores on {split!r}. It has: {stored}.")
+        return _read_table(*_stamped(self._table(split, corpus_digest))).copy(deep=False)
+
+    def summary(self, split: str = "test", corpus_digest: str | None = None) -> dict[str, Any]:
+        predictions = self.predictions(split, corpus_digest)
+        if self.task == "implicit":
+            return implicit_summary(predictions, self.labels)
+        return connective_summary(predictions)
+
+    def model(self) -> Any:
+        if self.imported:
+            raise DiscdashError(f"{self.label} was imported as predictions, so it has no model.")
+        return _read_model(*_stamped(self.folder / "model.npz"), self.config)
+
+    def add_evaluation(self, corpus: Corpus, split: str, predictions: pd.DataFrame) -> None:
+        if not self.folder.is_dir():
+            raise DiscdashError(f"Run {self.id} was deleted while it was being evaluated.")
+        _write_table(self.folder, corpus, split, predictions)
+
+
+def _stamped(path: Path) -> tuple[Path, int]:
+    return path, path.stat().st_mtime_ns
+
+
+def _table_path(folder: Path, corpus_digest: str, split: str) -> Path:
+    # A split's name is the user's text, so it does not go into a file name.
+    return folder / "evaluations" / f"{digest_of([corpus_digest, split])}.parquet"
+
+
+def _write_table(folder: Path, corpus: Corpus, split: str, predictions: pd.DataFrame) -> None:
+    table = predictions.reset_index(drop=True)
+    table.attrs = {"corpus": corpus.name, "corpus_digest": corpus.digest, "split": split}
+    with atomic(_table_path(folder, corpus.digest, split)) as draft:
+        table.to_parquet(draft, index=False)
+
+
+@lru_cache(maxsize=256)
+def _read_table(path: Path, modified: int) -> pd.DataFrame:
+    table = _parquet(path)
+    table.attrs = {}  # pandas would copy them at every operation
+    return table
+
+
+@lru_cache(maxsize=4096)
+def _describe(path: Path, modified: int) -> Evaluation:
+    return Evaluation(path.stem, **{str(k): v for k, v in _parquet(path, []).attrs.items()})
+
+
+def _parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
+    try:
+        return pd.read_parquet(path, columns=columns)
+    except (OSError, ValueError) as error:
+        raise _damaged(path.parents[1], error) from error
+
+
+@lru_cache(maxsize=4)
+def _read_model(path: Path, modified: int, config: Config) -> Any:
+    return model_class(config.task).load(path, config)
+
+
+def _damaged(folder: Path, error: Exception) -> DiscdashError:
+    return DiscdashError(
+        f"Run {folder.name} in {folder.parent} is damaged ({error}). "
+        f"Remove it with `discdash runs delete {folder.name}` and train it again."
+    )
+
+
+def run_folder(identifier: str) -> Path:
+    if not re.fullmatch(r"[0-9a-f]{16}", identifier):
+        raise DiscdashError(f"{identifier!r} is not a run's id. `discdash runs list` shows them.")
+    return home() / "runs" / identifier
+
+
+def _stored_folder(identifier: str) -> Path:
+    if not (folder := run_folder(identifier)).is_dir():
+        raise DiscdashError(f"There is no run {identifier}. `discdash runs list` shows the runs.")
+    return folder
+
+
+def save_run(
+    identifier: str,
+    config: Config,
+    corpus: Corpus,
+    labels: Sequence[str],
+    predictions: Mapping[str, pd.DataFrame],
+    model: Any = None,
+    *,
+    label: str = "",
+    seconds: float = 0.0,
+    warnings: Sequence[str] = (),
+) -> Run:
+    """Store a run with its predictions by split.
+
+    A run without a model is an imported one: its `config` only says which task, corpus, scope and
+    level the predictions are for, and its `identifier` is a `digest_of` their content.
+    """
+    record = {
+        "format": FORMAT,
+        "task": config.task,
+        "method_version": config.method_version,
+        "config": config_to_dict(config),
+        "label": label or config.label(),
+        "labels": list(labels),
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "seconds": round(seconds, 2),
+        "n_features": model.n_features if model else 0,
+        "chosen": model.chosen if model else {},
+        "corpus_name": corpus.name,
+        "corpus_digest": corpus.digest,
+        "imported": model is None,
+        "warnings": list(warnings),
+    }
+    if not (folder := run_folder(identifier)).is_dir():
+        with atomic(folder) as draft:
+            write_json(draft / "run.json", record)
+            if model:
+                model.save(draft / "model.npz")
+            for split, table in predictions.items():
+                _write_table(draft, corpus, split, table)
+    return open_run(identifier)
+
+
+def open_run(identifier: str) -> Run:
+    folder = _stored_folder(identifier)
+    try:
+        return _read_run(*_stamped(folder / "run.json"))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise _damaged(folder, error) from error
+
+
+@lru_cache(maxsize=4096)
+def _read_run(path: Path, modified: int) -> Run:
+    record = read_json(path)
+    if record.pop("format") > FORMAT:
+        raise DiscdashError(f"Run {path.parent.name} needs a newer discdash. Upgrade to open it.")
+    del record["method_version"]
+    record["config"] = config_from_dict(record.pop("task"), record["config"])
+    return Run(id=path.parent.name, folder=path.parent, **record)
+
+
+def find_run(config: Config) -> Run | None:
+    """The stored run, under the names that `config` uses for the same corpus and vectors."""
+    identifier = run_id(config)
+    if not run_folder(identifier).is_dir():
+        return None
+    run = open_run(identifier)
+    config = replace(config.canonical(), corpus=config.corpus or run.config.corpus)
+    return replace(run, config=config, label=config.label())
+
+
+def scan_runs() -> tuple[list[Run], list[str]]:
+    """The runs, newest first, and a message for each one that cannot be opened."""
+    runs, problems = [], []
+    for folder in home().glob("runs/[0-9a-f]*"):
+        try:
+            runs.append(open_run(folder.name))
+        except DiscdashError as error:
+            problems.append(str(error))
+    return sorted(runs, key=lambda run: (run.created, run.id), reverse=True), problems
+
+
+def list_runs(task: str | None = None) -> list[Run]:
+    return [run for run in scan_runs()[0] if task in (None, run.task)]
+
+
+def delete_run(identifier: str) -> None:
+    folder = _stored_folder(identifier)
+    # Moved aside first, so that an interrupted deletion leaves no partial run.
+    shutil.rmtree(folder.rename(draft_beside(folder)))
+
+
+def export_run(identifier: str) -> bytes:
+    """The run's folder as a zip; unpacked into another store's `runs`, it opens there."""
+    folder, packed = _stored_folder(identifier), io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for path in sorted(folder.rglob("[!.]*")):
+            archive.write(path, path.relative_to(folder.parent))
+    return packed.getvalue()

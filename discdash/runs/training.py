@@ -1,0 +1,199 @@
+"""From a config to a stored run, and further evaluations of it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from filelock import FileLock, Timeout
+from threadpoolctl import threadpool_limits
+
+from discdash.corpus.library import corpus_digest, corpus_names, default_corpus, load_corpus
+from discdash.corpus.model import Corpus, Document
+from discdash.errors import DiscdashError
+from discdash.implicit.config import ImplicitConfig
+from discdash.paths import cache_dir
+from discdash.progress import Progress, silent, stage
+from discdash.runs.config import Config, model_class
+from discdash.runs.folds import FOLDS, hold_out_dev, partition, without
+from discdash.runs.identity import run_id
+from discdash.runs.store import Run, find_run, save_run
+
+CROSS_VALIDATION = "cv"
+
+
+def corpus_for(config: Config, corpus: str | None = None, progress: Progress = silent) -> Corpus:
+    """The config's corpus, or another, with the syntax that the run sees."""
+    loaded = load_corpus(corpus or config.corpus, progress)
+    if config.canonical().parse != "predicted":
+        return loaded
+    from discdash.corpus.parses import with_predicted_syntax
+
+    return with_predicted_syntax(loaded, progress)
+
+
+def own_corpus(run: Run, progress: Progress = silent) -> Corpus:
+    """The corpus that a run was trained on, under whatever name it now has."""
+    for name in (run.config.corpus, *corpus_names()):
+        try:
+            if corpus_digest(name) == run.corpus_digest:
+                break
+        except DiscdashError:
+            continue
+    else:
+        raise DiscdashError(
+            f"The corpus of run {run.id}, {run.corpus_name}, was removed or has changed. "
+            "Add it again as it was."
+        )
+    return corpus_for(run.config, name, progress)
+
+
+@contextmanager
+def _exclusively(name: str, progress: Progress) -> Iterator[None]:
+    lock = FileLock(cache_dir("locks") / f"{name}.lock")
+    while True:
+        try:
+            lock.acquire(timeout=0.5)
+            break
+        except Timeout:
+            progress(0, "Waiting for another process that is doing the same work")
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _fit(
+    config: Config,
+    train: Sequence[Document],
+    dev: Sequence[Document],
+    language: str,
+    progress: Progress,
+) -> Any:
+    kind = model_class(config.task)
+    # One thread gives the same result on any machine, and leaves other cores to other runs.
+    with threadpool_limits(1, "blas"):
+        return kind.fit(config, list(train), list(dev), language, progress)
+
+
+def train(config: Config, progress: Progress = silent) -> Run:
+    """The stored run, trained first if it is not there."""
+    corpus = load_corpus(config.corpus, stage(progress, 0, 0.05))
+    if run := find_run(config):
+        return run
+    if reason := config.obstacle(corpus):
+        raise DiscdashError(reason)
+    name = config.corpus or default_corpus()
+    name = name if name in corpus_names() else str(Path(name).expanduser().resolve())
+    config = replace(config.canonical(), corpus=name)
+    identifier = run_id(config)
+    with _exclusively(identifier, progress):
+        return find_run(config) or _train(identifier, config, progress)
+
+
+def _train(identifier: str, config: Config, progress: Progress) -> Run:
+    from discdash.corpus.statistics import duplicate_warning
+
+    started = time.perf_counter()
+    corpus = corpus_for(config, progress=stage(progress, 0.05, 0.1))
+    warnings = [warning] if (warning := duplicate_warning(corpus)) else []
+    training, dev = corpus.split("train"), corpus.split("dev")
+    if not dev:
+        training, dev = hold_out_dev(training)
+        warnings.append("The corpus has no dev split, so a sixth of train was held out for tuning.")
+    model = _fit(config, training, dev, corpus.language, stage(progress, 0.1, 0.85))
+    predictions = _predict_splits(model, corpus, stage(progress, 0.85, 1))
+    if config.task == "implicit":
+        seen = {label for table in predictions.values() for label in table["gold"].unique()}
+        if unlearned := sorted(seen - set(model.labels)):
+            warnings.append(
+                f"No training example has the sense {', '.join(unlearned)}: it has no classifier, "
+                "and its examples count as errors."
+            )
+    seconds = time.perf_counter() - started
+    return save_run(
+        identifier,
+        config,
+        corpus,
+        model.labels,
+        predictions,
+        model,
+        seconds=seconds,
+        warnings=warnings,
+    )
+
+
+def _predict_splits(model: Any, corpus: Corpus, progress: Progress) -> dict[str, pd.DataFrame]:
+    tables, count = {}, len(corpus.splits)
+    for at, split in enumerate(corpus.splits):
+        progress(at / count, f"Predicting {split}")
+        table = model.predict(corpus.split(split), stage(progress, at / count, (at + 1) / count))
+        if len(table):
+            tables[split] = table
+    return tables
+
+
+def evaluate(run: Run, corpus: str, progress: Progress = silent) -> Corpus:
+    """Score a run on every split of another corpus, which is returned."""
+    other = load_corpus(corpus, stage(progress, 0, 0.1))
+    if all(run.has(split, other.digest) for split in other.splits):
+        return other
+    if reason := _evaluation_obstacle(run.config, other):
+        raise DiscdashError(reason)
+    parsed = corpus_for(run.config, corpus, stage(progress, 0.1, 0.5))
+    tables = _predict_splits(run.model(), parsed, stage(progress, 0.5, 1))
+    if not tables:
+        raise DiscdashError(f"{other.name} has no examples of the kind that this run classifies.")
+    if run.task == "implicit":
+        senses = {label for table in tables.values() for label in table["gold"].unique()}
+        if senses.isdisjoint(run.labels):
+            raise DiscdashError(
+                f"{other.name} has the senses {', '.join(sorted(senses))}, and this run knows "
+                f"none of them: it predicts {', '.join(run.labels)}."
+            )
+    for split, table in tables.items():
+        run.add_evaluation(other, split, table)
+    return other
+
+
+def _evaluation_obstacle(config: Config, corpus: Corpus) -> str | None:
+    if isinstance(config, ImplicitConfig):
+        return config.syntax_obstacle(corpus)
+    # A config asks about the training split, which a corpus for testing need not have.
+    documents = tuple(replace(document, split="train") for document in corpus.documents)
+    return config.obstacle(replace(corpus, documents=documents))
+
+
+def cross_validate(run: Run, progress: Progress = silent) -> None:
+    """Add pooled out-of-fold predictions. Each fold does all its own fitting and tuning."""
+    if run.imported:
+        raise DiscdashError(f"{run.label} was imported as predictions and cannot be retrained.")
+    with _exclusively(f"{run.id}-cv", progress):
+        if run.has(CROSS_VALIDATION):
+            return
+        corpus = own_corpus(run)
+        documents = [each for each in corpus.documents if each.split in ("train", "dev", "test")]
+        if len(documents) < FOLDS:
+            raise DiscdashError(
+                f"Cross-validation needs {FOLDS} documents, and {corpus.name} has {len(documents)}."
+            )
+        tables = []
+        for at, fold in enumerate(partition(documents, FOLDS)):
+            step = stage(progress, at / FOLDS, (at + 1) / FOLDS, f"Fold {at + 1} of {FOLDS}: ")
+            model = _fit(run.config, *hold_out_dev(without(documents, fold)), corpus.language, step)
+            tables.append(model.predict(fold).assign(fold=at))
+        run.add_evaluation(corpus, CROSS_VALIDATION, _pooled(tables, run))
+
+
+def _pooled(tables: Sequence[pd.DataFrame], run: Run) -> pd.DataFrame:
+    """A fold whose training part lacks a rare sense never predicts it."""
+    kinds = (("is", False), ("p", 0.0), ("q", 0.0)) if run.task == "implicit" else ()
+    absent = {f"{kind}:{label}": value for kind, value in kinds for label in run.labels}
+    columns = list(run.predictions("train").columns)
+    filled = [
+        table.assign(**{k: v for k, v in absent.items() if k not in table}) for table in tables
+    ]
+    return pd.concat([table[[*columns, "fold"]] for table in filled], ignore_index=True)
