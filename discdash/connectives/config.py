@@ -45,14 +45,14 @@ class ConnectiveConfig:
     encoder: str = ""  # a pretrained model whose vector of the candidate joins the features
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, str):
+                raise DiscdashError(f"The setting {name} takes one string, and not {value!r}.")
         require_choice("features", self.features, FEATURE_SETS)
         frameworks = FEATURE_SETS[self.features].frameworks
         object.__setattr__(self, "syntax", self.syntax or frameworks[0])
         for name, allowed in CHOICES.items():
             require_choice(name, getattr(self, name), allowed)
-        for name in ("corpus", "encoder"):
-            if not isinstance(getattr(self, name), str):
-                raise DiscdashError(f"Give the {name} as a name or a path, in a string.")
         if self.syntax not in frameworks:
             others = [name for name, each in FEATURE_SETS.items() if self.syntax in each.layers]
             raise DiscdashError(
@@ -96,6 +96,13 @@ class ConnectiveConfig:
 
     def obstacle(self, corpus: Corpus) -> str | None:
         """Why this experiment cannot run on a corpus, or `None` if it can."""
+        if not any(document.connectives for document in corpus.documents):
+            return f"The corpus {corpus.name} marks no explicit connectives."
+        if "train" not in corpus.splits:
+            return (
+                f"The corpus {corpus.name} has no train split. Add one, or split it anew "
+                f"by naming it {corpus.name}@seeded."
+            )
         if not any(document.connectives for document in corpus.split("train")):
             return f"The training split of {corpus.name} marks no explicit connectives."
         if self.encoder:
@@ -108,8 +115,8 @@ class ConnectiveConfig:
         missing = [_LAYER_NAMES[layer] for layer in self.layers if layer not in corpus.layers]
         if missing:
             return (
-                f"{corpus.name} has no {' and no '.join(missing)}, which {self.label()} needs. "
-                "Choose predicted parses, or another feature set."
+                f"The corpus {corpus.name} has no {' and no '.join(missing)}. "
+                "Choose predicted parses, another framework or another feature set."
             )
         return None
 
