@@ -1,6 +1,7 @@
 """The sample corpus's mark-up, which data/sample/README.md describes."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -93,7 +94,7 @@ def read_texts(folder: Path) -> list[MarkedText]:
 def read_text(path: Path) -> MarkedText:
     header: dict[str, str] = {}
     lines = []
-    content = decode_text(path.read_bytes(), str(path))
+    content = unicodedata.normalize("NFC", decode_text(path.read_bytes(), str(path)))
     for number, raw in enumerate(re.split(r"\r\n?|\n", content), 1):
         source, place = " ".join(raw.split()), f"{path}, line {number}"
         if not source:

@@ -82,6 +82,10 @@ def test_document_holds_the_header_the_plain_text_and_each_connective_piece(comp
     ]
 
 
+def test_decomposed_accents_are_composed(compiled):
+    assert compiled(HEADER + "cafe\u0301").forms == ("café",)
+
+
 def test_a_mark_inside_a_token_splits_it(compiled):
     document = compiled(HEADER + "He ran--{and/Precedence} fell")
     assert document.forms == ("He", "ran--", "and", "fell")
