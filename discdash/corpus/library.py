@@ -64,12 +64,12 @@ def inspect_corpus(
 ) -> tuple[Corpus, ImportReport | None]:
     """A corpus and its report. Files at a path are not parsed, since counts do not depend on it."""
     name, file = _resolve(name_or_path, progress, parse=False)
-    return read_corpus(file, name), _report_in(file)
+    return read_corpus(file, name), stored_report(file)
 
 
 def import_report(name_or_path: str) -> ImportReport | None:
     """How the corpus was read; `None` for the sample, which is compiled."""
-    return _report_in(_resolve(name_or_path, silent)[1])
+    return stored_report(_resolve(name_or_path, silent)[1])
 
 
 def add_corpus(
@@ -146,7 +146,7 @@ def _import(path: Path, progress: Progress, parse: bool) -> Path:
     return staging.with_parses(_imported[key], stage(progress, 0.3, 1)) if parse else _imported[key]
 
 
-def _report_in(file: Path) -> ImportReport | None:
+def stored_report(file: Path) -> ImportReport | None:
     fields = read_report(file)
     return ImportReport.from_json(fields) if fields else None
 

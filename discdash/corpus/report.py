@@ -34,6 +34,7 @@ class ImportReport:
     kept: Counter[str] = field(default_factory=Counter)
     skips: list[Skip] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # about the files; see also Corpus.notes
+    header: list[str] = field(default_factory=list)  # a table's, to choose other columns from
 
     def skip(self, reason: str, place: Place, unit: str = "relation") -> None:
         self.skips.append(Skip(unit, reason, *place))
@@ -55,4 +56,6 @@ class ImportReport:
     def from_json(cls, fields: dict[str, Any]) -> "ImportReport":
         skips = [Skip(*skip) for skip in fields["skips"]]
         read, kept = Counter(fields["read"]), Counter(fields["kept"])
-        return cls(fields["format"], read, kept, skips, fields["warnings"])
+        return cls(
+            fields["format"], read, kept, skips, fields["warnings"], fields.get("header", [])
+        )

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from discdash.corpus.model import Corpus, Document, Relation
-from discdash.corpus.statistics import words_at
+from discdash.corpus.model import Corpus, Document, Relation, Span
+from discdash.corpus.statistics import connective_uses, words_at
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,12 @@ def find_relations(corpus: Corpus, query: Query) -> Iterator[tuple[Document, Rel
                 and (not query.words.strip() or not found.isdisjoint(relation.arg1 + relation.arg2))
             ):
                 yield document, relation
+
+
+def find_uses(corpus: Corpus, form: str, use: str) -> list[tuple[Document, Span]]:
+    """The occurrences behind one count of `connective_ambiguity`."""
+    uses = connective_uses(corpus)
+    return [(document, span) for document, span, *found in uses if found == [form, use]]
 
 
 def word_positions(document: Document, words: str) -> list[int]:

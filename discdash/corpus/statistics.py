@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
-from discdash.corpus.model import Corpus, Document, Relation, Span, ordered_labels
+from discdash.corpus.model import Corpus, Document, Span, ordered_labels
+
+NOT_A_CONNECTIVE = "not a connective"
+NO_SENSE = "no sense given"
 
 _EXAMPLE_TYPES = ("implicit", "unknown")
 
@@ -68,40 +70,47 @@ def words_at(document: Document, positions: Sequence[int]) -> str:
     return " ".join(document.forms[at] for at in positions)
 
 
-@dataclass
-class Ambiguity:
-    """How one form is used."""
-
-    occurrences: int = 0
-    as_connective: int = 0
-    senses: Counter[str] = field(default_factory=Counter)
-
-
-def connective_ambiguity(corpus: Corpus) -> dict[str, Ambiguity]:
-    """Each form that is a connective somewhere, lower-cased, the commonest connective first."""
-    uses: dict[tuple[str, ...], Ambiguity] = defaultdict(Ambiguity)
-    lowered = [[form.lower() for form in document.forms] for document in corpus.documents]
-    for document, forms in zip(corpus.documents, lowered, strict=True):
-        for (start, end), relations in _signalled(document).items():
-            use = uses[tuple(forms[start:end])]
-            use.as_connective += 1
-            use.senses.update({sense for each in relations if (sense := each.sense())})
-    lengths: dict[str, set[int]] = defaultdict(set)
-    for words in uses:
-        lengths[words[0]].add(len(words))
-    for forms in lowered:
-        for start, form in enumerate(forms):
-            for length in lengths.get(form, ()):
-                words = tuple(forms[start : start + length])
-                if len(words) == length and words in uses:
-                    uses[words].occurrences += 1
-    ranked = sorted(uses.items(), key=lambda item: (-item[1].as_connective, item[0]))
-    return {" ".join(words): use for words, use in ranked}
+def connective_ambiguity(corpus: Corpus) -> dict[str, Counter[str]]:
+    """How each form that is ever a connective is used, the commonest connective first."""
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for _, _, form, use in connective_uses(corpus):
+        uses[form][use] += 1
+    ranked = sorted(
+        uses, key=lambda form: (uses[form][NOT_A_CONNECTIVE] - uses[form].total(), form)
+    )
+    return {form: uses[form] for form in ranked}
 
 
-def _signalled(document: Document) -> dict[Span, list[Relation]]:
-    by_token: dict[int, list[Relation]] = defaultdict(list)
-    for relation in document.relations:
-        for token in relation.connective_tokens if relation.type == "explicit" else ():
-            by_token[token].append(relation)
-    return {span: by_token[span[0]] for span in document.connectives}
+def connective_uses(corpus: Corpus) -> Iterator[tuple[Document, Span, str, str]]:
+    """Each occurrence of such a form, lower-cased, with its first sense or why it has none.
+
+    An occurrence inside a longer connective, as "as" in "as a result", is left to that one.
+    """
+    lowered = [tuple(form.lower() for form in document.forms) for document in corpus.documents]
+    forms_from: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    for document, words in zip(corpus.documents, lowered, strict=True):
+        for start, end in document.connectives:
+            forms_from[words[start]].add(words[start:end])
+    lengths = {word: sorted({len(form) for form in forms}) for word, forms in forms_from.items()}
+    for document, words in zip(corpus.documents, lowered, strict=True):
+        sense_at = {
+            token: relation.sense()
+            for relation in reversed(document.relations)
+            if relation.type == "explicit"
+            for token in relation.connective_tokens
+        }
+        spans = set(document.connectives)
+        inside = {at for span in spans for at in range(*span)}
+        for start, word in enumerate(words):
+            for end in (start + length for length in lengths.get(word, ())):
+                if (start, end) in spans:
+                    use = sense_at.get(start) or NO_SENSE
+                elif (
+                    words[start:end] in forms_from[word]
+                    and end <= len(words)
+                    and not inside.issuperset(range(start, end))
+                ):
+                    use = NOT_A_CONNECTIVE
+                else:
+                    continue
+                yield document, (start, end), " ".join(words[start:end]), use

@@ -30,6 +30,7 @@ class UnmappedColumns(DiscdashError):
 
     def __init__(self, place: Place, header: Sequence[str], missing: Sequence[str]) -> None:
         self.header = [name for name in header if name]
+        self.missing = missing
         shown = ", ".join(repr(name[:30]) for name in self.header[:12])
         flags = " ".join(f"--column {role}=HEADER" for role in missing)
         super().__init__(

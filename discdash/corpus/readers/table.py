@@ -52,7 +52,8 @@ def read_tables(reading: Reading) -> list[Draft]:
     read = {grid.name for _, grid in usable}
     for name in (grid.name for _, grid in grids if grid.name not in read):
         reading.report.warn(f"{name}: not read, since it lacks the arguments or the sense.")
-    return _drafts(_with_senses(records, reading), reading)
+    records = _with_senses(records, reading)
+    return _drafts(records, reading) if records else []
 
 
 def _table_files(reading: Reading) -> list[tuple[SourceFile, Kind]]:
@@ -76,6 +77,7 @@ def _records(grid: Grid, split: str, reading: Reading) -> list[_Record]:
     columns = _columns(grid, reading)
     header = grid.header[1]
     width = max(at for at, name in enumerate(header) if name) + 1
+    reading.report.header = [name for name in header if name]
     records = []
     for line, cells in grid.rows:
         place = Place(grid.name, line)

@@ -1,0 +1,44 @@
+"""Look into the chosen corpus, and add or remove corpora and vectors."""
+
+import shlex
+from importlib import import_module
+
+from discdash.ui import context, url
+from discdash.ui.text import page_header, show_commands, show_terms
+
+# Each view's label and function. Imported when shown, since only some need charts.
+CORPUS_VIEWS = {
+    "overview": ("Overview", "data_overview:show_overview"),
+    "documents": ("Documents", "data_documents:show_documents"),
+    "search": ("Search", "data_search:show_search"),
+    "connectives": ("Connectives", "data_connectives:show_ambiguity"),
+}
+LIBRARY_VIEWS = {
+    "corpora": ("Add or remove corpora", "data_library:show_library"),
+    "vectors": ("Word vectors", "vectors_panel:show_vectors_panel"),
+}
+TERMS = {
+    "Relation": "A link, such as cause or contrast, between two stretches of text: its arguments. "
+    "Arg1 is always the one that starts first.",
+    "Explicit": "A relation that a connective, such as “because”, signals.",
+    "Implicit": "A relation with no connective. Annotators name one that would fit; models never "
+    "see it.",
+    "AltLex, EntRel, NoRel": "A relation signalled by other wording; sentences linked only by "
+    "what they mention; sentences with no link.",
+    "Sense": "What kind of link it is. The PDTB's four are Temporal, Contingency, Comparison and "
+    "Expansion, each with finer levels.",
+    "Split": "Models learn on train, are tuned on dev and are scored on test.",
+}
+
+page_header("Data", "Read the corpus that the other pages use, or bring your own.")
+views = CORPUS_VIEWS | LIBRARY_VIEWS
+labels = {key: label for key, (label, _) in views.items()}
+view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
+module, function = views[view][1].split(":")
+show = getattr(import_module(f"discdash.ui.{module}"), function)
+if view in CORPUS_VIEWS:
+    show(context.current_corpus())
+    show_terms(TERMS)
+    show_commands([shlex.join(["discdash", "corpus", "stats", context.corpus_name()])])
+else:
+    show()
