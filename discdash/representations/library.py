@@ -88,15 +88,10 @@ def _folder(name: str, progress: Progress) -> Path:
 
 
 def _converted(path: Path, progress: Progress) -> Path:
-    from discdash.representations.readers import convert, source_files
+    from discdash.representations.readers import convert
 
-    stamps = [
-        (str(file.resolve()), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-        for file in source_files(path)
-        for stat in [file.stat()]
-    ]
-    place = digest_of(str(path.resolve()))
-    folder = cache_dir("vectors") / f"{place}-{digest_of(stamps)}"
+    folder = _cache_entry(path)
+    place = folder.name.partition("-")[0]
     if not folder.exists():
         with FileLock(folder.with_name(f"{place}.lock")):
             if not folder.exists():
@@ -105,6 +100,15 @@ def _converted(path: Path, progress: Progress) -> Path:
                 with atomic(folder) as draft:
                     convert(path, draft, progress)
     return folder
+
+
+def _cache_entry(path: Path) -> Path:
+    """Named after where the file is, and after its size and times, which any change alters."""
+    from discdash.representations.readers import source_files
+
+    stats = {str(file.resolve()): file.stat() for file in source_files(path)}
+    stamps = {file: (s.st_size, s.st_mtime_ns, s.st_ctime_ns) for file, s in stats.items()}
+    return cache_dir("vectors") / f"{digest_of(str(path.resolve()))}-{digest_of(stamps)}"
 
 
 @contextmanager
@@ -135,8 +139,14 @@ def add_representation(name: str, path: str | Path, progress: Progress = silent)
     """Copies a file of vectors or clusters, in any known format, into the user's store."""
     from discdash.representations.readers import convert
 
+    path = Path(path).expanduser()
     with new_entry(name) as draft:
-        convert(Path(path).expanduser(), draft, progress)
+        ready = path if (path / ABOUT).is_file() else _cache_entry(path)
+        if ready.exists():
+            read_representation(ready, name, read_about(ready))
+            shutil.copytree(ready, draft)
+        else:
+            convert(path, draft, progress)
     return describe(name)
 
 

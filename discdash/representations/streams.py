@@ -80,6 +80,7 @@ class Stream:
     def __init__(self, source: Source, content: IO[bytes], position: Callable[[], float]) -> None:
         self.source, self._content, self._position = source, content, position
         head = content.read(HEAD)
+        self.is_short = len(head) < HEAD
         encoding = _wide_encoding(head)
         self._decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
         self.head = self._narrowed(head).removeprefix(codecs.BOM_UTF8)

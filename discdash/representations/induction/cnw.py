@@ -12,11 +12,13 @@ from discdash.representations.induction.text import Text, default_epochs, shuffl
 _WIDTH = 5
 _HIDDEN = 96
 _BATCH = 256
-_IMPOSTORS = 16  # shared by a batch, so that each costs one row of a matrix product
-_FREQUENT = 2e-4  # n-grams that end in a word with a larger share of the text are thinned out
-_VECTOR_RATE = 0.5
+_IMPOSTORS = 16  # the last words of other n-grams in the batch, which cost no further product
+_FREQUENT = 2e-3  # n-grams that end in a word with a larger share of the text are thinned out
+_VECTOR_RATE = 0.3
+_DECAY = 0.1
+_FIRST_SQUARE = 30  # keeps a rare word's first steps, under an untrained network, small
 _WEIGHT_RATE = 0.002
-_TOKENS_TO_SEE = 28_000_000
+_TOKENS_TO_SEE = 21_000_000
 
 
 @dataclass
@@ -37,12 +39,12 @@ class Network:
         return cls(normal(0.02, n_types, size), hidden, normal(1, _HIDDEN), normal(0.2, _HIDDEN))
 
     def gradients(
-        self, ngrams: np.ndarray, impostors: np.ndarray
+        self, ngrams: np.ndarray
     ) -> tuple[float, np.ndarray, np.ndarray, list[np.ndarray]]:
         """The summed ranking loss, the words involved, its gradient for each, and for the rest."""
         size = self.vectors.shape[1]
         before, last = self.hidden[:-size], self.hidden[-size:]
-        words = np.concatenate([ngrams[:, :-1].ravel(), ngrams[:, -1], impostors])
+        words = np.concatenate([ngrams[:, :-1].ravel(), ngrams[:, -1]])
         inputs = self.vectors[words]
         split = len(ngrams) * (_WIDTH - 1)
         contexts, endings = inputs[:split].reshape(len(ngrams), -1), inputs[split:]
@@ -58,15 +60,13 @@ class Network:
 def induce(text: Text, size: int, seed: int, progress: Progress) -> Induced:
     random = np.random.default_rng(seed)
     network = Network.untrained(text.n_types, size, random)
-    # Impostors are as frequent as real last words, so that frequency alone earns nothing.
     threshold = max(_FREQUENT * len(text.train), 200)
     keep = np.minimum(1, np.sqrt(threshold / np.maximum(text.counts, 1)))
-    noise = keep * text.counts / (keep @ text.counts)
-    untrained = _held_out_loss(network, text, keep, noise, seed)
+    untrained = _held_out_loss(network, text, keep, seed)
 
     weights = [network.hidden, network.bias, network.output]
     weight_squares = [np.zeros(each.size, np.float32) for each in weights]
-    vector_squares = np.full(text.n_types, 1e-3, np.float32)
+    vector_squares = np.full(text.n_types, _FIRST_SQUARE, np.float32)
     epochs = default_epochs(text, _TOKENS_TO_SEE)
     seen = step = 0
     for epoch in range(epochs):
@@ -74,35 +74,29 @@ def induce(text: Text, size: int, seed: int, progress: Progress) -> Induced:
             done = seen / (epochs * len(text.train))
             progress(done, f"pass {epoch + 1} of {epochs}")
             seen += len(chunk)
-            for ngrams, impostors in _batches(chunk, keep, noise, random):
+            for ngrams in _batches(chunk, keep, random):
                 step += 1
-                _, words, by_word, by_weights = network.gradients(ngrams, impostors)
+                _, words, by_word, by_weights = network.gradients(ngrams)
                 _adagrad(network.vectors, vector_squares, words, by_word, _VECTOR_RATE * (1 - done))
                 rate, memory = _WEIGHT_RATE * (1 - done), min(0.99, 1 - 1 / step)
                 for each, squares, slope in zip(weights, weight_squares, by_weights, strict=True):
                     _rmsprop(each.ravel(), squares, slope.ravel(), rate, memory)
-    trained = _held_out_loss(network, text, keep, noise, seed)
+    trained = _held_out_loss(network, text, keep, seed)
     return Induced({size: HeldOut(trained, untrained)}, rescaled(network.vectors[:-1]))
 
 
-def _batches(
-    ngrams: np.ndarray, keep: np.ndarray, noise: np.ndarray, random: np.random.Generator
-) -> list[tuple[np.ndarray, np.ndarray]]:
+def _batches(ngrams: np.ndarray, keep: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
     kept = ngrams[random.random(len(ngrams)) < keep[ngrams[:, -1]]]
-    starts = range(0, len(kept), _BATCH)
-    impostors = random.choice(len(noise), (len(starts), _IMPOSTORS), p=noise)
-    return [(kept[at : at + _BATCH], each) for at, each in zip(starts, impostors, strict=True)]
+    return [kept[at : at + _BATCH] for at in range(0, len(kept), _BATCH)]
 
 
-def _held_out_loss(
-    network: Network, text: Text, keep: np.ndarray, noise: np.ndarray, seed: int
-) -> float:
+def _held_out_loss(network: Network, text: Text, keep: np.ndarray, seed: int) -> float:
     random = np.random.default_rng(seed)
     total, count = 0.0, 0
     for chunk in shuffled_windows(text.held_out, _WIDTH, random):
-        for ngrams, impostors in _batches(chunk, keep, noise, random):
-            total += network.gradients(ngrams, impostors)[0]
-            count += len(ngrams) * len(impostors)
+        for ngrams in _batches(chunk, keep, random):
+            total += network.gradients(ngrams)[0]
+            count += len(ngrams) * _IMPOSTORS
     return total / max(count, 1)
 
 
@@ -110,14 +104,15 @@ def _held_out_loss(
 def _rank(
     contexts: np.ndarray, endings: np.ndarray, output: np.ndarray
 ) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
-    """Sums max(0, 1 - real + fake). `endings` has each context's real one, then the impostors."""
+    """Sums max(0, 1 - real + fake). A fake joins a context to the ending of a later row."""
     by_context, by_ending = np.zeros_like(contexts), np.zeros_like(endings)
     by_output = np.zeros_like(output)
     loss = 0.0
     for row in range(len(contexts)):
         real = _score(contexts, row, endings, row, output)
         errors = 0
-        for fake in range(len(contexts), len(endings)):
+        for offset in range(1, _IMPOSTORS + 1):
+            fake = (row + offset) % len(endings)
             margin = 1 - real + _score(contexts, row, endings, fake, output)
             if margin > 0:
                 loss += margin
@@ -172,7 +167,9 @@ def _adagrad(
         squares[word] += square / size
         step = np.float32(rate / np.sqrt(squares[word]))
         for axis in range(size):
-            vectors[word, axis] -= step * slopes[row, axis]
+            vectors[word, axis] -= step * (
+                slopes[row, axis] + np.float32(_DECAY) * vectors[word, axis]
+            )
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")

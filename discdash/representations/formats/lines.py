@@ -1,0 +1,90 @@
+"""What the text layouts share. Only LF and ASCII blanks separate: words may hold other spaces."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from discdash.errors import DiscdashError
+from discdash.representations.streams import Stream
+
+MAX_SIZE = 10_000  # dimensions
+MAX_LINE = 1 << 20  # bytes
+_BLANKS = re.compile(rb"[ \t]+")
+
+Line = tuple[int, bytes]
+
+
+def lines_of(stream: Stream) -> Iterator[Line]:
+    """Numbered lines, without the blank ones and without trailing blanks."""
+    end = _line_end(stream.head)
+    rest, number = b"", 0
+    for block in stream.blocks():
+        *whole, rest = (rest + block).split(end)
+        for line in whole:
+            number += 1
+            if line := line.rstrip(b" \t\r"):
+                yield number, line
+        if len(rest) > MAX_LINE:
+            raise DiscdashError(
+                f"{stream.source}, line {number + 1}: longer than {MAX_LINE >> 20} MB. "
+                "A file of word vectors has one word on each line."
+            )
+    if rest := rest.rstrip(b" \t\r"):
+        yield number + 1, rest
+
+
+def first_lines(stream: Stream, count: int = 50) -> list[bytes]:
+    """Whole lines from the head of a stream, which stays unread."""
+    lines = stream.head.split(_line_end(stream.head))
+    whole = lines[:-1] if len(lines) > 1 and not stream.is_short else lines
+    return list(islice(filter(None, (line.rstrip(b" \t\r") for line in whole)), count))
+
+
+def _line_end(head: bytes) -> bytes:
+    return b"\n" if b"\n" in head else b"\r"
+
+
+def fields_of(line: bytes) -> list[bytes]:
+    return _BLANKS.split(line.strip(b" \t"))
+
+
+def is_number(field: bytes) -> bool:
+    try:
+        float(field)
+    except ValueError:
+        return False
+    return True
+
+
+def shown(field: bytes) -> str:
+    return repr(field[:40].decode("utf-8", errors="replace"))
+
+
+class Words:
+    """Decodes a file's words leniently, and keeps only the first of any duplicate."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+        self._duplicates: list[int] = []
+        self._not_utf8: list[int] = []
+
+    def new(self, number: int, raw: bytes) -> str | None:
+        try:
+            word = raw.decode("utf-8")
+        except UnicodeDecodeError as error:
+            self._not_utf8.append(number)
+            # word2vec cuts long words at a byte count, which can fall inside a character.
+            cut = error.reason == "unexpected end of data" and not raw[: error.start].isascii()
+            word = raw.decode("utf-8" if cut else "cp1252", errors="replace")
+        if word in self._seen:
+            self._duplicates.append(number)
+            return None
+        self._seen.add(word)
+        return word
+
+    def notes(self, unit: str = "line") -> list[str]:
+        findings = (
+            ("Repeated words, of which the first is kept", self._duplicates),
+            ("Words that are not UTF-8, read as Windows-1252", self._not_utf8),
+        )
+        return [f"{what}: {len(at):,} (first at {unit} {at[0]:,})." for what, at in findings if at]

@@ -1,0 +1,45 @@
+"""A flat map of a few words' vectors, with room for their labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from discdash.representations.base import Embedding
+
+PROJECTIONS = {"pca": "PCA", "tsne": "t-SNE"}
+_LETTER, _LINE, _GAP = 0.0085, 0.032, 0.009  # as shares of the map's width, height and width
+
+
+def project(embedding: Embedding, words: Sequence[str], method: str) -> np.ndarray:
+    """Each word's place in the unit square. Vectors get length 1 first, as in a cosine."""
+    vectors = embedding.lookup(words)
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+    left, strengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
+    points = np.pad(left * strengths, ((0, 0), (0, 1)))[:, :2]
+    if method == "tsne" and len(words) > 4 and points.std() > 1e-9:
+        from sklearn.manifold import TSNE
+
+        start = points / points[:, 0].std() * 1e-4
+        perplexity = min(12, (len(words) - 1) / 3)
+        tsne = TSNE(perplexity=perplexity, init=start, method="exact", random_state=0)
+        points = tsne.fit_transform(vectors).astype(float)
+    return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
+
+
+def place_labels(points: np.ndarray, labels: Sequence[str]) -> np.ndarray:
+    """Each label's centre: beside its point, or as near as earlier labels and all points allow."""
+    boxes = np.column_stack([points, np.tile([_GAP / 2, _LINE / 3], (len(points), 1))])
+    for (x, y), label in zip(points, labels, strict=True):
+        half = np.array([len(label) * _LETTER, _LINE]) / 2
+        reach = half[0] + _GAP
+        spots = np.array(
+            [
+                (x + side * reach, y + lines * _LINE)
+                for lines in (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2, 3, -3)
+                for side in (1, -1, 0)
+            ]
+        )
+        depths = boxes[:, 2:] + half - np.abs(spots[:, None] - boxes[:, :2])
+        covered = np.maximum(depths, 0).prod(axis=2).sum(axis=1)
+        boxes = np.vstack([boxes, [*spots[covered.argmin()], *half]])
+    return boxes[len(points) :, :2]

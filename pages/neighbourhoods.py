@@ -1,0 +1,45 @@
+"""What a representation puts near a word, or near a pair of words."""
+
+from importlib import import_module
+
+import streamlit as st
+
+from discdash.errors import DiscdashError
+from discdash.ui import url
+from discdash.ui.text import literal, page_header, show_terms
+
+# Each view's label and function, imported when shown.
+VIEWS = {
+    "words": ("Neighbours and map", "neighbour_words:show_neighbours"),
+    "tree": ("Brown tree", "neighbour_tree:show_tree"),
+    "pairs": ("Word pairs", "neighbour_pairs:show_pairs"),
+}
+TERMS = {
+    "Brown clusters": "Classes of words that have the same words before and after them, joined "
+    "two by two into a tree. The number in the name is the number of classes.",
+    "CnW, HLBL, H-PCA": "Dense vectors, learnt by telling real phrases from altered ones, by "
+    "predicting the next word, and by compressing counts of nearby words. The number in the name "
+    "is the number of dimensions. The shipped ones come from 7 million words.",
+    "Similarity": "For vectors, the cosine: 1 for the same direction, 0 for unrelated ones. For "
+    "Brown clusters, the share of two words' paths from the root that they have in common.",
+    "Overlap": "How many words two lists of neighbours share, ignoring case.",
+    "PCA, t-SNE": "Two ways to flatten vectors. PCA keeps the largest distances; t-SNE keeps who "
+    "is next to whom, and its distances between groups mean little.",
+    "Head": "An argument's main word, usually its verb.",
+    "Concatenation, product": "Two ways to make one vector of two arguments. Under concatenation "
+    "two pairs are near if either side is; under the product, only if both are.",
+}
+
+page_header(
+    "Neighbourhoods",
+    "A model can only carry what it learns about one word over to the words near it. "
+    "See which those are in each representation.",
+)
+labels = {key: label for key, (label, _) in VIEWS.items()}
+view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
+module, function = VIEWS[view][1].split(":")
+try:
+    getattr(import_module(f"discdash.ui.{module}"), function)()
+except DiscdashError as error:
+    st.error(literal(error), icon=":material/error:")
+show_terms(TERMS)
