@@ -127,10 +127,10 @@ def test_mistakes_name_the_file_and_line(compiled, content, message):
 def test_command_compiles_a_folder_and_keeps_the_result_after_a_mistake(cli, tmp_path):
     source, target = tmp_path / "texts" / "story.txt", tmp_path / "corpus.json.gz"
     source.parent.mkdir()
-    source.write_text(HEADER + "We didn't sail {because/Reason} it rained.\n[so/Result] I read.")
+    source.write_text(HEADER + "We could not sail {because/Reason} it rained.\n[so/Result] I read.")
     assert cli("sample", "compile", tmp_path)[0] == 0
     corpus = read_corpus(target, "sample")
-    assert corpus.documents[0].forms[:5] == ("We", "did", "n't", "sail", "because")
+    assert corpus.documents[0].forms[:5] == ("We", "could", "not", "sail", "because")
     assert corpus.documents[0].connectives == ((4, 5),)
     assert {"xpos", "heads", "brackets"} <= corpus.layers
 
