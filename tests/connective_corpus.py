@@ -47,8 +47,11 @@ def marked(*sentences, name="d", split="train"):
     return Document(name, split, tuple(parsed), connectives=tuple(spans))
 
 
-def toy_corpus(noise=0.0, layers=("upos", "xpos", "heads", "brackets"), language="en"):
-    """With `noise`, that share of the labels is flipped, so that models make errors."""
+def toy_corpus(noise=0.0, layers=("upos", "xpos", "heads", "brackets")):
+    """With `noise`, that share of the labels is flipped, so that models make errors.
+
+    Its language has no parser, so a layer that is left out stays out.
+    """
     chance = random.Random(0)
     removed = dict.fromkeys({"upos", "xpos", "heads", "brackets"} - set(layers))
     documents = []
@@ -66,4 +69,4 @@ def toy_corpus(noise=0.0, layers=("upos", "xpos", "heads", "brackets"), language
                 spans.append((at, at + 1))
         split = ("train", "train", "dev", "test")[index % 4]
         documents.append(Document(f"d{index}", split, tuple(sentences), connectives=tuple(spans)))
-    return make_corpus("toy", documents, language=language)
+    return make_corpus("toy", documents, language="zxx")

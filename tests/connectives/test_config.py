@@ -55,8 +55,8 @@ def test_settings_with_no_effect_are_reset():
         ({"parse": "predicted"}, "no parser"),
     ],
 )
-def test_obstacles_on_a_french_ud_corpus(settings, reason):
-    corpus = toy_corpus(layers=("upos", "heads"), language="fr")
+def test_obstacles_on_a_corpus_with_ud_alone(settings, reason):
+    corpus = toy_corpus(layers=("upos", "heads"))
     obstacle = ConnectiveConfig(**settings).obstacle(corpus)
     assert obstacle is None if reason is None else reason in obstacle
 

@@ -1,0 +1,49 @@
+"""Compare models that tell discourse connectives from other uses of the same words."""
+
+import streamlit as st
+
+from discdash.connectives.config import ConnectiveConfig
+from discdash.runs.store import list_runs
+from discdash.ui import connective_results, context, training, url
+from discdash.ui.connective_choices import choose_models
+from discdash.ui.connective_errors import show_errors
+from discdash.ui.scored_on import choose_scored_on
+from discdash.ui.text import literal, page_header, show_commands, show_terms
+
+page_header(
+    "Connectives",
+    "“And” links two clauses in “she knocked and he answered”, but not in “salt and pepper”. "
+    "Which features, from which kind of syntax, tell a classifier the difference?",
+)
+corpus = context.current_corpus()
+commands = []
+if reason := ConnectiveConfig(features="string").obstacle(corpus):
+    st.info(literal(f"{reason} Choose another corpus in the sidebar, or add one."))
+    url.link("data", "Add a corpus", ":material/database:")
+else:
+    on = choose_scored_on(corpus)
+    imported = {
+        run.id: run
+        for run in list_runs("connectives")
+        if run.imported and run.corpus_digest == corpus.digest
+    }
+    grid, wanted = choose_models(corpus, {run.id: run.label for run in imported.values()})
+    configs = training.supported(grid, corpus)
+    # An encoder may mean a large download, which is the user's to start.
+    trained = training.finished_runs(configs, auto=not any(each.encoder for each in configs))
+    further = [imported[run_id] for run_id in wanted]
+    runs = on.ready([*trained.values(), *further])
+    commands = on.commands(configs)
+
+    with st.container():
+        training.show_warnings(runs)
+        if runs:
+            rows = connective_results.planned_rows(configs, further)
+            comparison = connective_results.Comparison(rows, {run.id: run for run in runs}, on)
+            metric = connective_results.show_scores(comparison)
+            if len(runs) > 1:
+                connective_results.show_differences(comparison, metric)
+            show_errors(comparison)
+
+show_terms(connective_results.TERMS)
+show_commands(commands)
