@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from discdash.ui.shell import run_page
+from discdash.ui.shell import configure, run_page
 
 PAGE_FOLDER = Path(__file__).resolve().parent / "pages"
 
@@ -25,7 +25,7 @@ PAGES = {
 def main(landing: str = "demo") -> None:
     if not (PAGE_FOLDER / f"{landing}.py").exists():  # SCAFFOLD
         landing = "implicit"
-    st.set_page_config(page_icon=":material/forum:", layout="wide")
+    configure()
     menu = {
         section: [
             st.Page(

@@ -33,6 +33,11 @@ def framework_scale(frameworks: Iterable[str] = ("PTB", "UD")) -> alt.Scale:
     return colour_scale({name: FRAMEWORK_COLOURS[name] for name in frameworks})
 
 
+def in_order(values: Iterable[str], **scale: Any) -> alt.Scale:
+    """Orders an axis. `sort=[...]` would make an expression, which Vega misreads at "if"."""
+    return alt.Scale(domain=list(values), **scale)
+
+
 def pick(*fields: str) -> alt.Parameter:
     """The click that `show_chart` reports. Add it to one layer, with `add_params`."""
     return alt.selection_point(name=PICK, fields=list(fields), toggle=False)

@@ -8,7 +8,6 @@ import streamlit as st
 from discdash.corpus import library
 from discdash.corpus.model import Corpus
 from discdash.ui import url
-from discdash.ui.jobs import background_button
 from discdash.ui.text import literal
 
 
@@ -58,6 +57,12 @@ def corpus_name() -> str:
     return st.session_state["context.corpus"]
 
 
+def stored_name(digest: str) -> str | None:
+    """The name under which a corpus with this content is stored, if any; the chosen one first."""
+    names = [corpus_name(), *library.corpus_names()]
+    return next((name for name in names if library.corpus_digest(name) == digest), None)
+
+
 def current_corpus() -> Corpus:
     """Load the chosen corpus and show, in place, what a reader of its scores should know."""
     corpus = library.load_corpus(corpus_name())
@@ -89,6 +94,8 @@ def show_sample_notice() -> None:
 
 def show_gum_button() -> None:
     """Download GUM in the background, and switch to it when it is there."""
+    from discdash.ui.jobs import background_button
+
     background_button(
         "Get GUM (35 MB)",
         "get-gum",

@@ -1,13 +1,13 @@
 """The examples behind a bar or a cell: each in context, with the verdicts and their reasons."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus, Document, Relation
+from discdash.errors import DiscdashError
 from discdash.implicit.examples import relation_at
 from discdash.storage import digest_of
 from discdash.ui import context
@@ -16,6 +16,7 @@ from discdash.ui.passages import Highlight, passage_html, relation_highlights, s
 from discdash.ui.scored_on import ScoredOn
 from discdash.ui.tables import csv_bytes, show_downloads
 from discdash.ui.text import chip_html, counted, literal, show_contributions
+from discdash.ui.trees import DERIVED_TREES, show_trees
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +42,7 @@ def show_examples(
         return
     corpus = load_corpus(on.corpus or context.corpus_name())
     identity = ["doc", "relation"] if "relation" in rows else ["doc", "start", "end"]
-    # Other examples start again on their first page, folded.
+    # Other examples start again on their first page.
     state = f"{key}-{digest_of(rows[identity].to_numpy().tolist())}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{counted(len(rows), 'example')}**", width="stretch")
@@ -55,12 +56,14 @@ def show_examples(
     for index, row in enumerate(shown.to_dict("records")):
         judged = [(run, each[index]) for run, each in zip(runs, verdicts, strict=True)]
         with st.container(border=True, gap="xsmall"):
-            _show_example(corpus.by_id[row["doc"]], row, judged, sense)
-            why = st.expander(
-                "Why?", key=f"{state}-{page}-{index}", type="compact", on_change="rerun"
-            )
-            if why.open:
-                with why:
+            st.html(_example_html(corpus.by_id[row["doc"]], row, judged, sense))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                inserted = "relation" in row and row["connective"]
+                source = row["doc"] + (f" · inserted connective: {inserted}" if inserted else "")
+                st.caption(literal(source), width="stretch")
+                if st.button(
+                    "Why?", key=f"{key}.why.{index}", icon=":material/search:", size="small"
+                ):
                     _show_reasons(row, judged, on, sense)
     show_downloads(key, {"csv": lambda: csv_bytes(_with_text(rows, corpus))})
 
@@ -75,22 +78,19 @@ def _highlights(document: Document, row: Row, colour: str = ACCENT) -> list[High
     return [Highlight(range(row["start"], row["end"]))]
 
 
-def _show_example(
+def _run_names(count: int) -> list[str]:
+    return [f"Run {letter}" for letter in RUN_LETTERS] if count > 1 else ["Model"]
+
+
+def _example_html(
     document: Document, row: Row, judged: Sequence[tuple["Run", Row]], sense: str | None
-) -> None:
+) -> str:
     colours = sense_colours(judged[0][0].labels) if "relation" in row else {}
-    names = [f"Run {letter}" for letter in RUN_LETTERS] if len(judged) > 1 else ["Model"]
-    facts = [f"<span>Corpus {_chip(row['gold'], colours)}</span>"]
-    for name, (_, verdict) in zip(names, judged, strict=True):
-        facts.append(f"<span>{name} {_verdict_html(row, verdict, sense, colours)}</span>")
-    source = document.id
-    if "relation" in row and row["connective"]:
-        source += f" · inserted connective: {row['connective']}"
-    st.html(
-        f'<div class="dd-facts">{"".join(facts)}</div>'
-        + passage_html(document, _highlights(document, row, colours.get(row["gold"], ACCENT)))
-        + f'<small class="dd-muted">{escape(source)}</small>'
-    )
+    facts = [f"<div><small>Corpus</small>{_chip(row['gold'], colours)}</div>"]
+    for name, (_, verdict) in zip(_run_names(len(judged)), judged, strict=True):
+        facts.append(_verdict_html(name, row, verdict, sense, colours))
+    highlights = _highlights(document, row, colours.get(row["gold"], ACCENT))
+    return f'<div class="dd-verdicts">{"".join(facts)}</div>{passage_html(document, highlights)}'
 
 
 def _chip(answer: str | bool, colours: Mapping[str, str]) -> str:
@@ -99,7 +99,9 @@ def _chip(answer: str | bool, colours: Mapping[str, str]) -> str:
     return chip_html("connective", ACCENT) if answer else chip_html("not a connective")
 
 
-def _verdict_html(row: Row, verdict: Row, sense: str | None, colours: Mapping[str, str]) -> str:
+def _verdict_html(
+    name: str, row: Row, verdict: Row, sense: str | None, colours: Mapping[str, str]
+) -> str:
     answer, note = verdict["predicted"], ""
     if "relation" not in row:
         answer, probability = answer is True, verdict["probability"]
@@ -116,27 +118,41 @@ def _verdict_html(row: Row, verdict: Row, sense: str | None, colours: Mapping[st
         probability, right = verdict.get(f"q:{answer}"), answer == row["gold"]
     if not note and probability is not None:
         note = f"p = {probability:.2f}"
-    return f'{_chip(answer, colours)} {"✓" if right else "✗"} <span class="dd-muted">{note}</span>'
+    heading = " · ".join(filter(None, [name, "right" if right else "<b>wrong</b>", note]))
+    return f"<div><small>{heading}</small>{_chip(answer, colours)}</div>"
 
 
+@st.dialog("Why?", width="large")
 def _show_reasons(
     row: Row, judged: Sequence[tuple["Run", Row]], on: ScoredOn, sense: str | None
 ) -> None:
     from discdash.runs.training import corpus_for
 
-    name = on.corpus or context.corpus_name()
-    tabs = [st.container()] if len(judged) == 1 else st.tabs([f"Run {x}" for x in RUN_LETTERS])
-    for tab, (run, verdict) in zip(tabs, judged, strict=True):
-        seen = load_corpus(name) if run.imported else corpus_for(run.config, name)
-        document = seen.by_id[row["doc"]]
-        with tab:
-            if run.imported:
-                st.caption("An imported run has predictions, but no features.")
-            elif on.split == "cv":
-                st.caption("The folds' models are not kept. Choose a split to see the features.")
-            else:
-                _show_features(run.model(), document, verdict, sense)
-            _show_syntax(document, _highlights(document, row))
+    corpus = on.corpus or context.corpus_name()
+    st.html(_example_html(load_corpus(corpus).by_id[row["doc"]], row, judged, sense))
+    parses = {}
+    for column, name, (run, verdict) in zip(
+        st.columns(len(judged), gap="large"), _run_names(len(judged)), judged, strict=True
+    ):
+        with column:
+            st.markdown(f"**{name}**: {literal(run.label)}")
+            try:
+                document = corpus_for(run.config, corpus).by_id[row["doc"]]
+                parses[run.config.parse] = document
+                if run.imported:
+                    st.caption("An imported run has predictions, but no features.")
+                elif on.split == "cv":
+                    st.caption("The folds' models are not kept. Choose a split to see features.")
+                else:
+                    _show_features(run.model(), document, verdict, sense)
+            except DiscdashError as error:
+                st.warning(literal(error))
+    for parse, document in parses.items():
+        owner = "parser" if parse == "predicted" else "corpus"
+        st.markdown(f"**The {owner}'s syntax**")
+        if parse == "predicted":
+            st.caption(DERIVED_TREES)
+        _show_syntax(document, _highlights(document, row))
 
 
 def _show_features(model: Any, document: Document, verdict: Row, sense: str | None) -> None:
@@ -153,15 +169,13 @@ def _show_features(model: Any, document: Document, verdict: Row, sense: str | No
 
 
 def _show_syntax(document: Document, highlights: Sequence[Highlight]) -> None:
-    from discdash.ui.trees import show_trees
-
     positions = sorted(position for each in highlights for position in each.positions)
     sentences = document.by_sentence(positions)
     for sentence, local in sentences[:MOST_SENTENCES]:
-        if sentence.heads or sentence.brackets:
-            show_trees(sentence, local)
-        elif sentence.upos or sentence.xpos:
+        # A wide tree scrolls, and may hide the highlighted words; the tags wrap.
+        if sentence.upos or sentence.xpos:
             show_tags(sentence, local)
+        show_trees(sentence, local)
     if len(sentences) > MOST_SENTENCES:
         st.caption(f"The first {MOST_SENTENCES} of {len(sentences)} sentences.")
 

@@ -1,51 +1,54 @@
 """Background jobs on a page: progress, cancel, and a redraw when one ends."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
+from discdash.runs import jobs
 from discdash.ui.text import counted, literal
-
-if TYPE_CHECKING:
-    from discdash.runs.jobs import Job
 
 POLL_SECONDS = 0.7
 MOST_BARS = 4
 
 
-def _cancel(job_ids: Sequence[str]) -> None:
-    from discdash.runs import jobs
-
+def _cancel(group: Sequence[jobs.Job]) -> None:
     # The queued go first, or each would start as the one before it stops.
-    for job_id in reversed(job_ids):
-        jobs.cancel(job_id)
+    for job in reversed(group):
+        jobs.cancel(job.id)
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def watch_jobs(job_ids: Sequence[str], key: str) -> None:
-    """Progress and a cancel button. The whole page is drawn again as each job ends."""
-    from discdash.runs import jobs
-
-    active = [job for job in map(jobs.get_job, job_ids) if job and job.active]
-    if len(active) < len(job_ids):
+def watch_jobs(job_ids: Sequence[str], key: str, one_by_one: bool = False) -> None:
+    """Progress, and a cancel button for all or for each. The page is redrawn as each job ends."""
+    active = [job for job in jobs.list_jobs() if job.id in job_ids and job.active]
+    if len(active) < len(set(job_ids)):
         st.rerun()
     active.sort(key=lambda job: job.state != "running")
+    if not one_by_one:
+        _show_progress(active, key)
+        return
+    for job in active[:MOST_BARS]:
+        _show_progress([job], f"{key}.{job.id}")
+    if active[MOST_BARS:]:
+        _show_progress(active[MOST_BARS:], key)
+
+
+def _show_progress(group: Sequence[jobs.Job], key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         with st.container(gap="xsmall"):
-            for job in active[:MOST_BARS]:
+            for job in group[:MOST_BARS]:
                 doing = job.message if job.state == "running" else "waiting its turn"
                 text = literal(f"{job.label}: {doing or 'starting'}")
                 st.progress(min(max(float(job.fraction), 0.0), 1.0), text)
-            if len(active) > MOST_BARS:
-                st.caption(f"and {counted(len(active) - MOST_BARS, 'more job')}")
-        ids = [job.id for job in active]
+            if len(group) > MOST_BARS:
+                st.caption(f"and {counted(len(group) - MOST_BARS, 'more job')}")
         st.button(
-            "Cancel", key=f"{key}.cancel", icon=":material/close:", on_click=_cancel, args=(ids,)
+            "Cancel", key=f"{key}.cancel", icon=":material/close:", on_click=_cancel, args=(group,)
         )
 
 
-def show_failure(job: "Job") -> None:
+def show_failure(job: jobs.Job) -> None:
     st.error(literal(f"{job.label} failed. {job.message}"), icon=":material/error:")
 
 
@@ -58,7 +61,6 @@ def background_button(
     **arguments: Any,
 ) -> None:
     """A button that runs "module:function" in the background and gives way to its progress."""
-    from discdash.runs import jobs
 
     def start() -> None:
         jobs.submit_call(key, job_label, function, **arguments)

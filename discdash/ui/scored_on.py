@@ -1,19 +1,22 @@
 """The choice of what runs are scored on: a split, cross-validation, or another corpus."""
 
+import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+import pandas as pd
 import streamlit as st
 
 from discdash.corpus import library
 from discdash.corpus.model import Corpus
+from discdash.corpus.splits import UNUSED
+from discdash.errors import DiscdashError
+from discdash.runs.command import command_for
+from discdash.runs.config import Config
+from discdash.runs.identity import run_id
+from discdash.runs.store import Run
 from discdash.ui import training, url
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from discdash.runs.store import Run
 
 
 @dataclass(frozen=True)
@@ -34,15 +37,25 @@ class ScoredOn:
     def url_keys(self) -> dict[str, str]:
         return {"split": self.split} | ({"on": self.corpus} if self.corpus else {})
 
-    def ready(self, runs: Sequence["Run"]) -> list["Run"]:
+    def ready(self, runs: Sequence[Run]) -> list[Run]:
         """The runs that have these scores; the rest get a button that computes them."""
         return training.evaluated_runs(runs, self.split, self.corpus)
 
-    def cache_key(self, runs: Sequence["Run"]) -> tuple[object, ...]:
+    def commands(self, configs: Sequence[Config]) -> list[str]:
+        """The shell commands that train these configs and score them in this way."""
+        lines = [command_for(config) + " --cv" * (self.split == "cv") for config in configs]
+        for config in configs if self.corpus else ():
+            with suppress(DiscdashError):  # the page has already said what is missing
+                lines.append(
+                    shlex.join(["discdash", "runs", "evaluate", run_id(config), self.corpus])
+                )
+        return lines
+
+    def cache_key(self, runs: Sequence[Run]) -> tuple[object, ...]:
         """Identifies these runs' predictions, for caching what is computed from them."""
         return (self.split, self.digest, *((run.id, run.created, run.label) for run in runs))
 
-    def predictions(self, run: "Run") -> "pd.DataFrame":
+    def predictions(self, run: Run) -> pd.DataFrame:
         return run.predictions(self.split, self.digest)
 
 
@@ -60,7 +73,8 @@ def choose_scored_on(corpus: Corpus) -> ScoredOn:
                 help="Another corpus shows how well the models carry over to it.",
             )
             other = chosen if chosen in others else ""
-        splits = {name: name for name in (library.load_corpus(other) if other else corpus).splits}
+        scored = library.load_corpus(other) if other else corpus
+        splits = {name: name for name in scored.splits if name != UNUSED}
         if "test2" in splits and (other or corpus.name) == "gum":
             splits["test2"] = "test2 (GENTLE)"
         if not other:

@@ -11,6 +11,11 @@ from discdash.ui.text import literal
 _HERE = Path(__file__).parent
 
 
+def configure() -> None:
+    # Set before the menu is, or the tab takes a page's Material icon, fetched from Google.
+    st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
+
+
 def run_page(page: st.Page, name: str) -> None:
     st.set_page_config(page_title=f"{page.title} · discdash")
     st.logo(_HERE / "logo.svg", size="large")

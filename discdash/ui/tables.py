@@ -10,18 +10,27 @@ from discdash.spreadsheet import latex_table, number_format, safe_csv
 if TYPE_CHECKING:
     import pandas as pd
 
-_MEDIA_TYPES = {"csv": "text/csv", "tex": "text/x-tex", "svg": "image/svg+xml", "png": "image/png"}
+# Each file extension's button and media type.
+_FORMATS = {
+    "csv": ("CSV", "text/csv"),
+    "tex": ("LaTeX", "text/x-tex"),
+    "svg": ("SVG", "image/svg+xml"),
+    "png": ("PNG", "image/png"),
+    "json": ("JSON", "application/json"),
+    "conllu": ("CoNLL-U", "text/plain"),
+}
 
 
 def show_downloads(name: str, makers: Mapping[str, Callable[[], str | bytes]]) -> None:
     """A quiet row of buttons, one per file extension. A file is made only when clicked."""
     with st.container(horizontal=True, horizontal_alignment="right", gap="small"):
         for extension, make in makers.items():
+            label, media_type = _FORMATS[extension]
             st.download_button(
-                "LaTeX" if extension == "tex" else extension.upper(),
+                label,
                 make,
                 f"{name}.{extension}",
-                _MEDIA_TYPES[extension],
+                media_type,
                 key=f"{name}.{extension}",
                 on_click="ignore",
                 type="tertiary",

@@ -128,6 +128,7 @@ def select(
     elif kind == "radio":
         st.radio(label, list(labels), format_func=lambda each: literal(labels[each]), **widget)
     else:
+        widget.setdefault("wrap", True)
         draw: Any = {"segments": st.segmented_control, "pills": st.pills}[kind]
         draw(label, list(labels), format_func=lambda v: literal(labels[v]), required=True, **widget)
     return value
@@ -151,7 +152,7 @@ def multiselect(
     if kind == "menu":
         st.multiselect(label, list(labels), format_func=labels.__getitem__, **widget)
     else:
-        widget["format_func"] = lambda value: literal(labels[value])
+        widget = {"wrap": True, "format_func": lambda value: literal(labels[value])} | widget
         st.pills(label, list(labels), selection_mode="multi", **widget)
     return values
 
