@@ -16,8 +16,9 @@ _ROWS = (
 
 def is_paths(stream: Stream) -> bool:
     rows = [_match(line) for line in first_lines(stream)]
-    # word2vec's header `100 50` is no cluster, and one line of a file may be broken.
-    return 2 * sum(map(bool, rows)) > len(rows) and b"\0" not in stream.head
+    # Lines vote, since one may be broken. Two bare numbers, such as `100 50`, are a header.
+    votes = sum(bool(row and (row[3] or not row[2].isdigit())) for row in rows)
+    return 2 * votes > len(rows) and b"\0" not in stream.head
 
 
 def read_paths(stream: Stream) -> Iterator[tuple[int, bytes, str, int]]:
