@@ -13,6 +13,8 @@ from discdash.progress import Progress
 
 STRENGTHS = (0.03, 0.1, 0.3, 1.0, 3.0)
 UNTUNED_STRENGTH = 1.0
+LOOSEST_PENALTY = 100
+"""The most for C times the mean squared length of a row. Past it, fits are slow and no better."""
 PAPER_FOLDS = 10
 FEWEST_TO_CALIBRATE = 20  # dev candidates of each class
 
@@ -35,9 +37,11 @@ def fit_on_dev(
     """Keep the strength whose calibrated scores on dev have the best `span_f1`."""
     if not dev_gold.any():
         return _fit(train, gold, UNTUNED_STRENGTH)
+    row_size = train.data @ train.data / train.shape[0]
+    strengths = [each for each in STRENGTHS if each * row_size <= LOOSEST_PENALTY] or STRENGTHS[:1]
     fits = []
-    for at, strength in enumerate(STRENGTHS):
-        progress(at / len(STRENGTHS), "Fitting")
+    for at, strength in enumerate(strengths):
+        progress(at / len(strengths), "Fitting")
         fits.append(_calibrated(_fit(train, gold, strength), dev, dev_gold))
     return max(fits, key=lambda fit: span_f1(dev @ fit.weights + fit.bias))
 

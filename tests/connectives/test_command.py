@@ -48,3 +48,12 @@ def test_the_shown_command_reproduces_a_run(cli, corpus):
 def test_bad_options_get_a_message(cli, corpus, arguments, message):
     status, output, errors = cli("connectives", "--corpus", corpus, *arguments)
     assert (status, output) == (1, "") and message in errors
+
+
+def test_a_real_encoder_joins_the_features(cli, corpus, small_encoder):
+    arguments = ("connectives", "--corpus", corpus, "--json")
+    plain = json.loads(cli(*arguments)[1])
+    encoded = json.loads(cli(*arguments, "--encoder", small_encoder)[1])
+    assert encoded["run"] != plain["run"]
+    assert encoded["n_features"] == plain["n_features"] + 16
+    assert encoded["test"]["span_f1"] > 95

@@ -112,3 +112,22 @@ def test_a_set_reads_only_the_layers_that_it_declares(name, syntax):
 )
 def test_odd_sentences_still_have_features(name, syntax, sentence):
     assert "connective=so" in features(name, syntax, Occurrence(sentence, 0, 1, "so"))
+
+
+@pytest.mark.parametrize(
+    ("syntax", "feature"),
+    [
+        ("ud", "head word=bark"),
+        ("ud", "head's head word=sleep"),
+        ("ud", "clause=cc VERB conj with subject"),
+        ("ud", "way to head=cc right 2-3"),
+        ("ud", "head has nsubj after it"),
+        ("ud", "UD tags up to the next verb=NOUN VERB"),
+        ("ptb", "parent's rule=S>S CC S"),
+        ("ptb", "right sibling's head word=bark"),
+        ("ptb", "previous PTB verb and distance=VBP 1"),
+    ],
+)
+def test_rich_features_alone_and_crossed(syntax, feature):
+    expected = {feature, f"connective=and & {feature}"}
+    assert expected <= features("rich", syntax) <= features("combined", syntax)

@@ -53,9 +53,10 @@ def named(values: Mapping[str, object]) -> list[str]:
     return [f"{name}={value}" for name, value in values.items()]
 
 
-def crossed(features: Iterable[str], other: str) -> list[str]:
-    return [f"{other} & {feature}" for feature in features]
-
-
 def alone_and_with_connective(features: list[str], occurrence: Occurrence) -> list[str]:
-    return features + crossed(features, f"connective={occurrence.form}")
+    prefix = f"connective={occurrence.form} & "
+    return features + [prefix + feature for feature in features]
+
+
+def magnitude(count: int) -> str:
+    return ("0", "1", "2-3", "4-7", "8-15", "16+")[min(count.bit_length(), 5)]

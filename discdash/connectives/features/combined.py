@@ -14,4 +14,5 @@ FEATURE_SET = FeatureSet(
     "rich under PTB and UD together: the strongest set",
     extract,
     {"ud": _LAYERS, "ptb": _LAYERS},
+    rich.CUTOFF,
 )
