@@ -38,6 +38,7 @@ class Draft:
     split: str = ""
     genre: str = ""
     own_labels: bool = False  # keep senses as written, not as PDTB paths
+    is_row: bool = False  # a table's row, which is a document only for want of one
 
     def forms(self) -> list[str]:
         return [form for sentence in self.sentences for form in sentence.forms]
@@ -97,12 +98,13 @@ def finish(draft: Draft, report: ImportReport) -> Document | None:
         if kind == "explicit" and all(0 <= token < len(forms) for token in tokens):
             # A connective is one even where the relation that it signals is unusable.
             connectives.update(runs_of(tokens))
-        outcome = _relation(entry, kind, len(forms), draft.own_labels)
+        outcome = _relation(entry, kind, forms, draft.own_labels)
         if isinstance(outcome, str):
             report.skip(outcome, entry.place)
         else:
             relations.append(outcome)
     relations.sort(key=lambda each: (each.arg1, each.arg2, each.type, each.senses))
+    report.read["document"] += 1
     report.kept.update(document=1, relation=len(relations))
     return Document(
         draft.id,
@@ -115,12 +117,14 @@ def finish(draft: Draft, report: ImportReport) -> Document | None:
 
 
 def drop(draft: Draft, reason: str, reason_for_relations: str, report: ImportReport) -> None:
-    report.skip(reason, draft.place, "document")
+    if not draft.is_row:  # or one bad row would count twice
+        report.read["document"] += 1
+        report.skip(reason, draft.place, "document")
     for entry in draft.entries:
         report.skip(reason_for_relations, entry.place)
 
 
-def _relation(entry: Entry, kind: str, length: int, own_labels: bool) -> Relation | str:
+def _relation(entry: Entry, kind: str, forms: Sequence[str], own_labels: bool) -> Relation | str:
     """The relation, or the reason to skip it."""
     if kind not in (*TYPES, "unknown"):
         return "unknown relation type"
@@ -129,10 +133,12 @@ def _relation(entry: Entry, kind: str, length: int, own_labels: bool) -> Relatio
     first, second, tokens = (
         tuple(sorted(set(part))) for part in (entry.arg1, entry.arg2, entry.connective_tokens)
     )
-    if any(part and (part[0] < 0 or part[-1] >= length) for part in (first, second, tokens)):
+    if any(part and (part[0] < 0 or part[-1] >= len(forms)) for part in (first, second, tokens)):
         return "span outside the document"
     if max(len(first), len(second)) > MAX_ARGUMENT_TOKENS:
         return f"argument past the limit of {MAX_ARGUMENT_TOKENS:,} tokens"
+    if all(is_masked([forms[at] for at in argument]) for argument in (first, second)):
+        return "relation with masked text"
     written = [sense.strip() for sense in entry.senses if sense.strip() not in ("", "_")]
     senses = [sense if own_labels else pdtb_sense(sense) for sense in written]
     if kind in TYPES_WITHOUT_SENSE:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from discdash.corpus.drafts import MASKED_DOCUMENT, Draft, drop, finish
+from discdash.corpus.drafts import MASKED_DOCUMENT, MASKED_RELATION, Draft, drop, finish
 from discdash.corpus.model import Corpus
 from discdash.corpus.readers.conll2016 import read_conll2016
 from discdash.corpus.readers.disrpt import read_disrpt
@@ -49,7 +49,6 @@ def read_files(
     reading = Reading(dict(by_kind), options, progress)
     report = reading.report
     drafts = _read(reading, files)
-    report.read["document"] = len(drafts)
     _add_splits_and_genres(drafts, files, reading)
     documents = [each for draft in _distinct(drafts, report) if (each := finish(draft, report))]
     if not any(document.relations or document.connectives for document in documents):
@@ -109,6 +108,11 @@ def _distinct(drafts: Sequence[Draft], report: ImportReport) -> Iterator[Draft]:
 def _nothing_usable(files: Sequence[SourceFile], report: ImportReport) -> DiscdashError:
     if not files:
         return DiscdashError("There are no files here. Name the corpus's file, folder or zip.")
+    if len(files) == 1 and not files[0].opening().strip():
+        return Place(files[0].name).error("the file is empty", "Check that it was saved in full.")
+    if len(files) == 1 and kind_of(files[0]) is Kind.BINARY:
+        cause = "this is binary data, or text with NUL characters in it"
+        return Place(files[0].name).error(cause, "Save it as UTF-8 text, as xlsx or in a zip.")
     if not report.skips:
         others = f" or the {len(files) - 1} other files" if len(files) > 1 else ""
         return Place(files[0].name).error(
@@ -116,13 +120,14 @@ def _nothing_usable(files: Sequence[SourceFile], report: ImportReport) -> Discda
             "Give DISRPT, PDTB or CoNLL files, or a CSV, TSV, xlsx or JSON Lines table with the "
             "headers arg1, arg2 and sense above its rows.",
         )
-    first = report.skips[0]
+    # A relation's reason says more than its document's.
+    first = next((skip for skip in report.skips if skip.unit == "relation"), report.skips[0])
     reasons = Counter(skip.reason for skip in report.skips).most_common(4)
     counted = ", ".join(f"{reason} ({count:,})" for reason, count in reasons)
     return Place(first.file, first.line).error(
         f"{first.reason}, and nothing else in the corpus is usable. Skipped: {counted}",
-        "Its licensed text is replaced by underscores: restore it first, with DISRPT's "
-        "process_underscore script."
-        if first.reason == MASKED_DOCUMENT
+        "Its licensed text is replaced by underscores: restore it first, for DISRPT with "
+        "its process_underscore script."
+        if first.reason in (MASKED_DOCUMENT, MASKED_RELATION)
         else "Check the columns against docs/formats.md.",
     )

@@ -138,7 +138,8 @@ def _resolve(written: str, progress: Progress, parse: bool = True) -> tuple[str,
 
 
 def _import(path: Path, progress: Progress, parse: bool) -> Path:
-    key = (paths.home(), path, tuple((file.name, file.stamp) for file in files_at(path)))
+    stamps = tuple((file.name, file.stamp) for file in files_at(path))
+    key = (paths.home(), path, stamps, staging.tokenizers())
     if key not in _imported or not _imported[key].is_file():
         _imported[key] = staging.staged_path(
             path, ImportOptions(), stage(progress, 0, 0.3 if parse else 1)

@@ -19,9 +19,14 @@ class Query:
     type: str = ""
 
 
+def in_split_order(corpus: Corpus) -> list[Document]:
+    """The documents, those of train first: the ones that a modeller may freely read."""
+    return sorted(corpus.documents, key=lambda document: corpus.splits.index(document.split))
+
+
 def find_relations(corpus: Corpus, query: Query) -> Iterator[tuple[Document, Relation]]:
     connective = " ".join(query.connective.casefold().split())
-    for document in corpus.documents:
+    for document in in_split_order(corpus):
         if query.genre not in ("", document.genre):
             continue
         found = set(word_positions(document, query.words))
@@ -39,7 +44,8 @@ def find_relations(corpus: Corpus, query: Query) -> Iterator[tuple[Document, Rel
 def find_uses(corpus: Corpus, form: str, use: str) -> list[tuple[Document, Span]]:
     """The occurrences behind one count of `connective_ambiguity`."""
     uses = connective_uses(corpus)
-    return [(document, span) for document, span, *found in uses if found == [form, use]]
+    found = [(document, span) for document, span, *named in uses if named == [form, use]]
+    return sorted(found, key=lambda pair: corpus.splits.index(pair[0].split))
 
 
 def word_positions(document: Document, words: str) -> list[int]:

@@ -22,10 +22,16 @@ from discdash.errors import require_choice
 from discdash.paths import cache_dir
 from discdash.progress import Progress
 from discdash.storage import digest_of
-from discdash.syntax.parser_files import parser_file
+from discdash.syntax.parser_files import added_parsers, parser_file, shipped_parser_file
 
 _IMPORT_VERSION = 1
 """Raise this when a reader starts to give another result for the same files."""
+
+
+def tokenizers() -> str:
+    """Changes with the parsers at hand, one of which may cut a corpus's raw text into tokens."""
+    files = [shipped_parser_file(), *added_parsers().values()]
+    return " ".join(f"{file.name}:{file.stat().st_size}" for file in files)
 
 
 def staged_path(path: Path, options: ImportOptions, progress: Progress) -> Path:
@@ -40,7 +46,7 @@ def staged_files(files: Sequence[SourceFile], options: ImportOptions, progress: 
         corpus, report = read_files(files, options, progress)
         write_corpus(corpus, target, report.to_json())
 
-    return _cached([_IMPORT_VERSION, content_digest(files), asdict(options)], build)
+    return _cached([_IMPORT_VERSION, content_digest(files), asdict(options), tokenizers()], build)
 
 
 def with_split(stored: Path, scheme: str) -> Path:

@@ -84,7 +84,7 @@ def _ambiguity(_corpus: Corpus, digest: str) -> tuple[pd.DataFrame, Spec]:
         alt.Chart(marks, height=alt.Step(22))
         .mark_bar(cursor="pointer")
         .encode(
-            y=alt.Y("label:N", sort=list(labels.values()), title=None),
+            y=alt.Y("label:N", scale=alt.Scale(domain=list(labels.values())), title=None),
             x=alt.X(
                 "share:Q",
                 title="share of occurrences",

@@ -8,6 +8,7 @@ import streamlit as st
 
 from discdash.corpus.drafts import runs_of
 from discdash.corpus.model import Corpus, Document, Relation
+from discdash.corpus.search import in_split_order
 from discdash.corpus.statistics import words_at
 from discdash.ui import url
 from discdash.ui.colours import ACCENT, GREY
@@ -49,7 +50,7 @@ def show_documents(corpus: Corpus) -> None:
 
 
 def _choose_document(corpus: Corpus) -> Document:
-    names = list(corpus.by_id)
+    names = [document.id for document in in_split_order(corpus)]
     if len(names) > _MOST_IN_MENU:
         part = url.text_input("Name contains", "name", pin=False, width=200).casefold()
         names = [name for name in names if part in name.casefold()][:_MOST_IN_MENU] or names[:1]

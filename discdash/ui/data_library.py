@@ -164,7 +164,7 @@ def _stage(source: _Source, key: str, language: str) -> tuple[Path, dict[str, st
                 True,
             )
             st.rerun()
-        st.info(f"Choose the column for {' and '.join(error.missing)}.", icon=":material/table:")
+        st.info(f"Choose a column for: {', '.join(error.missing)}.", icon=":material/table:")
         return None
     finally:
         bar.empty()

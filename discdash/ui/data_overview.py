@@ -6,6 +6,7 @@ import streamlit as st
 
 from discdash.corpus import library
 from discdash.corpus.model import Corpus, Document, ordered_labels
+from discdash.corpus.search import in_split_order
 from discdash.corpus.statistics import sense_counts
 from discdash.ui import url
 from discdash.ui.charts import Spec, colour_scale, dimmed_unless, pick, show_chart, to_spec
@@ -28,7 +29,7 @@ def show_overview(corpus: Corpus) -> None:
     present = [name for layer, name in _LAYERS.items() if layer in corpus.layers]
     absent = [name for layer, name in _LAYERS.items() if layer not in corpus.layers]
     syntax = f"Syntax: {', '.join(present) or 'none'}."
-    lacks = f" Choices that need {' or '.join(absent)} are off." if absent else ""
+    lacks = f" Missing: {', '.join(absent)}; choices that need them are off." if absent else ""
     st.caption(literal(f"Language: {corpus.language}. {syntax}{lacks}"))
     _show_senses(corpus)
     if report := library.import_report(corpus.name):
@@ -55,7 +56,7 @@ def _show_senses(corpus: Corpus) -> None:
         return
     found = [
         (document, relation)
-        for document in corpus.documents
+        for document in in_split_order(corpus)
         if _group_of(document, by) == picked["group"]
         for relation in document.relations
         if relation.type == kind and (relation.sense(level) or relation.sense()) == picked["sense"]
@@ -97,24 +98,26 @@ def _sense_chart(_corpus: Corpus, digest: str, kind: str, level: int, by: str) -
         .encode(
             color=alt.Color("top:N", scale=colour_scale(corpus_colours(_corpus)), legend=legend),
             opacity=dimmed_unless(picked),
+            order="rank:Q",  # left to Vega-Lite, stacking fails on a sense called "if"
         )
     )
     if by == "all":
         axes = {
-            "y": alt.Y("sense:N", sort=senses, title=None, axis=alt.Axis(labelLimit=260)),
+            "y": alt.Y(
+                "sense:N", scale=alt.Scale(domain=senses), title=None, axis=alt.Axis(labelLimit=260)
+            ),
             "x": alt.X("count:Q", title="relations", axis=alt.Axis(tickMinStep=1, tickCount=8)),
         }
         numbers = base.mark_text(align="left", dx=4, color=GREY).encode(text="count:Q", **axes)
         return to_spec((bars.encode(**axes) + numbers).properties(height=alt.Step(26)))
     order = list(_corpus.splits) if by == "split" else sorted(groups)
     shares = bars.encode(
-        y=alt.Y("group:N", sort=order, title=None),
+        y=alt.Y("group:N", scale=alt.Scale(domain=order), title=None),
         x=alt.X(
             "share:Q",
             title="share of relations",
             axis=alt.Axis(format="%", tickCount=5),
             scale=alt.Scale(domain=[0, 1]),
         ),
-        order="rank:Q",
     )
     return to_spec(shares.properties(height=alt.Step(26 if by == "split" else 20)))

@@ -23,6 +23,7 @@ from discdash.corpus.sources import files_from_uploads
 from discdash.decoding import decode_text
 from discdash.errors import DiscdashError
 from discdash.progress import silent
+from discdash.syntax.parser import load_parser
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -94,7 +95,8 @@ def test_english_with_no_syntax_is_parsed_on_the_parsers_tokens(tmp_path):
     text = table([("The dog didn't bark.", "It was asleep in the sun.", "Contingency")])
     corpus = library.add_corpus("mine", write_files(tmp_path / "in", {"t.csv": text}))
     assert corpus.layers == {"lemmas", "upos", "xpos", "heads", "brackets"}
-    assert corpus.documents[0].forms[2:4] == ("did", "n't")
+    (words,) = load_parser().words("The dog didn't bark.")
+    assert corpus.documents[0].sentences[0].forms == tuple(form for form, _, _ in words)
     assert any("parser's, not gold" in note for note in corpus.notes)
 
 

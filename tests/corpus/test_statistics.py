@@ -20,8 +20,8 @@ def corpus_of(rows):
 @pytest.mark.parametrize(
     ("query", "rows"),
     [
-        (Query(), [1, 2, 3, 4]),
-        (Query(words="WE"), [1, 2, 3]),
+        (Query(), [1, 3, 2, 4]),
+        (Query(words="WE"), [1, 3, 2]),
         (Query(words="don't mind"), [3]),
         (Query(words="$5 (a"), [1]),
         (Query(words=".*"), []),

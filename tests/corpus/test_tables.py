@@ -65,6 +65,7 @@ SAVED = {
     "other columns": table(
         [(7, c, b, a, "") for a, b, c in ROWS], ("", "Label", "text2", "text1", "")
     ),
+    "decomposed accents": CLEAN.replace("é", "e\u0301"),
     "json lines": json_lines(*records(ROWS)),
     "json array": json.dumps(records(ROWS), indent=1),
     "xlsx": workbook(
@@ -155,11 +156,18 @@ def test_files_and_sheets_name_the_splits():
 
 def test_incomplete_and_masked_rows_are_counted_with_their_line():
     _, report = read({"t.csv": CLEAN + '"two\nlines",,Temporal\na,b\n___ __,____,Temporal\n'})
-    assert [(skip.reason, skip.line) for skip in report.skips if skip.unit == "relation"] == [
+    assert [(skip.reason, skip.line) for skip in report.skips] == [
         ("empty argument", 5),
         ("no sense", 7),
         ("relation in a document with masked text", 8),
     ]
+
+
+def test_a_masked_row_is_left_out_of_a_document_that_is_not_masked():
+    rows = [("It rained hard", "so we left", "Temporal", "d"), ("__", "___", "Temporal", "d")]
+    assert read({"t.csv": table(rows, (*HEADER, "doc"))})[0].skipped == {
+        "relation with masked text": 1
+    }
 
 
 @pytest.mark.parametrize(
@@ -181,8 +189,8 @@ def test_incomplete_and_masked_rows_are_counted_with_their_line():
         (zipped({"[Content_Types].xml": "<"}), "t: not a readable xlsx"),
         ("Just some prose.\n", "t, line 1: this is neither a known corpus format"),
         (table([]), "t: no relations"),
-        ("", "t: no relations"),
-        (bytes(range(256)), "t: no relations"),
+        ("", "t: the file is empty"),
+        (bytes(range(256)), "t: this is binary data"),
     ],
     ids=lambda value: value[:30],
 )

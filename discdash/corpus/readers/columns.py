@@ -34,7 +34,7 @@ class UnmappedColumns(DiscdashError):
         shown = ", ".join(repr(name[:30]) for name in self.header[:12])
         flags = " ".join(f"--column {role}=HEADER" for role in missing)
         super().__init__(
-            f"{place}: no column for {' or '.join(missing)} among {shown}. Rename the headers to "
+            f"{place}: no column for {', '.join(missing)} among {shown}. Rename the headers to "
             f"{', '.join(REQUIRED)}, or map them: discdash corpus add NAME PATH {flags}"
         )
 

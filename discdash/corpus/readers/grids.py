@@ -5,6 +5,7 @@ import datetime
 import io
 import itertools
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
 
 _DELIMITERS = "\t,;|"
+_INVISIBLE = re.compile("[\0\xad\u200b\ufeff]")
 _HEADER_WITHIN = 50
 
 
@@ -118,7 +120,7 @@ def _filled(rows: Sequence[Row]) -> list[Row]:
 
 
 def _clean(cell: str) -> str:
-    return " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
 
 
 def _json_rows(file: SourceFile) -> list[Row]:

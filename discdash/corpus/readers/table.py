@@ -15,7 +15,7 @@ from discdash.corpus.readers.grids import Grid, has_header, read_grids
 from discdash.corpus.reading import Reading
 from discdash.corpus.recognition import Kind
 from discdash.corpus.report import Place
-from discdash.corpus.senses import TYPES, TYPES_WITHOUT_SENSE, pdtb_sense
+from discdash.corpus.senses import TYPES, TYPES_WITHOUT_SENSE, pdtb_sense, type_name
 from discdash.corpus.sources import SourceFile
 from discdash.corpus.splits import SPELLINGS, split_in_path, split_name
 from discdash.corpus.tokenizing import Segmenter, sentence_at
@@ -181,6 +181,7 @@ def _drafts(records: Sequence[_Record], reading: Reading) -> list[Draft]:
             name = f"{name} ({split})"
         genre = cells.get("genre", "").lower()
         fresh = Draft(name, record.place, split=split, genre=genre, own_labels=True)
+        fresh.is_row = not cells.get("document")
         draft = drafts.setdefault(key, fresh)
         lengths[key] = _append(record, draft, lengths[key], segment)
     if any(entry.connective_tokens for draft in drafts.values() for entry in draft.entries):
@@ -194,7 +195,7 @@ def _drafts(records: Sequence[_Record], reading: Reading) -> list[Draft]:
 def _append(record: _Record, draft: Draft, length: int, segment: Segmenter) -> int:
     """Add the row's text and relation to a document of `length` tokens; give its new length."""
     cells = record.cells
-    kind = "".join(cells.get("type", "implicit").lower().split()) or "unknown"
+    kind = type_name(cells.get("type", "implicit")) or "unknown"
     connective = cells.get("connective", "").lower()
     texts = [cells["arg1"], cells["arg2"]]
     signal = _locate_connective(texts, connective) if kind == "explicit" and connective else None
