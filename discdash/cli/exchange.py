@@ -1,0 +1,82 @@
+"""`discdash export` and `discdash import`: predictions to and from other systems."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from discdash.cli.console import JsonFlag, note
+from discdash.cli.runs import RunId
+from discdash.cli.training import CorpusOption, report
+from discdash.errors import DiscdashError
+
+
+def export(
+    run: RunId,
+    output: Annotated[
+        Path | None, typer.Option(help="The file to write; standard output unless given.")
+    ] = None,
+    extension: Annotated[
+        str,
+        typer.Option(
+            "--format",
+            help="rels or csv for relations; conllu, tok or csv for connectives. Unless given, "
+            "the output's extension, or else the first of these.",
+            show_default=False,
+        ),
+    ] = "",
+    split: Annotated[str, typer.Option(help="A split, or cv.")] = "test",
+    corpus: Annotated[
+        str, typer.Option(help="Another corpus that the run was evaluated on.", show_default=False)
+    ] = "",
+    gold: Annotated[
+        bool, typer.Option("--gold", help="Write the corpus's labels, to score against.")
+    ] = False,
+) -> None:
+    """Write a run's predictions as DISRPT files (2025 dialect) or CSV."""
+    from discdash.runs.exports import FORMATS, export_predictions
+    from discdash.runs.store import open_run
+    from discdash.storage import atomic
+
+    stored = open_run(run)
+    suffix = output.suffix.lower().lstrip(".") if output else ""
+    extension = extension.lower() or suffix or FORMATS[stored.task][0]
+    content = export_predictions(stored, extension, split, corpus, gold)
+    if extension in ("conllu", "tok") and b"Conn=B-conn" not in content:
+        note("Warning: there is no connective in it, and the official scorer refuses such a file.")
+    if output is None:
+        sys.stdout.buffer.write(content)
+        return
+    if output.is_dir():
+        raise DiscdashError(f"{output} is a folder. Name a file in it.")
+    with atomic(output) as draft:
+        draft.write_bytes(content)
+
+
+def import_run(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help=".rels, .conllu, .tok or a table; whole splits."),
+    ],
+    corpus: CorpusOption = "",
+    name: Annotated[
+        str, typer.Option(help="What to call the run; the file's name.", show_default=False)
+    ] = "",
+    scope: Annotated[
+        str, typer.Option(help="Which relations to score, as in `discdash implicit`.")
+    ] = "all",
+    level: Annotated[int, typer.Option(help="The level of the senses: 1 or 2.")] = 1,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store another system's predictions as a run, to compare and analyse like the rest."""
+    from discdash.corpus.sources import files_from_uploads
+    from discdash.runs.imports import import_predictions
+
+    sources = files_from_uploads((file.name, file.read_bytes()) for file in files)
+    report(import_predictions(sources, corpus, name, scope, level), as_json)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+    app.command("import")(import_run)
