@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from discdash.ui.shell import configure, run_page
+from discdash.ui.shell import preload, prepare_page, run_page
 
 PAGE_FOLDER = Path(__file__).resolve().parent / "pages"
 
@@ -25,7 +25,7 @@ PAGES = {
 def main(landing: str = "demo") -> None:
     if not (PAGE_FOLDER / f"{landing}.py").exists():  # SCAFFOLD
         landing = "implicit"
-    configure()
+    prepare_page()
     menu = {
         section: [
             st.Page(
@@ -47,4 +47,4 @@ def main(landing: str = "demo") -> None:
 
 
 # Without st.App, a deep link on a fresh server runs the script in pages/ and skips this one.
-app = st.App(main)
+app = st.App(main, lifespan=preload)

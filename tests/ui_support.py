@@ -44,13 +44,13 @@ def wait_for_jobs():
 
 
 @contextmanager
-def running_server(host="localhost"):
+def running_server():
     """`discdash` on a free loopback port, with this process's environment. Yields its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     server = subprocess.Popen(
-        [sys.executable, "-m", "discdash", "--port", str(port), "--host", host],
+        [sys.executable, "-m", "discdash", "--port", str(port)],
         cwd=ROOT,
         env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"},
         stdout=subprocess.DEVNULL,

@@ -66,13 +66,17 @@ def stored_name(digest: str) -> str | None:
 def current_corpus() -> Corpus:
     """Load the chosen corpus and show, in place, what a reader of its scores should know."""
     corpus = library.load_corpus(corpus_name())
+    show_notes(corpus)
+    return corpus
+
+
+def show_notes(corpus: Corpus) -> None:
     if corpus.name == "sample":
         show_sample_notice()
     elif corpus.notes:
         label = literal(f"What to know about scores on {corpus.name}")
         with st.expander(label, icon=":material/info:", type="compact"):
             st.markdown("\n".join(f"- {literal(note)}" for note in corpus.notes))
-    return corpus
 
 
 def _want_gum() -> None:
@@ -86,10 +90,10 @@ def show_sample_notice() -> None:
             "model-labelled, so its scores only illustrate. GUM is a real corpus.",
             width="stretch",
         )
-        if "gum" in library.corpus_names():
-            st.button("Switch to GUM", key="get-gum", on_click=_want_gum)
-        else:
+        if "gum" not in library.corpus_names():
             show_gum_button()
+        elif corpus_name() != "gum":
+            st.button("Switch to GUM", key="get-gum", on_click=_want_gum)
 
 
 def show_gum_button() -> None:

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from discdash.evaluation import slices
+from discdash.runs.store import Run
 from discdash.ui import error_charts, url
 from discdash.ui.charts import Spec, show_chart, to_spec
 from discdash.ui.examples import RUN_LETTERS, show_examples
 from discdash.ui.scored_on import ScoredOn
 from discdash.ui.tables import show_table
-
-if TYPE_CHECKING:
-    from discdash.runs.store import Run
 
 MOST_GROUPS = 16
 ALL_ERRORS = "errors"
@@ -58,7 +56,7 @@ class Analysis:
 
 @st.cache_resource(max_entries=64, show_spinner=False)
 def _analyse(
-    _runs: Sequence["Run"], _on: ScoredOn, key: Any, view: str, sense: str | None, measure: str
+    _runs: Sequence[Run], _on: ScoredOn, key: Any, view: str, sense: str | None, measure: str
 ) -> Analysis:
     """`key` stands in the cache for the runs and what they are scored on."""
     predictions = [_on.predictions(run) for run in _runs]
@@ -133,7 +131,7 @@ def _follow_click(mark: dict[str, Any] | None) -> None:
         url.write("pick", None if mark["pick"] == url.read("pick") else mark["pick"])
 
 
-def show_view(runs: Sequence["Run"], on: ScoredOn, view: str, sense: str | None) -> None:
+def show_view(runs: Sequence[Run], on: ScoredOn, view: str, sense: str | None) -> None:
     chart_side, example_side = st.columns(2, gap="medium")
     measure = "count"
     if view in GROUPS:

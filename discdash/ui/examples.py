@@ -1,14 +1,16 @@
 """The examples behind a bar or a cell: each in context, with the verdicts and their reasons."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus, Document, Relation
 from discdash.errors import DiscdashError
 from discdash.implicit.examples import relation_at
+from discdash.runs.store import Run
 from discdash.storage import digest_of
 from discdash.ui import context
 from discdash.ui.colours import ACCENT, GREY, sense_colours
@@ -18,11 +20,6 @@ from discdash.ui.tables import csv_bytes, show_downloads
 from discdash.ui.text import chip_html, counted, literal, show_contributions
 from discdash.ui.trees import DERIVED_TREES, show_trees
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from discdash.runs.store import Run
-
 PAGE_SIZE = 4
 MOST_SENTENCES = 3
 RUN_LETTERS = "AB"
@@ -31,7 +28,7 @@ Row = Mapping[Hashable, Any]
 
 
 def show_examples(
-    rows: "pd.DataFrame", runs: Sequence["Run"], on: ScoredOn, key: str, sense: str | None = None
+    rows: pd.DataFrame, runs: Sequence[Run], on: ScoredOn, key: str, sense: str | None = None
 ) -> None:
     """List some rows of a run's predictions, with the verdict of each of one or two runs.
 
@@ -83,7 +80,7 @@ def _run_names(count: int) -> list[str]:
 
 
 def _example_html(
-    document: Document, row: Row, judged: Sequence[tuple["Run", Row]], sense: str | None
+    document: Document, row: Row, judged: Sequence[tuple[Run, Row]], sense: str | None
 ) -> str:
     colours = sense_colours(judged[0][0].labels) if "relation" in row else {}
     facts = [f"<div><small>Corpus</small>{_chip(row['gold'], colours)}</div>"]
@@ -124,7 +121,7 @@ def _verdict_html(
 
 @st.dialog("Why?", width="large")
 def _show_reasons(
-    row: Row, judged: Sequence[tuple["Run", Row]], on: ScoredOn, sense: str | None
+    row: Row, judged: Sequence[tuple[Run, Row]], on: ScoredOn, sense: str | None
 ) -> None:
     from discdash.runs.training import corpus_for
 
@@ -180,7 +177,7 @@ def _show_syntax(document: Document, highlights: Sequence[Highlight]) -> None:
         st.caption(f"The first {MOST_SENTENCES} of {len(sentences)} sentences.")
 
 
-def _with_text(rows: "pd.DataFrame", corpus: Corpus) -> "pd.DataFrame":
+def _with_text(rows: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     texts = []
     for row in rows.to_dict("records"):
         document = corpus.by_id[row["doc"]]

@@ -85,7 +85,7 @@ def heat_map(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChart:
         by_sense.transform("max") - by_sense.transform("min"),
     )
     # A range of at least five points keeps noise from looking like contrast.
-    table = table.assign(shade=0.2 + 0.8 * (table["value"] - lowest) / spread.clip(lower=5))
+    table = table.assign(shade=0.15 + 0.65 * (table["value"] - lowest) / spread.clip(lower=5))
     gaps = alt.Scale(paddingInner=0.06)
     base = alt.Chart().encode(
         x=alt.X("composition:N", title=None, axis=alt.Axis(labelAngle=0), scale=gaps),

@@ -20,9 +20,11 @@ from discdash.implicit.config import (
 )
 from discdash.implicit.templates import TEMPLATES, expand_templates
 from discdash.representations import encoders
+from discdash.runs.store import Run, list_runs
 from discdash.ui import context, url
 from discdash.ui.jobs import background_button
-from discdash.ui.starters import IMPLICIT_GRID, usable_scopes
+from discdash.ui.run_choice import examples_key
+from discdash.ui.starters import IMPLICIT_GRID, scope_obstacles
 from discdash.ui.text import counted, literal
 
 LARGEST_GRID = 240
@@ -51,11 +53,13 @@ _SCOPES = {
 class Selection:
     grid: list[ImplicitConfig]
     presets: dict[str, ImplicitConfig]
-    imported: list[str]  # run ids
+    imported: list[Run]
 
 
-def choose_models(corpus: Corpus, imported: Mapping[str, str]) -> Selection:
-    """Draw the controls. `imported` gives the label of each imported run, by its id."""
+def choose_models(corpus: Corpus) -> Selection:
+    obstacles = scope_obstacles(corpus)
+    if all(obstacles.values()):
+        raise DiscdashError(obstacles["all"])
     with st.container(border=True):
         axes = _main_axes(corpus)
         with st.expander("More options", icon=":material/tune:", type="compact"):
@@ -69,13 +73,13 @@ def choose_models(corpus: Corpus, imported: Mapping[str, str]) -> Selection:
             with rows:
                 shared = {"corpus": corpus.name, **_examples(corpus)}
                 presets = _presets()
-                chosen = url.multiselect("Imported runs", "imported", imported) if imported else []
+                imported = _imported(corpus, shared["scope"], shared["level"])
                 shared["encoder"] = _encoder()
     _offer_lexicons([*axes["extra"], *(PRESETS[name].get("extra", ()) for name in presets)])
     return Selection(
         _grid(axes, fixed | shared),
         {name: ImplicitConfig(**(PRESETS[name] | shared)).canonical() for name in presets},
-        chosen,
+        imported,
     )
 
 
@@ -197,10 +201,8 @@ def _fusion() -> tuple[str, ...]:
 
 
 def _examples(corpus: Corpus) -> dict[str, Any]:
-    reasons = usable_scopes(corpus)
+    reasons = scope_obstacles(corpus)
     scopes = {scope: label for scope, label in _SCOPES.items() if not reasons[scope]}
-    if not scopes:
-        raise DiscdashError(reasons["all"])
     scope = url.select("Examples", "scope", scopes, pin=False)
     # Most corpora have no untyped relations, which is no lack.
     _show_disabled({_SCOPES[each]: why for each, why in reasons.items() if each != "untyped"})
@@ -221,6 +223,20 @@ def _presets() -> list[str]:
         kind="pills",
         help="\n".join(f"- **{name}**: {config.label()}" for name, config in configs.items()),
     )
+
+
+def _imported(corpus: Corpus, scope: str, level: int) -> list[Run]:
+    """Any of the imported runs that were scored on these examples."""
+    wanted = (corpus.digest, (scope, level))
+    runs = {
+        run.id: run
+        for run in list_runs("implicit")
+        if run.imported and (run.corpus_digest, examples_key(run)) == wanted
+    }
+    if not runs and not url.read("imported"):
+        return []
+    labels = {run.id: run.label for run in runs.values()}
+    return [runs[each] for each in url.multiselect("Imported runs", "imported", labels)]
 
 
 def _encoder() -> str:
@@ -272,4 +288,4 @@ def _grid(axes: Mapping[str, list[Any]], fixed: Mapping[str, Any]) -> list[Impli
             refused[str(error)] = refused.get(str(error), 0) + 1
     for reason, count in refused.items():
         st.caption(literal(f"{counted(count, 'combination')} left out. {reason}"))
-    return configs
+    return [config.canonical() for config in configs]

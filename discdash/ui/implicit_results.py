@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -10,17 +10,15 @@ import streamlit as st
 from discdash.errors import DiscdashError
 from discdash.evaluation.scores import ALL_SENSES, implicit_scores
 from discdash.evaluation.significance import implicit_difference
+from discdash.runs.config import Config
 from discdash.runs.identity import run_id
+from discdash.runs.store import Run
 from discdash.ui import implicit_charts, url
 from discdash.ui.charts import Spec, show_chart, to_spec
 from discdash.ui.colours import ACCENT, sense_colours
 from discdash.ui.scored_on import ScoredOn
 from discdash.ui.tables import show_table
 from discdash.ui.text import counted, literal
-
-if TYPE_CHECKING:
-    from discdash.runs.config import Config
-    from discdash.runs.store import Run
 
 METRICS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
 MEAN = "Mean"
@@ -32,7 +30,7 @@ _OVERALL = {"macro_f1": "Multi-class macro F1", "accuracy": "Multi-class accurac
 class Comparison:
     """Runs on the same examples, each under the name of its row."""
 
-    runs: Mapping[str, "Run"]
+    runs: Mapping[str, Run]
     on: ScoredOn
 
     @property
@@ -53,7 +51,7 @@ _cached = st.cache_resource(
 
 
 def row_names(
-    configs: Sequence["Config"], presets: Mapping[str, "Config"], imported: Sequence["Run"]
+    configs: Sequence[Config], presets: Mapping[str, Config], imported: Sequence[Run]
 ) -> tuple[dict[str, str], str]:
     """A distinct name for each run, by its id, and the settings that the names leave out."""
     preset_names = {config: f"preset {name}" for name, config in presets.items()}
@@ -162,10 +160,18 @@ def _heat_map(comparison: Comparison) -> Spec:
     return to_spec(implicit_charts.heat_map(table, comparison.colours))
 
 
-def show_heat_map(comparison: Comparison) -> None:
+def show_heat_map(comparison: Comparison, grid: Sequence[Config]) -> None:
+    """Presets and imported runs have no place on the grid, and one run alone makes no map."""
+    runs = {
+        name: run
+        for name, run in comparison.runs.items()
+        if not run.imported and run.config in grid
+    }
+    if len(runs) < 2:
+        return
     caption = "F1 of each pairing. Stronger colour is higher, within a sense."
     with st.card("Representation × composition", caption=caption, height="content"):
-        show_chart(_heat_map(comparison), "implicit-heat-map")
+        show_chart(_heat_map(Comparison(runs, comparison.on)), "implicit-heat-map")
 
 
 @_cached
@@ -189,6 +195,8 @@ def _difference_view(comparison: Comparison, baseline: str) -> tuple[Spec, pd.Da
 def show_differences(comparison: Comparison, planned: Mapping[str, str]) -> None:
     """`planned` names every run of the comparison by its id, the unfinished too."""
     others = len(comparison.runs) - 1
+    if not others:
+        return
     caption = (
         "Points of F1 gained over the baseline, on the same examples. "
         "A filled dot's 95% interval excludes zero."

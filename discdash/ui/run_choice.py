@@ -15,7 +15,7 @@ TASKS = {"implicit": "Implicit relations", "connectives": "Connectives"}
 NONE = "none"
 
 
-def _examples_of(run: Run) -> tuple[object, ...]:
+def examples_key(run: Run) -> tuple[object, ...]:
     """Equal for two runs that were scored on the same examples."""
     return (run.config.scope, run.config.level) if run.task == "implicit" else ()
 
@@ -47,7 +47,7 @@ def choose_runs(corpus: Corpus) -> list[Run]:
     rivals = [
         run
         for run in runs.values()
-        if run is not first and _examples_of(run) == _examples_of(first)
+        if run is not first and examples_key(run) == examples_key(first)
     ]
     options = {NONE: "None"} | _menu(rivals)
     with second_column:

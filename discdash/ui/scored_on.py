@@ -16,7 +16,7 @@ from discdash.runs.command import command_for
 from discdash.runs.config import Config
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run
-from discdash.ui import training, url
+from discdash.ui import context, training, url
 
 
 @dataclass(frozen=True)
@@ -87,4 +87,7 @@ def choose_scored_on(corpus: Corpus) -> ScoredOn:
             help="Choose between models on dev and report test. Cross-validation trains five "
             "more times and scores every document once, which narrows the intervals.",
         )
+    with st.container():
+        if other:
+            context.show_notes(scored)
     return ScoredOn(split, other)

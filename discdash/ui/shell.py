@@ -1,5 +1,9 @@
 """What surrounds every page: styles, the corpus menu, and users' mistakes shown as messages."""
 
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -9,9 +13,27 @@ from discdash.ui import context, url
 from discdash.ui.text import literal
 
 _HERE = Path(__file__).parent
+_SLOW_IMPORTS = ("pandas", "altair", "discdash.runs.store")
 
 
-def configure() -> None:
+def _import_slow_modules() -> None:
+    for name in _SLOW_IMPORTS:
+        import_module(name)
+
+
+_preloading = threading.Thread(target=_import_slow_modules, daemon=True)
+
+
+@asynccontextmanager
+async def preload(app: st.App) -> AsyncIterator[None]:
+    """The server's lifespan: import while the browser is still starting."""
+    _preloading.start()
+    yield
+
+
+def prepare_page() -> None:
+    if _preloading.is_alive():
+        _preloading.join()  # two threads importing one package can see it half made
     # Set before the menu is, or the tab takes a page's Material icon, fetched from Google.
     st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
 

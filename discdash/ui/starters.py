@@ -16,7 +16,7 @@ IMPLICIT_GRID: dict[str, Sequence[str]] = {
 
 
 @st.cache_resource(hash_funcs={Corpus: lambda each: (each.name, each.digest)}, show_spinner=False)
-def usable_scopes(corpus: Corpus) -> dict[str, str | None]:
+def scope_obstacles(corpus: Corpus) -> dict[str, str | None]:
     """Each scope of implicit relations, with the reason against it on this corpus, if any."""
     return {scope: ImplicitConfig(scope=scope).obstacle(corpus) for scope in CHOICES["scope"]}
 
@@ -25,7 +25,9 @@ def starter_pair(task: str, corpus: Corpus) -> list[Config]:
     """Up to two quick runs that the corpus supports, from those that the task's page opens on."""
     configs: list[Config]
     if task == "implicit":
-        scope = next((each for each, reason in usable_scopes(corpus).items() if not reason), "all")
+        scope = next(
+            (each for each, reason in scope_obstacles(corpus).items() if not reason), "all"
+        )
         configs = [
             ImplicitConfig(corpus=corpus.name, representation=name, scope=scope)
             for name in IMPLICIT_GRID["representation"]

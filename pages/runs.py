@@ -1,0 +1,48 @@
+"""Stored runs and the jobs under way."""
+
+import streamlit as st
+
+from discdash.runs import jobs
+from discdash.runs.store import scan_runs
+from discdash.ui import context, glossary, run_history, training, url
+from discdash.ui.exchange import show_import_form
+from discdash.ui.scored_on import choose_scored_on
+from discdash.ui.starters import starter_pair
+from discdash.ui.text import literal, page_header, show_commands, show_terms
+
+page_header(
+    "Runs",
+    "Every model that you train is kept, with its predictions, "
+    "and shared by these pages, the command line and the Python API.",
+)
+corpus = context.current_corpus()
+on = choose_scored_on(corpus)
+stored, problems = scan_runs()
+runs = [run for run in stored if run.corpus_digest == corpus.digest]
+
+if training.first_visit("runs") and not runs:
+    for config in starter_pair("implicit", corpus):
+        if not config.obstacle(corpus) and not jobs.job_for(config):
+            jobs.submit(config)
+
+run_history.show_jobs()
+commands = ["discdash runs list"]
+with st.container():
+    for problem in problems:
+        st.warning(literal(problem), icon=":material/warning:")
+    if len(stored) > len(runs) and url.toggle("Include runs on other corpora", "all"):
+        runs = stored
+        if "sample" in {run.corpus_name for run in runs} - {corpus.name, on.corpus}:
+            context.show_sample_notice()
+    if runs:
+        run_history.show_history(runs, on)
+        run = run_history.show_run(runs, on)
+        commands += [] if run.imported else on.commands([run.config])
+    else:
+        st.info(literal(f"No finished run on {corpus.name} yet."))
+        url.link("implicit", "Train models of implicit relations", ":material/compare_arrows:")
+
+with st.expander("Import another system's predictions", icon=":material/upload:"):
+    show_import_form(corpus)
+show_terms(glossary.RUNS)
+show_commands(commands)
