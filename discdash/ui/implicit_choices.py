@@ -187,7 +187,11 @@ def _extra_axis(corpus: Corpus, parses: Sequence[str]) -> list[tuple[str, ...]]:
     names = tuple(name for name in expand_templates(chosen) if name in usable)
     if not names:
         return [()]
-    ways = {"without": [()], "together": [names], "each": [(name,) for name in names]}
+    ways: dict[str, list[tuple[str, ...]]] = {
+        "without": [()],
+        "together": [names],
+        "each": [(name,) for name in names],
+    }
     labels = {"without": "without", "together": "together", "each": "one by one"}
     wanted = url.multiselect(
         "Compare them", "extras", labels, ["without", "together"], kind="pills", pin=False

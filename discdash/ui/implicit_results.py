@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 import streamlit as st
@@ -10,6 +10,7 @@ import streamlit as st
 from discdash.errors import DiscdashError
 from discdash.evaluation.scores import ALL_SENSES, implicit_scores
 from discdash.evaluation.significance import implicit_difference
+from discdash.implicit.config import ImplicitConfig
 from discdash.runs.config import Config
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run
@@ -150,7 +151,9 @@ def show_scores(comparison: Comparison, shared_settings: str) -> None:
 
 @_cached
 def _heat_map(comparison: Comparison) -> Spec:
-    compositions = {name: run.config.composition for name, run in comparison.runs.items()}
+    compositions = {
+        name: cast(ImplicitConfig, run.config).composition for name, run in comparison.runs.items()
+    }
     rows = {
         name: " · ".join(part for part in name.split(" · ") if part != composition)
         for name, composition in compositions.items()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from discdash.corpus.model import Corpus
+from discdash.implicit.config import ImplicitConfig
 from discdash.runs import jobs
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, list_runs
@@ -17,7 +18,8 @@ NONE = "none"
 
 def examples_key(run: Run) -> tuple[object, ...]:
     """Equal for two runs that were scored on the same examples."""
-    return (run.config.scope, run.config.level) if run.task == "implicit" else ()
+    config = run.config
+    return (config.scope, config.level) if isinstance(config, ImplicitConfig) else ()
 
 
 def _menu(runs: Sequence[Run]) -> dict[str, str]:

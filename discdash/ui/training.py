@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar, cast
 
 import streamlit as st
 
@@ -16,6 +17,8 @@ from discdash.ui import context, url
 from discdash.ui.jobs import show_failure, watch_jobs
 from discdash.ui.text import counted, literal
 
+AnyConfig = TypeVar("AnyConfig", bound=Config)
+
 MOST_UNASKED = 6
 """A page, or a link to it, starts at most this many models without a click."""
 
@@ -26,10 +29,10 @@ _WORDING = {
 }
 
 
-def supported(configs: Sequence[Config], corpus: Corpus) -> list[Config]:
+def supported(configs: Sequence[AnyConfig], corpus: Corpus) -> list[AnyConfig]:
     """The distinct configs that the corpus can support; the reasons against the rest are shown."""
     usable, refused = [], dict[str, int]()
-    for config in dict.fromkeys(config.canonical() for config in configs):
+    for config in dict.fromkeys(cast(AnyConfig, config.canonical()) for config in configs):
         if reason := config.obstacle(corpus):
             refused[reason] = refused.get(reason, 0) + 1
         else:

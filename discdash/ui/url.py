@@ -152,7 +152,8 @@ def multiselect(
     if kind == "menu":
         st.multiselect(label, list(labels), format_func=labels.__getitem__, **widget)
     else:
-        widget = {"wrap": True, "format_func": lambda value: literal(labels[value])} | widget
+        widget.setdefault("wrap", True)
+        widget["format_func"] = lambda value: literal(labels[value])
         st.pills(label, list(labels), selection_mode="multi", **widget)
     return values
 
