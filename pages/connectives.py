@@ -9,7 +9,6 @@ from discdash.ui.connective_choices import choose_models
 from discdash.ui.connective_errors import show_errors
 from discdash.ui.scored_on import choose_scored_on
 from discdash.ui.text import literal, page_header, show_commands, show_terms
-from discdash.ui.trees import DERIVED_TREES
 
 page_header(
     "Connectives",
@@ -39,7 +38,10 @@ else:
     with st.container():
         training.show_warnings(runs)
         if any(each.parse == "predicted" and "brackets" in each.layers for each in configs):
-            st.caption(literal(DERIVED_TREES))
+            st.caption(
+                "Predicted constituent trees are derived by rules from the parser's dependencies "
+                "and tags, so PTB and UD share the parser's mistakes."
+            )
         if runs:
             rows = connective_results.planned_rows(configs, further)
             comparison = connective_results.Comparison(rows, {run.id: run for run in runs}, on)

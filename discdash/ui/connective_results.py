@@ -41,8 +41,7 @@ TERMS = {
     "find more.",
     "PTB, UD": "two ways to write down syntax. The Penn Treebank nests phrases; Universal "
     "Dependencies links words, and uses the same tags in every language.",
-    "Parse": "where the syntax comes from: the corpus, or the parser, as it would for new text. "
-    "The parser's constituent trees are converted from its dependencies.",
+    "Parse": "where the syntax comes from: the corpus, or the parser, as it would for new text.",
     "Span F1": "the harmonic mean of precision (the share of the spans found that are exactly "
     "right) and recall (the share of all connectives that are found).",
     "Accuracy; macro, micro and weighted F1": "the paper's scores, over candidates. They also "
