@@ -1,0 +1,206 @@
+"""`discdash sweep` and `discdash findings`: grids of runs, and the papers' tables."""
+
+import shlex
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.errors import DiscdashError
+
+if TYPE_CHECKING:
+    from discdash.runs.sweep import Outcome, Runner
+
+_HEADLINES = {"implicit": "mean_f1", "connectives": "span_f1"}
+_SPLITS = ("dev", "test", "cv")
+
+
+def sweep(
+    file: Annotated[Path | None, typer.Argument(help="A TOML file of grids.")] = None,
+    preset: Annotated[
+        str, typer.Option(help="A paper's grid instead: braud-denis or han.", show_default=False)
+    ] = "",
+    corpus: Annotated[
+        str, typer.Option(help="A name or path; it replaces the file's.", show_default=False)
+    ] = "",
+    representation: Annotated[
+        list[str] | None,
+        typer.Option(help="For braud-denis, in place of the shipped ones. Repeat for several."),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Local processes; one for each core unless given.")
+    ] = None,
+    scheduler: Annotated[
+        str,
+        typer.Option(metavar="ADDRESS", help="Compute on this Dask cluster.", show_default=False),
+    ] = "",
+    output: Annotated[
+        Path | None, typer.Option(help="Also write the result to this JSON file.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train every cell of a grid that is not cached. Exits with 1 if a cell failed."""
+    if bool(file) == bool(preset):
+        raise DiscdashError("Give a sweep file or --preset braud-denis|han, and not both.")
+    if file and representation:
+        raise DiscdashError("--representation goes with --preset. List them in the file instead.")
+    if output and output.is_dir():
+        raise DiscdashError(f"{output} is a folder. Name a file in it.")
+    runner = _runner(jobs, scheduler)
+    if file:
+        outcomes = _sweep_file(file, corpus, runner, output, as_json)
+    else:
+        outcomes = _sweep_preset(preset, corpus, representation or [], runner, output, as_json)
+    if any(outcome.state == "failed" for outcome in outcomes):
+        raise typer.Exit(1)
+
+
+def _runner(jobs: int | None, scheduler: str) -> "Runner":
+    if not scheduler:
+        from discdash.runs.sweep_local import run_locally
+
+        return partial(run_locally, jobs=jobs or 0)
+    if jobs:
+        raise DiscdashError("--jobs counts local processes. Leave it out with --scheduler.")
+    from discdash.runs.cluster import require_dask, run_on_cluster
+
+    require_dask()
+    return partial(run_on_cluster, address=scheduler)
+
+
+def _sweep_file(
+    file: Path, corpus: str, runner: "Runner", output: Path | None, as_json: bool
+) -> Sequence["Outcome"]:
+    from discdash.runs.sweep import sweep as run_sweep
+    from discdash.runs.sweep_file import read_sweep
+    from discdash.storage import write_json
+
+    plan = read_sweep(file, corpus)
+    with progress_bar() as progress:
+        outcomes = run_sweep(plan.cells, runner, progress)
+    cells = list(map(_record, outcomes))
+    invalid = [{"task": task, "config": given, "reason": why} for task, given, why in plan.invalid]
+    counts = _tell(outcomes, [each["reason"] for each in invalid])
+    result = {"counts": counts, "cells": cells, "invalid": invalid}
+    if output:
+        write_json(output, result)
+    if as_json:
+        print_json(result)
+    elif finished := [cell for cell in cells if cell["run"]]:
+        splits = [split for split in _SPLITS if any(split in cell for cell in finished)]
+        rows = (
+            [cell["run"], cell["corpus"], cell["label"]]
+            + [cell[split][_HEADLINES[cell["task"]]] if split in cell else "" for split in splits]
+            for cell in finished
+        )
+        title = "Mean binary F1, or exact-span F1. Choose on dev."
+        print_table(["run", "corpus", "label", *splits], rows, title)
+    if not any(outcome.state != "skipped" for outcome in outcomes):
+        raise DiscdashError(f"{file}: none of its cells can run, for the reasons above.")
+    return outcomes
+
+
+def _record(outcome: "Outcome") -> dict[str, Any]:
+    from discdash.corpus.library import default_corpus
+    from discdash.runs.config import config_to_dict
+
+    config, run = outcome.cell.config, outcome.run
+    splits = _SPLITS if outcome.cell.cv else _SPLITS[:2]
+    return {
+        "run": run.id if run else None,
+        "state": outcome.state,
+        "reason": outcome.reason,
+        "task": config.task,
+        "corpus": config.corpus or default_corpus(),
+        "label": config.label(),
+        "config": config_to_dict(config),
+        **{split: run.summary(split) for split in splits if run and run.has(split)},
+    }
+
+
+def _tell(outcomes: Sequence["Outcome"], invalid: Sequence[str] = ()) -> dict[str, int]:
+    """Say on standard error what became of the cells, and give the counts."""
+    from discdash.runs.sweep import STATES
+
+    for reason, count in Counter(invalid).items():
+        note(f"Invalid, {count} in all: {reason}")
+    unfinished: dict[tuple[str, str], list[str]] = {}
+    for outcome in outcomes:
+        if not outcome.run:
+            unfinished.setdefault((outcome.state, outcome.reason), []).append(outcome.cell.label())
+    for (state, reason), labels in unfinished.items():
+        more = f" and {len(labels) - 1} more" * (len(labels) > 1)
+        note(f"{state.capitalize()}, {labels[0]}{more}: {reason}")
+    runs = [outcome.run for outcome in outcomes if outcome.run]
+    for warning in dict.fromkeys(warning for run in runs for warning in run.warnings):
+        note(f"Warning: {warning}")
+    states = Counter(outcome.state for outcome in outcomes)
+    counts = {state: states[state] for state in STATES} | {"invalid": len(invalid)}
+    note(", ".join(f"{count} {state}" for state, count in counts.items()) + ".")
+    return counts
+
+
+def _sweep_preset(
+    paper: str,
+    corpus: str,
+    representations: Sequence[str],
+    runner: "Runner",
+    output: Path | None,
+    as_json: bool,
+) -> Sequence["Outcome"]:
+    from discdash.findings.presets import run_preset
+    from discdash.findings.report import all_tables, worded
+    from discdash.findings.store import write_findings
+    from discdash.findings.wording import caveats
+
+    with progress_bar() as progress:
+        found, outcomes = run_preset(paper, corpus, representations, runner, progress)
+    counts = _tell(outcomes)
+    if output:
+        write_findings(found, output)
+    if as_json:
+        print_json({"counts": counts} | found)
+        return outcomes
+    for table in all_tables(found):
+        if not table.is_detail:
+            rows = ([worded(value) for value in row] for row in table.shown.itertuples(index=False))
+            print_table(list(table.shown.columns), rows, table.title)
+            print(f"{table.caption}\n")
+    for caveat in caveats(found):
+        note(f"Note: {caveat}")
+    return outcomes
+
+
+def findings(
+    corpus: Annotated[
+        str,
+        typer.Option(
+            help="A corpus that was swept here; unless given, the results shipped for GUM.",
+            show_default=False,
+        ),
+    ] = "",
+) -> None:
+    """Print the presets' tables and verdicts as Markdown, beside the published figures."""
+    from discdash.corpus.library import corpus_digest
+    from discdash.findings.report import markdown_report
+    from discdash.findings.store import PAPERS, computed_path, read_findings, shipped_path
+    from discdash.findings.wording import sweep_command
+
+    digest = corpus_digest(corpus) if corpus else ""
+    paths = [computed_path(paper, digest) if corpus else shipped_path(paper) for paper in PAPERS]
+    found = [read_findings(path) for path in paths if path.is_file()]
+    if not found:
+        command = sweep_command("han", corpus or "gum")
+        raise DiscdashError(f"No preset has been swept on this corpus. Start with: {command}")
+    command = shlex.join(["discdash", "findings", *["--corpus", corpus] * bool(corpus)])
+    sys.stdout.buffer.write(markdown_report(found, command).encode())
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(sweep)
+    app.command()(findings)

@@ -1,0 +1,1 @@
+"""Both papers' tables on any corpus, and a verdict on each of their claims."""

@@ -1,0 +1,144 @@
+"""Braud and Denis's tables and curves, from stored findings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from discdash.evaluation.scores import ALL_SENSES
+from discdash.findings import published
+from discdash.findings.store import Findings
+from discdash.findings.wording import Table, numbers_of, with_interval
+
+MEAN = "Mean"
+WORDS = {"all": "all words", "heads": "heads"}
+_SCORES = (
+    "Binary F1 on test, with its 95% interval. Each sense takes the run that is best for it on "
+    "dev. Stars mark a difference from the one-hot product, in either direction, at p ≤ 0.1 (*) "
+    "or 0.05 (**) by both the paired t-test and Wilcoxon's; as in the paper, they are uncorrected."
+)
+
+
+def tables(findings: Findings) -> Iterator[Table]:
+    if findings["coverage"]:
+        yield _coverage(findings)
+    examples = pd.DataFrame(findings["examples"]).rename(columns={"sense": "Sense"})
+    caption = "Implicit relations, by the top level of their first sense."
+    yield Table("examples", "Table 2. Examples", caption, examples, None, published.examples())
+    for words, wording in WORDS.items():
+        if rows := [row for row in findings["lexical"] if row["words"] == words]:
+            if words == "heads":
+                wording += f" ({findings['head_syntax'].upper()})"
+            title = f"Table 3. Representations, {wording}"
+            yield from _scores(findings, f"table-3-{words}", title, rows, published.lexical(words))
+    if findings["extra"]:
+        title = "Table 4. Extra features"
+        yield from _scores(findings, "table-4", title, findings["extra"], published.extra())
+
+
+def _coverage(findings: Findings) -> Table:
+    rows: dict[str, dict[str, Any]] = {}
+    totals = {}
+    for each in findings["coverage"]:
+        name, among = each["representation"], WORDS[each["among"]]
+        row = rows.setdefault(name, {"Representation": name, "Words": each["words"]})
+        row[f"Missing, {among}"] = each["missing"]
+        row[f"% of tokens, {among}"] = 100 * each["missing_tokens"] / max(each["tokens"], 1)
+        totals[among] = f"{each['distinct']:,} among {among}"
+    caption = (
+        "The size of each vocabulary, and how many distinct words of the implicit relations' "
+        f"arguments it lacks, out of {' and '.join(totals.values())}."
+    )
+    frame = pd.DataFrame(list(rows.values()))
+    return Table(
+        "coverage", "Table 1. Coverage", caption, frame, pd.DataFrame(findings["coverage"])
+    )
+
+
+def _name(sense: str) -> str:
+    return MEAN if sense == ALL_SENSES else sense
+
+
+def _stars(p_values: Sequence[float]) -> str:
+    larger = max(p_values, default=1)
+    return " **" if larger <= 0.05 else " *" if larger <= 0.1 else ""
+
+
+def _scores(
+    findings: Findings,
+    name: str,
+    title: str,
+    rows: Sequence[Mapping[str, Any]],
+    paper: pd.DataFrame,
+) -> Iterator[Table]:
+    tested = {each["sense"]: each["test"] for each in findings["examples"]}
+    tested[ALL_SENSES] = sum(tested.values())
+    senses = [*findings["labels"], ALL_SENSES]
+    heading = {sense: f"{_name(sense)}, n = {tested[sense]}" for sense in senses}
+    shown = [
+        {"Model": row["row"]}
+        | {heading[s]: with_interval(row["f1"][s]) + _stars(row["p"].get(s, ())) for s in senses}
+        for row in rows
+    ]
+    floor = findings["all_positive"]
+    shown.append({"Model": "all positive"} | {heading[s]: f"{floor[s]:.1f}" for s in senses})
+    numbers = [
+        {"model": row["row"], "sense": _name(sense), "n": tested[sense]}
+        | numbers_of(row["f1"][sense])
+        | {"run": row["chosen"].get(sense, "")}
+        for row in rows
+        for sense in senses
+    ]
+    yield Table(name, title, _SCORES, pd.DataFrame(shown), pd.DataFrame(numbers), paper)
+
+    details = [
+        {
+            "Model": row["row"],
+            "Sense": _name(sense),
+            "Run chosen on dev": row["chosen"].get(sense, ""),
+            "Difference": with_interval(row["difference"][sense], signed=True),
+            "t-test p": f"{row['p'][sense][0]:.3f}",
+            "Wilcoxon p": f"{row['p'][sense][1]:.3f}",
+        }
+        for row in rows
+        for sense in row["difference"]
+    ]
+    if details:
+        caption = (
+            "Test F1 less the one-hot product's, with paired intervals widened for all the "
+            "comparisons of the table."
+        )
+        heading_text = f"{title}: the runs chosen, and their differences"
+        yield Table(
+            f"{name}-differences", heading_text, caption, pd.DataFrame(details), is_detail=True
+        )
+
+
+def curves(findings: Findings, split: str) -> pd.DataFrame:
+    """F1 by family and size, each point under the normalization that is best for it on dev."""
+    keys = ["words", "composition", "family", "size", "representation"]
+    points = pd.DataFrame(
+        {key: cell[key] for key in keys}
+        | {"sense": sense, "dev": cell["dev"][sense][0], "run": cell["label"]}
+        | numbers_of(cell[split][sense])
+        for cell in findings["cells"]
+        if "family" in cell
+        for sense in findings["labels"]
+    )
+    best = points.groupby([*keys, "sense"], sort=False)["dev"].idxmax()
+    return points.loc[best].drop(columns="dev").reset_index(drop=True)
+
+
+def figure_tables(findings: Findings) -> Iterator[Table]:
+    """The curves where no chart can be drawn."""
+    points = curves(findings, "dev")
+    for words, group in points.groupby("words", sort=False):
+        rows: dict[str, dict[str, Any]] = {}
+        for point in group.to_dict("records"):
+            row = rows.setdefault(
+                point["representation"], {"Representation": point["representation"]}
+            )
+            row[f"{point['sense']}, {point['composition']}"] = point["value"]
+        caption = "Binary F1 on dev, under the better normalization. The Findings page draws these."
+        title = f"F1 against size, {WORDS[str(words)]}"
+        yield Table(f"curves-{words}", title, caption, pd.DataFrame(list(rows.values())))

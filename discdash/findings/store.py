@@ -1,0 +1,61 @@
+"""Findings as JSON: those shipped for GUM, and those computed here for any corpus."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from discdash.errors import DiscdashError
+from discdash.paths import data_dir, home
+from discdash.storage import atomic, read_json
+
+FORMAT = 1
+
+Findings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Paper:
+    citation: str
+    subject: str
+    module: str  # in discdash.findings
+    wsj_split: str
+
+
+PAPERS = {
+    "braud-denis": Paper("Braud and Denis (2015)", "implicit relations", "braud_denis", "pitler"),
+    "han": Paper("Han, Leavitt and Balard (2020)", "connectives", "han", "lin"),
+}
+
+
+def shipped_path(paper: str) -> Path:
+    return data_dir() / "findings" / f"{paper}.json"
+
+
+def computed_path(paper: str, corpus_digest: str) -> Path:
+    return home() / "findings" / f"{paper}-{corpus_digest}.json"
+
+
+def read_findings(path: Path) -> Findings:
+    try:
+        findings = read_json(path)
+        is_newer = findings["format"] > FORMAT
+    except (ValueError, KeyError, TypeError) as error:
+        raise DiscdashError(f"{path} is damaged ({error}). Delete it and sweep again.") from None
+    if is_newer:
+        raise DiscdashError(f"{path} comes from a newer discdash. Upgrade to read it.")
+    return findings
+
+
+def write_findings(findings: Findings, path: Path) -> None:
+    """One record a line, so that a change shows as the records that it touches."""
+
+    def written(value: Any) -> str:
+        if not (isinstance(value, list) and value):
+            return json.dumps(value, ensure_ascii=False, allow_nan=False)
+        records = (json.dumps(each, ensure_ascii=False, allow_nan=False) for each in value)
+        return "[\n " + ",\n ".join(records) + "\n]"
+
+    members = ",\n".join(f'"{name}": {written(value)}' for name, value in findings.items())
+    with atomic(path) as draft:
+        draft.write_text(f"{{\n{members}\n}}\n", encoding="utf-8", newline="\n")

@@ -1,0 +1,73 @@
+"""One paper's sweep under way: the runs that it has, and the cells that it had to leave out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from discdash.corpus.model import Corpus
+from discdash.evaluation.scores import connective_scores, implicit_scores
+from discdash.progress import Progress, stage
+from discdash.runs.config import Config, changed_settings
+from discdash.runs.store import Run
+from discdash.runs.sweep import Cell, Outcome, Runner, sweep
+
+Score = list[float]
+"""A value, then the two ends of its interval."""
+
+
+@dataclass
+class Study:
+    corpus: Corpus
+    runner: Runner
+    progress: Progress
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    def compute(
+        self, configs: Iterable[Config], share: tuple[float, float], cv: bool = False
+    ) -> dict[Config, Run]:
+        """The runs that could be had. `share` is this step's part of the whole progress."""
+        cells = [Cell(config, cv) for config in dict.fromkeys(configs)]
+        found = {}
+        for outcome in sweep(cells, self.runner, stage(self.progress, *share)):
+            if outcome.run and outcome.run.has("dev") and outcome.run.has("test"):
+                found[outcome.cell.config] = outcome.run
+            elif outcome.run:
+                reason = "The dev or test split has none of its examples."
+                outcome = Outcome(outcome.cell, "skipped", reason=reason)
+            self.outcomes.append(outcome)
+        return found
+
+    def leave_out(self, configs: Iterable[Config], reason: str) -> None:
+        self.outcomes += [Outcome(Cell(config), "skipped", reason=reason) for config in configs]
+
+
+def rounded(values: Iterable[float]) -> Score:
+    return [round(float(value), 2) for value in values]
+
+
+def sense_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Score]:
+    """Each sense's binary F1, and their mean."""
+    scores = implicit_scores(predictions, labels).query("metric in ('f1', 'mean_f1')")
+    return _by(scores, "sense")
+
+
+def _by(scores: pd.DataFrame, column: str) -> dict[str, Score]:
+    values = scores[["value", "low", "high"]].to_numpy()
+    return dict(zip(scores[column], map(rounded, values), strict=True))
+
+
+def cell_record(run: Run, splits: Sequence[str]) -> dict[str, Any]:
+    """What it takes to train a cell again, and the scores that it should then have."""
+    settings = changed_settings(run.config)
+    settings.pop("corpus", None)
+    record = {"run": run.id, "label": run.label, "settings": settings, "features": run.n_features}
+    for split in splits:
+        table = run.predictions(split)
+        record[split] = (
+            sense_scores(table, run.labels)
+            if run.task == "implicit"
+            else _by(connective_scores(table), "metric")
+        )
+    return record

@@ -1,0 +1,131 @@
+"""Findings in words and tables, the same on the page, on the command line and in the docs."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from discdash.findings.store import Findings
+from discdash.runs.folds import FOLDS
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # for files
+    title: str
+    caption: str
+    shown: pd.DataFrame
+    numbers: pd.DataFrame | None = None  # the same with one number a cell, where they differ
+    published: pd.DataFrame | None = None
+    is_detail: bool = False  # a page folds it away
+
+
+def with_interval(score: Sequence[float], signed: bool = False) -> str:
+    if not signed:
+        return "{:.1f} ({:.1f}–{:.1f})".format(*score)
+    return "{:+.1f} ({:+.1f} to {:+.1f})".format(*score).replace("-", "−")
+
+
+def numbers_of(score: Sequence[float]) -> dict[str, float]:
+    return dict(zip(("value", "low", "high"), score, strict=True))
+
+
+def evidence(comparison: Mapping[str, Any]) -> tuple[str, str]:
+    """What was measured, and what the claim needs it to be."""
+    is_share = comparison["text"].startswith("%")
+    if comparison["documents"] is None:
+        measured = f"{comparison['score'][0]:.1f}, exactly".replace("-", "−")
+    else:
+        measured = with_interval(comparison["score"], signed=not is_share)
+    bounds = (side for side in ("above", "below") if comparison[side] is not None)
+    return measured, " and ".join(f"{side} {comparison[side]:g}" for side in bounds).replace(
+        "-", "−"
+    )
+
+
+def claims_table(findings: Findings) -> Table:
+    rows, numbers = [], []
+    for claim in findings["claims"]:
+        about = {"Claim": claim["claim"], "Verdict": claim["verdict"]}
+        if claim["untested"]:
+            rows.append(about | {"Comparison": claim["untested"], "Measured": "", "Needs": ""})
+            numbers.append(about)
+        for at, comparison in enumerate(claim["comparisons"]):
+            measured, needs = evidence(comparison)
+            part = {"Comparison": comparison["text"], "Measured": measured, "Needs": needs}
+            rows.append((dict.fromkeys(about, "") if at else about) | part)
+            bounds = {name: comparison[name] for name in ("above", "below", "documents")}
+            numbers.append(
+                about
+                | {"Comparison": comparison["text"]}
+                | numbers_of(comparison["score"])
+                | bounds
+            )
+    return Table("claims", "Claims", rule(findings), pd.DataFrame(rows), pd.DataFrame(numbers))
+
+
+def rule(findings: Findings) -> str:
+    """How the verdicts were reached."""
+    sizes = [
+        comparison["documents"]
+        for claim in findings["claims"]
+        for comparison in claim["comparisons"]
+        if comparison["documents"]
+    ]
+    if not sizes:
+        return "No claim could be tested on cross-validated predictions."
+    score = "exact-span F1" if findings["paper"] == "han" else "mean binary F1 over the senses"
+    return (
+        f"Differences are in points of {score}, from {FOLDS}-fold cross-validation, scored on up "
+        f"to {max(sizes):,} documents: all of train and test, but not dev, where choices are made. "
+        f"The 95% intervals are paired, and widened for {len(sizes)} comparisons (Bonferroni). "
+        "A claim holds if every interval lies where it needs to, fails if one lies wholly "
+        "elsewhere, and is otherwise undecided. A claim of no gain or no loss is allowed "
+        f"{findings['margin']:g} points."
+    )
+
+
+def caveats(findings: Findings) -> list[str]:
+    """What a reader should know before setting these results beside the paper's."""
+    if findings["paper"] == "han":
+        own = [
+            "“Gold” is the corpus's own syntax, and “predicted” the parser's on the same tokens, "
+            "in training and in testing. Predicted PTB tags come from the same parser as the UD.",
+            "The penalty's strength is chosen on dev, not by the paper's ten-fold "
+            "cross-validation. The li features are reconstructed from the paper's description.",
+        ]
+    else:
+        rarest = min(findings["examples"], key=lambda counts: counts["test"])
+        own = [
+            f"{rarest['sense']} has {rarest['test']} test examples. Single test scores can mean "
+            "little, which is why the verdicts rest on cross-validation.",
+            "Each composed vector has length 1: the grid tries the l2 normalization, and for "
+            "concat segment-l2 too. The Rutherford and Xue rows use plain counts.",
+            "In the extra features, open lexicons stand in for Levin's classes, MPQA and the "
+            "General Inquirer, unless the originals were added.",
+        ]
+        if not findings["representations"]:
+            own.append(
+                "The shipped clusters and embeddings were induced from 7 million words, and the "
+                "paper's from far more. A claim that fails here may hold with those."
+            )
+    return [*findings["notes"], *own]
+
+
+def left_out_table(findings: Findings) -> Table | None:
+    by_reason: dict[str, list[str]] = {}
+    for each in findings["left_out"]:
+        by_reason.setdefault(each["reason"], []).append(each["cell"])
+    rows = [
+        {"Cells": len(cells), "First": cells[0], "Why": reason}
+        for reason, cells in by_reason.items()
+    ]
+    caption = "Cells that this corpus or installation cannot support, or that failed."
+    return Table("left-out", "Left out", caption, pd.DataFrame(rows)) if rows else None
+
+
+def sweep_command(paper: str, corpus: str, representations: Sequence[str] = ()) -> str:
+    named = [word for name in representations for word in ("--representation", name)]
+    return shlex.join(["discdash", "sweep", "--preset", paper, "--corpus", corpus, *named])

@@ -1,0 +1,104 @@
+"""Many runs at once: which are cached, which cannot run, and how the rest went."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from discdash.corpus.library import load_corpus
+from discdash.errors import DiscdashError
+from discdash.progress import Progress, silent, stage
+from discdash.runs.config import Config
+from discdash.runs.folds import FOLDS
+from discdash.runs.identity import run_id
+from discdash.runs.store import Run, find_run
+from discdash.runs.training import CROSS_VALIDATION
+
+STATES = ("computed", "cached", "skipped", "failed")
+
+
+@dataclass(frozen=True)
+class Cell:
+    config: Config
+    cv: bool = False
+
+    def label(self) -> str:
+        return self.config.label() + ", cross-validated" * self.cv
+
+    def finished(self) -> Run | None:
+        run = find_run(self.config)
+        return run if run and (not self.cv or run.has(CROSS_VALIDATION)) else None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cell: Cell
+    state: str
+    run: Run | None = None
+    reason: str = ""  # why it was skipped, or how it failed
+
+
+Runner = Callable[[Sequence[Cell], Progress], Mapping[Cell, str]]
+"""Puts the cells' runs in the store, and gives the reason for each that it could not."""
+
+
+class Tally:
+    """The share of a sweep that is done, a cross-validation weighing as much as its folds."""
+
+    def __init__(self, cells: Sequence[Cell], progress: Progress) -> None:
+        self._progress = progress
+        self._shares = dict.fromkeys(cells, 0.0)
+        self._total = sum(map(self._weight, cells))
+        self._work = 0.0
+        self._finished = 0
+
+    @staticmethod
+    def _weight(cell: Cell) -> int:
+        return 1 + FOLDS * cell.cv
+
+    def advance(self, cell: Cell, share: float) -> None:
+        self._work += self._weight(cell) * max(share - self._shares[cell], 0)
+        self._shares[cell] = max(share, self._shares[cell])
+        self.say(cell.label())
+
+    def finish(self, cell: Cell) -> None:
+        self._finished += 1
+        self.advance(cell, 1)
+
+    def say(self, message: str) -> None:
+        done = f"{self._finished} of {len(self._shares)} done"
+        self._progress(min(self._work / self._total, 1), f"{done}; {message}")
+
+
+def sweep(cells: Sequence[Cell], runner: Runner, progress: Progress = silent) -> list[Outcome]:
+    """One outcome for each cell. Cells that name the same run are computed once."""
+    settled: dict[Cell, Outcome] = {}
+    wanted: dict[str, Cell] = {}
+    identifiers: dict[Cell, str] = {}
+    for at, cell in enumerate(cells):
+        try:
+            if outcome := _settled(cell, stage(progress, 0, 0.02 * at / len(cells))):
+                settled[cell] = outcome
+                continue
+            identifier = identifiers[cell] = run_id(cell.config)
+        except (DiscdashError, OSError) as error:
+            settled[cell] = Outcome(cell, "failed", reason=str(error))
+            continue
+        first = wanted.get(identifier, cell)
+        wanted[identifier] = replace(first, cv=first.cv or cell.cv)
+    # The long ones go first, so that no core is left with one at the end.
+    queue = sorted(wanted.values(), key=lambda cell: not cell.cv)
+    failures = runner(queue, stage(progress, 0.02, 1)) if queue else {}
+    for cell, identifier in identifiers.items():
+        if run := cell.finished():
+            settled[cell] = Outcome(cell, "computed", run)
+        else:
+            reason = failures.get(wanted[identifier], "Its run was deleted, or its input changed.")
+            settled[cell] = Outcome(cell, "failed", reason=reason)
+    return [settled[cell] for cell in cells]
+
+
+def _settled(cell: Cell, progress: Progress) -> Outcome | None:
+    corpus = load_corpus(cell.config.corpus, progress)
+    if reason := cell.config.obstacle(corpus):
+        return Outcome(cell, "skipped", reason=reason)
+    run = cell.finished()
+    return Outcome(cell, "cached", run) if run else None
