@@ -1,4 +1,5 @@
 import os
+import string
 from pathlib import Path
 
 import pytest
@@ -71,6 +72,25 @@ def gum(gum_home, monkeypatch):
 
     monkeypatch.setenv("DISCDASH_HOME", str(gum_home))
     return load_corpus("gum")
+
+
+@pytest.fixture(scope="session")
+def small_encoder(tmp_path_factory):
+    """The folder of a two-layer masked language model with random weights."""
+    reason = "needs the encoders extra"
+    torch = pytest.importorskip("torch", reason=reason)
+    transformers = pytest.importorskip("transformers", reason=reason)
+    folder = tmp_path_factory.mktemp("encoder")
+    letters = [*string.ascii_lowercase, *string.digits]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *string.punctuation]
+    pieces += [f"##{letter}" for letter in letters]
+    vocabulary = {piece: at for at, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 1}
+    config = transformers.BertConfig(vocab_size=len(pieces), num_hidden_layers=2, **shape)
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder
 
 
 @pytest.fixture

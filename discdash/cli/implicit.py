@@ -28,7 +28,7 @@ def implicit(
         str | None,
         _option(
             "Feature templates, with commas: productions, vp-length, verb-classes, modality, "
-            "polarity, semantic-tags, numbers, first-last, all (those eight), ud.",
+            "polarity, semantic-tags, numbers, first-last, all (those eight), ud, clauses.",
             "none",
         ),
     ] = None,
@@ -38,6 +38,9 @@ def implicit(
     penalty: Annotated[str | None, _option("l1, l2, or tuned on dev.", "tuned")] = None,
     cutoff: Annotated[
         int | None, _option("Drop sparse features seen in fewer examples; 0 tunes it.", "0")
+    ] = None,
+    threshold: Annotated[
+        str | None, _option("Where a binary classifier says yes: even, or f1.", "even")
     ] = None,
     arguments: Annotated[str | None, _option("both, arg1 or arg2.", "both")] = None,
     scope: Annotated[

@@ -36,6 +36,10 @@ CHOICES: dict[str, dict[Any, str]] = {
         "l1": "L1, which keeps few features",
         "l2": "L2, which keeps all features small",
     },
+    "threshold": {
+        "even": "a binary classifier says yes above one half, as in the paper",
+        "f1": "its threshold is moved to where F1 should be highest",
+    },
     "arguments": {
         "both": "both arguments",
         "arg1": "the first argument alone",
@@ -54,9 +58,15 @@ ENCODER_REPRESENTATIONS = {
     "encoder": "a pretrained encoder's vectors of the words in their sentence",
     "cloze": "a pretrained encoder's state at a gap where a connective could stand",
 }
+_SYNTAX_AND_WORDS = {
+    "normalization": "segment-l2",
+    "extra": ("ud", "clauses"),
+    "penalty": "l2",
+    "cutoff": 1,
+}
 PRESETS: dict[str, dict[str, Any]] = {
-    "best": {"normalization": "segment-l2", "extra": ("ud",), "penalty": "l2"},
-    "best-encoder": {"normalization": "segment-l2", "extra": ("ud",), "fuse": ("cloze",)},
+    "best": _SYNTAX_AND_WORDS | {"threshold": "f1"},
+    "best-encoder": _SYNTAX_AND_WORDS | {"threshold": "f1", "fuse": ("cloze",)},
     "rutherford-xue": {
         "representation": "brown-3200",
         "composition": "product",
@@ -64,14 +74,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "extra": ("all",),
         "classifier": "nb",
     },
-    "demo": {
-        "normalization": "segment-l2",
-        "extra": ("ud",),
-        "penalty": "l2",
-        "cutoff": 2,
-        "parse": "predicted",
-        "scope": "adjacent",
-    },
+    "demo": _SYNTAX_AND_WORDS | {"cutoff": 2, "parse": "predicted", "scope": "adjacent"},
 }
 PRESETS["demo-encoder"] = PRESETS["demo"] | {"fuse": ("encoder:segment-l2",)}
 _LAYER_NAMES = {"brackets": "constituent trees", "heads": "dependency trees", "tags": "tags"}
@@ -126,6 +129,7 @@ class ImplicitConfig:
     parse: str = "corpus"
     penalty: str = "tuned"
     cutoff: int = 0  # 0 has it chosen on dev
+    threshold: str = "even"
     arguments: str = "both"
     scope: str = "all"
     level: int = 1
@@ -207,6 +211,7 @@ class ImplicitConfig:
             "parse": "predicted syntax",
             "penalty": "{} penalty",
             "cutoff": "cut-off {}",
+            "threshold": "F1 threshold",
             "arguments": "{} only",
             "scope": "{}",
             "level": "level {}",

@@ -72,6 +72,10 @@ class ImplicitModel:
             for split, found in zip(parts, examples, strict=True)
         )
         search = _candidates(config, training, tuning, len(labels), stage(progress, share, 1))
+        if config.threshold == "f1":
+            search = selection.with_f1_thresholds(
+                search, training.classes, tuning.classes, len(labels)
+            )
         best = selection.choose(search, tuning.classes, len(labels))
         widths = [part.shape[1] for part in parts[0]]
         weights = best.weights * np.repeat(scales, widths).astype(np.float32)[:, None]

@@ -1,11 +1,12 @@
 """One binary classifier per label and one classifier over all labels, each chosen on dev."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.special import logit
 
 from discdash.learning.losses import BinaryLoss, Loss, SoftmaxLoss
 from discdash.learning.matrices import Matrix
@@ -137,6 +138,29 @@ def bayes_candidates(
                 yield Candidate(slot, setting, dev.times(build()), np.zeros(loss.width), build)
 
 
+def _f1(decided: np.ndarray, gold: np.ndarray) -> float:
+    """The mean over columns."""
+    return float(np.mean(2 * (decided & gold).sum(0) / np.maximum(decided.sum(0) + gold.sum(0), 1)))
+
+
+def with_f1_thresholds(
+    candidates: Iterator[Candidate], train_classes: np.ndarray, dev_classes: np.ndarray, labels: int
+) -> Iterator[Candidate]:
+    """Move each binary classifier's threshold to half of its F1, as a true probability.
+
+    That is where F1 peaks for calibrated scores, and it is far steadier than a search on dev.
+    """
+    for candidate in candidates:
+        if candidate.slot < labels:
+            reached = _f1(candidate.dev_scores > 0, (dev_classes == candidate.slot)[:, None])
+            prior = float(np.mean(train_classes == candidate.slot))
+            # Balanced training took the prior out of the scores.
+            shift = logit(prior) - logit(max(reached, prior) / 2)
+            scores, bias = candidate.dev_scores + shift, candidate.bias + shift
+            candidate = replace(candidate, dev_scores=scores, bias=bias)
+        yield candidate
+
+
 def choose(candidates: Iterator[Candidate], dev_classes: np.ndarray, labels: int) -> Classifiers:
     """Keep, per slot, the best F1 on dev: macro F1 for the classifier over all labels."""
     best: dict[int, tuple[tuple[float, float], Candidate]] = {}
@@ -147,9 +171,8 @@ def choose(candidates: Iterator[Candidate], dev_classes: np.ndarray, labels: int
         else:
             decided = scores.argmax(axis=1)[:, None] == np.arange(labels)
             gold = dev_classes[:, None] == np.arange(labels)
-        f1 = 2 * (decided & gold).sum(0) / np.maximum(decided.sum(0) + gold.sum(0), 1)
         # A label that dev lacks scores 0 everywhere; the fewest errors then decide.
-        merit = (float(f1.mean()), -float((decided != gold).sum()))
+        merit = (_f1(decided, gold), -float((decided != gold).sum()))
         if slot not in best or merit > best[slot][0]:
             best[slot] = merit, candidate
     winners = [best[slot][1] for slot in range(labels + 1)]

@@ -11,17 +11,21 @@ import numpy as np
 
 from discdash.paths import cache_dir
 
-_PERSIST = ContextVar("persist_encodings", default=True)
+_IN_MEMORY: ContextVar[sqlite3.Connection | None] = ContextVar("encodings", default=None)
 
 
 @contextmanager
 def transient() -> Iterator[None]:
     """Keep encodings made in this block off the disk, as a visitor's own text should be."""
-    token = _PERSIST.set(False)
-    try:
+    if _IN_MEMORY.get():
         yield
-    finally:
-        _PERSIST.reset(token)
+        return
+    with closing(sqlite3.connect(":memory:")) as connection:
+        token = _IN_MEMORY.set(connection)
+        try:
+            yield
+        finally:
+            _IN_MEMORY.reset(token)
 
 
 def key_of(*content: object) -> bytes:
@@ -29,29 +33,36 @@ def key_of(*content: object) -> bytes:
 
 
 class EncodingCache:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, owner: str = "") -> None:
         self._connection = connection
+        self._prefix = owner.encode()  # keeps encoders apart where they share a database
         connection.execute(
             "CREATE TABLE IF NOT EXISTS encodings (key BLOB UNIQUE, height INTEGER, data BLOB)"
         )
 
     def __contains__(self, key: bytes) -> bool:
         query = "SELECT 1 FROM encodings WHERE key = ?"
-        return self._connection.execute(query, (key,)).fetchone() is not None
+        return self._connection.execute(query, (self._prefix + key,)).fetchone() is not None
 
     def __getitem__(self, key: bytes) -> np.ndarray:
         query = "SELECT height, data FROM encodings WHERE key = ?"
-        height, data = self._connection.execute(query, (key,)).fetchone()
+        height, data = self._connection.execute(query, (self._prefix + key,)).fetchone()
         return np.frombuffer(data, np.float16).reshape(height, -1).astype(np.float32)
 
     def add(self, entries: Iterable[tuple[bytes, np.ndarray]]) -> None:
-        rows = [(key, len(matrix), matrix.astype(np.float16).tobytes()) for key, matrix in entries]
+        rows = [
+            (self._prefix + key, len(matrix), matrix.astype(np.float16).tobytes())
+            for key, matrix in entries
+        ]
         with self._connection:
             self._connection.executemany("INSERT OR IGNORE INTO encodings VALUES (?, ?, ?)", rows)
 
 
 @contextmanager
 def open_cache(encoder_digest: str) -> Iterator[EncodingCache]:
-    place = cache_dir("encodings") / f"{encoder_digest}.sqlite" if _PERSIST.get() else ":memory:"
-    with closing(sqlite3.connect(place, timeout=120)) as connection:
+    if shared := _IN_MEMORY.get():
+        yield EncodingCache(shared, encoder_digest)
+        return
+    path = cache_dir("encodings") / f"{encoder_digest}.sqlite"
+    with closing(sqlite3.connect(path, timeout=120)) as connection:
         yield EncodingCache(connection)

@@ -163,7 +163,7 @@ def _enqueue(identifier: str, label: str, function: str, arguments: dict[str, An
     return job
 
 
-def _job_id(config: Config, action: str, corpus: str) -> str:
+def job_id(config: Config, action: str, corpus: str) -> str:
     return digest_of([run_id(config), action, corpus])
 
 
@@ -176,12 +176,12 @@ def submit(config: Config, action: str = "train", corpus: str = "") -> Job:
         "action": action,
         "corpus": corpus,
     }
-    identifier = _job_id(config, action, corpus)
+    identifier = job_id(config, action, corpus)
     return _enqueue(identifier, config.label() + purpose, "discdash.runs.worker:act", arguments)
 
 
 def job_for(config: Config, action: str = "train", corpus: str = "") -> Job | None:
-    return get_job(_job_id(config, action, corpus))
+    return get_job(job_id(config, action, corpus))
 
 
 def cancel(identifier: str) -> None:

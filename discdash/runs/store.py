@@ -47,6 +47,7 @@ class Run:
     chosen: dict[str, Any]
     corpus_name: str
     corpus_digest: str
+    language: str
     imported: bool
     warnings: list[str]
     folder: Path
@@ -187,6 +188,7 @@ def save_run(
         "chosen": model.chosen if model else {},
         "corpus_name": corpus.name,
         "corpus_digest": corpus.digest,
+        "language": corpus.language,
         "imported": model is None,
         "warnings": list(warnings),
     }
@@ -214,6 +216,7 @@ def _read_run(path: Path, modified: int) -> Run:
     if record.pop("format") > FORMAT:
         raise DiscdashError(f"Run {path.parent.name} needs a newer discdash. Upgrade to open it.")
     del record["method_version"]
+    record.setdefault("language", "en")  # SCAFFOLD
     record["config"] = config_from_dict(record.pop("task"), record["config"])
     return Run(id=path.parent.name, folder=path.parent, **record)
 

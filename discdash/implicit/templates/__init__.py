@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from discdash.errors import require_choice
-from discdash.implicit.templates import constituents, dependencies, meaning, surface
+from discdash.implicit.templates import clauses, constituents, dependencies, meaning, surface
 from discdash.implicit.templates.features import Features
 
 
@@ -47,6 +47,12 @@ TEMPLATES = {
     "ud": Template(
         "each argument's root, tags and dependency relations (not in the paper)",
         dependencies.ud_profile,
+        "heads",
+        in_paper=False,
+    ),
+    "clauses": Template(
+        "how the two main clauses compare in tense, subject and shape (not in the paper)",
+        clauses.clause_comparison,
         "heads",
         in_paper=False,
     ),
