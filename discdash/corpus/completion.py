@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from discdash.corpus.language import UNDETERMINED
 from discdash.corpus.model import Corpus
 from discdash.corpus.serialization import make_corpus
 from discdash.progress import Progress
@@ -37,6 +38,11 @@ def with_syntax(corpus: Corpus, progress: Progress) -> Corpus:
         note = f"The parser filled in the syntax that {parsed:,} of {total:,} sentences lacked."
     elif parser:
         note = "The files have no syntax, so tags and trees are the parser's, not gold."
+    elif not corpus.layers and corpus.language == UNDETERMINED:
+        note = (
+            "The files have no syntax and their language is unknown, so choices that need tags "
+            "or trees are off. Add the corpus again with its language."
+        )
     elif not corpus.layers:
         note = (
             f"The files have no syntax and the language {corpus.language!r} has no parser, "

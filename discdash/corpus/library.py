@@ -19,7 +19,6 @@ from discdash.corpus.sources import files_at
 from discdash.corpus.splits import SCHEMES
 from discdash.errors import DiscdashError, require_choice
 from discdash.progress import Progress, silent, stage
-from discdash.storage import atomic
 
 _SUFFIX = ".json.gz"
 _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
@@ -93,8 +92,7 @@ def add_corpus(
             f"Another corpus is already called {taken[0]!r}. Choose another name, or remove it "
             f"first: discdash corpus remove {taken[0]}"
         )
-    with atomic(stored_path(name)) as draft:
-        shutil.copyfile(file, draft)
+    staging.copy_stored(file, stored_path(name))
     return load_corpus(name)
 
 

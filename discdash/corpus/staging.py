@@ -1,5 +1,6 @@
 """The steps of an import, each cached on disk under the content that goes into it."""
 
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -21,7 +22,7 @@ from discdash.corpus.splits import NOTE_PREFIX, SCHEMES, apply_scheme
 from discdash.errors import require_choice
 from discdash.paths import cache_dir
 from discdash.progress import Progress
-from discdash.storage import digest_of
+from discdash.storage import atomic, digest_of
 from discdash.syntax.parser_files import added_parsers, parser_file, shipped_parser_file
 
 _IMPORT_VERSION = 1
@@ -66,18 +67,27 @@ def with_parses(stored: Path, progress: Progress) -> Path:
 
     language = read_header(stored)["language"]
     parser = predicted_syntax_digest(language) if parser_file(language) else None
-    return _derived(
-        stored,
-        ["syntax", parser],
-        lambda corpus: with_syntax(corpus, progress) if has_gaps(corpus) else corpus,
-    )
+
+    def complete(corpus: Corpus) -> Corpus:
+        return with_syntax(corpus, progress) if has_gaps(corpus) else corpus
+
+    return _derived(stored, ["syntax", parser], complete)
+
+
+def copy_stored(source: Path, target: Path) -> None:
+    with atomic(target) as draft:
+        shutil.copyfile(source, draft)
 
 
 def _derived(stored: Path, step: object, change: Callable[[Corpus], Corpus]) -> Path:
     report = read_report(stored)
 
     def build(target: Path) -> None:
-        write_corpus(change(read_corpus(stored, "")), target, report)
+        corpus = read_corpus(stored, "")
+        if (changed := change(corpus)) is corpus:
+            copy_stored(stored, target)
+        else:
+            write_corpus(changed, target, report)
 
     return _cached([_IMPORT_VERSION, read_header(stored), report, step], build)
 

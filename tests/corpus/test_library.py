@@ -56,7 +56,8 @@ def test_a_corpus_with_no_split_gets_a_seeded_one_by_document_and_says_so(file):
         (["train"] * 20 + ["test"], {"train": 17, "dev": 3, "test": 1}, "stand in for dev"),
         (["train"] * 20, {"train": 14, "dev": 3, "test": 3}, "seeded random split"),
         (["dev", "test"], {"dev": 1, "test": 1}, "no train split"),
-        (["", ""], {"test": 2}, "too few"),
+        (["", ""], {"train": 1, "test": 1}, "one for train"),
+        ([""], {"test": 1}, "only one document"),
     ],
 )
 def test_missing_splits(given, expected, told):

@@ -163,8 +163,20 @@ def test_incomplete_and_masked_rows_are_counted_with_their_line():
     ]
 
 
+def test_rows_stand_in_for_documents_that_are_too_few_to_split():
+    corpus, _ = read({"t.csv": table([(*row, "all.txt") for row in ROWS], (*HEADER, "file"))})
+    assert corpus.splits == ("train", "dev", "test")
+    assert "too few documents" in corpus.notes[0]
+
+
+def test_other_office_files_in_the_folder_are_passed_over():
+    corpus, _ = read({"t.csv": CLEAN, "guide.docx": zipped({"[Content_Types].xml": ""})})
+    assert len(corpus.documents) == 3
+
+
 def test_a_masked_row_is_left_out_of_a_document_that_is_not_masked():
-    rows = [("It rained hard", "so we left", "Temporal", "d"), ("__", "___", "Temporal", "d")]
+    rows = [("It rained hard", "so we left", "Temporal", name) for name in "abc"]
+    rows.append(("__", "___", "Temporal", "a"))
     assert read({"t.csv": table(rows, (*HEADER, "doc"))})[0].skipped == {
         "relation with masked text": 1
     }

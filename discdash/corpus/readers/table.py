@@ -67,8 +67,8 @@ def _table_files(reading: Reading) -> list[tuple[SourceFile, Kind]]:
         (file, kind)
         for file, kind in files
         if len(files) == 1
-        or kind is not Kind.TEXT
-        or file.path.suffix.lower() in (".csv", ".tsv")
+        or kind is Kind.JSON_TABLE
+        or file.path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm")
         or has_header(file.opening(), reading.options.columns)
     ]
 
@@ -169,6 +169,11 @@ def _with_senses(records: list[_Record], reading: Reading) -> list[_Record]:
 
 def _drafts(records: Sequence[_Record], reading: Reading) -> list[Draft]:
     segment = reading.segmenter([f"{each.cells['arg1']} {each.cells['arg2']}" for each in records])
+    names = {record.cells.get("document", "").casefold() for record in records}
+    if len(names) < 3 and all(names) and not records[0].cells["split"]:
+        reading.note("The table names too few documents to split by, so each row counts as one.")
+        for record in records:
+            del record.cells["document"]
     drafts: dict[tuple[str, str], Draft] = {}
     lengths: Counter[tuple[str, str]] = Counter()
     first_split: dict[str, str] = {}
