@@ -1,6 +1,7 @@
 """The `discdash` command. Each module's `register` adds its commands and imports little."""
 
 import importlib
+import io
 import sys
 from typing import Annotated
 
@@ -9,7 +10,18 @@ import typer
 from discdash.cli.console import note
 from discdash.errors import DiscdashError
 
-COMMAND_MODULES: list[str] = []
+COMMAND_MODULES = (
+    "analyze",
+    "corpus",
+    "implicit",
+    "connectives",
+    "runs",
+    "exchange",
+    "sweep",
+    "vectors",
+    "build",
+    "sample",
+)
 
 
 def build_app() -> typer.Typer:
@@ -37,6 +49,8 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that are not UTF-8
     try:
         build_app()(arguments, prog_name="discdash")
     except DiscdashError as error:

@@ -4,14 +4,13 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
-from discdash.corpus.library import corpus_digest, corpus_names, default_corpus, load_corpus
+from discdash.corpus.library import corpus_digest, corpus_names, load_corpus
 from discdash.corpus.model import Corpus, Document
 from discdash.errors import DiscdashError
 from discdash.implicit.config import ImplicitConfig
@@ -86,9 +85,7 @@ def train(config: Config, progress: Progress = silent) -> Run:
         return run
     if reason := config.obstacle(corpus):
         raise DiscdashError(reason)
-    name = config.corpus or default_corpus()
-    name = name if name in corpus_names() else str(Path(name).expanduser().resolve())
-    config = replace(config.canonical(), corpus=name)
+    config = replace(config.canonical(), corpus=corpus.name)
     identifier = run_id(config)
     with _exclusively(identifier, progress):
         return find_run(config) or _train(identifier, config, progress)
@@ -103,7 +100,8 @@ def _train(identifier: str, config: Config, progress: Progress) -> Run:
     training, dev = corpus.split("train"), corpus.split("dev")
     if not dev:
         training, dev = hold_out_dev(training)
-        warnings.append("The corpus has no dev split, so a sixth of train was held out for tuning.")
+        tuned_on = "its one training document" if training is dev else "a sixth of train, held out"
+        warnings.append(f"The corpus has no dev split, so settings were tuned on {tuned_on}.")
     model = _fit(config, training, dev, corpus.language, stage(progress, 0.1, 0.85))
     predictions = _predict_splits(model, corpus, stage(progress, 0.85, 1))
     if config.task == "implicit":
