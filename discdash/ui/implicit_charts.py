@@ -57,7 +57,9 @@ def score_bars(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChar
     models = list(table["model"].unique())
     axis = alt.Axis(values=[0, 50, 100], grid=False, labelFlush=True)
     # The room left of zero holds the numbers.
-    x = alt.X("value:Q", title=None, scale=alt.Scale(domain=[-26, 100], nice=False), axis=axis)
+    x = alt.X(
+        "value:Q", title=None, stack=None, scale=alt.Scale(domain=[-26, 100], nice=False), axis=axis
+    )
     base = alt.Chart().encode(
         y=_rows("model", models), tooltip=_tooltips("value", "low", "high", "baseline")
     )

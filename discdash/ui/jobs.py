@@ -35,7 +35,7 @@ def watch_jobs(job_ids: Sequence[str], key: str, one_by_one: bool = False) -> No
 
 
 def _show_progress(group: Sequence[jobs.Job], key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
         with st.container(gap="xsmall"):
             for job in group[:MOST_BARS]:
                 doing = job.message if job.state == "running" else "waiting its turn"
