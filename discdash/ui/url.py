@@ -4,6 +4,7 @@ The URL is the one source of truth: a widget is set from it before it is drawn, 
 when changed. Only a value among the options is ever returned, so a link cannot name a path.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -95,8 +96,8 @@ def _resolve(
 def _labelled(options: Options) -> dict[str, str]:
     labels = dict(options) if isinstance(options, Mapping) else {each: each for each in options}
     # Streamlit tells options apart by their labels.
-    shown = list(labels.values())
-    return {k: f"{v} ({k})" if shown.count(v) > 1 else v for k, v in labels.items()}
+    uses = Counter(labels.values())
+    return {k: f"{v} ({k})" if uses[v] > 1 else v for k, v in labels.items()}
 
 
 def _bind(key: str, value: Any, encode: Callable[[Any], Any] = lambda value: value) -> Any:
