@@ -23,7 +23,7 @@ from discdash.progress import Progress, silent, stage
 from discdash.storage import read_bundle, write_bundle
 
 FORMAT_VERSION = 1
-ENCODER_LENGTH = 4.0
+ENCODER_LENGTH = 6.0
 """The typical length of a standardised contextual vector; a one-hot feature's is 1."""
 BIAS = "any candidate (bias)"
 
@@ -50,6 +50,7 @@ class ConnectiveModel:
     weights: np.ndarray  # one for each feature, then one for each of the encoder's dimensions
     bias: float
     chosen: dict[str, Any]
+    centre: np.ndarray | None = None  # the mean of the training candidates' contextual vectors
     labels: list[str] = field(default_factory=lambda: ["connective"])
 
     @property
@@ -71,15 +72,14 @@ class ConnectiveModel:
         gold, dev_gold = (np.array([c.gold for c in each], bool) for each in (examples, tuning))
         _require_both_classes(gold)
 
-        encoded = 0.7 if config.encoder else 0.0
-        extracted = encoded + (1 - encoded) * (0.6 if config.protocol == "dev" else 0.1)
-        if config.encoder:
-            vectors = contextual_vectors(
-                examples + tuning, config.encoder, stage(progress, 0, encoded)
-            )
-        features, matrix = learn_features(examples, config, stage(progress, encoded, extracted))
+        extracted = 0.1 if config.encoder or config.protocol == "paper" else 0.6
+        encoded = 0.8 if config.encoder else extracted
+        features, matrix = learn_features(examples, config, stage(progress, 0, extracted))
         dev_matrix = one_hot(tuning, config, _index(features), silent)
+        centre, scale = None, np.ones(0)
         if config.encoder:
+            encoding = stage(progress, extracted, encoded)
+            vectors = contextual_vectors(examples + tuning, config.encoder, encoding)
             centre, scale = _standardisation(vectors[: len(examples)])
             scaled = sparse.csr_array((vectors - centre) * scale)
             matrix = sparse.hstack([matrix, scaled[: len(examples)]], format="csr")
@@ -91,16 +91,14 @@ class ConnectiveModel:
             found = resolve_overlaps(tuning, scores)
             return 2 * (found & dev_gold).sum() / (found.sum() + dev_spans)
 
-        fitting = stage(progress, extracted, 1)
+        fitting = stage(progress, encoded, 1)
         if config.protocol == "paper":
             fit = fit_as_in_paper(matrix, gold, fitting)
         else:
             fit = fit_on_dev(matrix, gold, dev_matrix, dev_gold, span_f1, fitting)
-        weights, bias = fit.weights.copy(), fit.bias
-        if config.encoder:  # so that the weights apply to the encoder's vectors as they come
-            weights[len(features) :] *= scale
-            bias -= float(weights[len(features) :] @ centre)
-        return cls(config, known, features, weights.astype(np.float32), bias, fit.chosen)
+        weights = fit.weights.astype(np.float32)
+        weights[len(features) :] *= scale
+        return cls(config, known, features, weights, fit.bias, fit.chosen, centre)
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -130,7 +128,7 @@ class ConnectiveModel:
         if not self.config.encoder or not candidates:
             return np.zeros(len(candidates))
         vectors = contextual_vectors(candidates, self.config.encoder, progress)
-        return (vectors @ self.weights[len(self.features) :]).astype(float)
+        return ((vectors - self.centre) @ self.weights[len(self.features) :]).astype(float)
 
     def explain(self, document: Document, span: Span) -> list[tuple[str, float]]:
         """What adds up to a candidate's log odds, largest first; nothing for another span."""
@@ -153,7 +151,10 @@ class ConnectiveModel:
             "bias": self.bias,
             "chosen": self.chosen,
         }
-        write_bundle(path, header, {"weights": self.weights}, compress=True)
+        arrays = {"weights": self.weights}
+        if self.centre is not None:
+            arrays["centre"] = self.centre
+        write_bundle(path, header, arrays, compress=True)
 
     @classmethod
     def load(cls, path: Path, config: ConnectiveConfig) -> Self:
@@ -167,7 +168,7 @@ class ConnectiveModel:
             raise DiscdashError(
                 f"{path} is damaged, or is not a connective model. Train the model again."
             ) from error
-        return cls(config, known, *stored)
+        return cls(config, known, *stored, arrays.get("centre"))
 
 
 def _index(features: Sequence[str]) -> dict[str, int]:

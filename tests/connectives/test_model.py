@@ -126,9 +126,11 @@ def test_one_class_is_refused(text, message):
         ConnectiveModel.fit(STRING, [marked(text)], [])
 
 
-def test_training_is_repeatable_and_survives_saving(tmp_path):
-    model, documents = fitted(features="combined"), NOISY.split("test")
-    fitted(features="combined").save(tmp_path / "model.npz")
+@pytest.mark.parametrize("with_encoder", [False, True])
+def test_training_is_repeatable_and_survives_saving(tmp_path, with_encoder, encoder):
+    settings = {"features": "combined", "encoder": encoder * with_encoder}
+    model, documents = fitted(**settings), NOISY.split("test")
+    fitted(**settings).save(tmp_path / "model.npz")
     loaded = ConnectiveModel.load(tmp_path / "model.npz", model.config)
     pd.testing.assert_frame_equal(loaded.predict(documents), model.predict(documents))
     assert (loaded.chosen, loaded.candidates) == (model.chosen, model.candidates)
