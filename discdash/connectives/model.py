@@ -19,6 +19,7 @@ from discdash.connectives.fitting import fit_as_in_paper, fit_on_dev
 from discdash.connectives.matrix import contextual_vectors, features_of, learn_features, one_hot
 from discdash.corpus.model import Document, Span
 from discdash.errors import DiscdashError
+from discdash.implicit.blocks.base import require_memory
 from discdash.progress import Progress, silent, stage
 from discdash.storage import read_bundle, write_bundle
 
@@ -27,6 +28,7 @@ ENCODER_LENGTH = 6.0
 """The typical length of a standardised contextual vector; a one-hot feature's is 1."""
 BIAS = "any candidate (bias)"
 
+_BYTES_PER_VALUE = 40  # in the sparse matrices, and in the solver's own copy
 _COLUMNS = {
     "doc": "str",
     "start": "int64",
@@ -80,6 +82,11 @@ class ConnectiveModel:
         if config.encoder:
             encoding = stage(progress, extracted, encoded)
             vectors = contextual_vectors(examples + tuning, config.encoder, encoding)
+            require_memory(
+                vectors.size * _BYTES_PER_VALUE,
+                f"Fitting on {len(vectors):,} contextual vectors of size {vectors.shape[1]:,}",
+                "Use a smaller encoder, or none.",
+            )
             centre, scale = _standardisation(vectors[: len(examples)])
             scaled = sparse.csr_array((vectors - centre) * scale)
             matrix = sparse.hstack([matrix, scaled[: len(examples)]], format="csr")

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -52,6 +53,12 @@ def test_an_encoder_adds_what_the_features_lack(encoder):
     assert connective_summary(model.predict(CLEAN.split("test")))["span_f1"] == 100
     assert model.n_features == len(model.features) + 2
     assert model.predict([marked("nothing here")]).empty
+
+
+def test_vectors_too_large_for_memory_are_refused(encoder, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1_000))
+    with pytest.raises(DiscdashError, match="216 contextual vectors of size 2 would need"):
+        fitted(encoder=encoder)
 
 
 def test_the_papers_protocol_equals_scikit_learn_on_plain_features():
