@@ -16,6 +16,7 @@ from discdash.implicit.examples import Example, examples_of
 from discdash.representations.base import Representation
 
 WordPair = tuple[Sequence[str], Sequence[str]]
+HEAD_RULES = "ptb"  # a corpus without constituent trees falls back on its dependencies
 MIN_EXAMPLES = 3
 _MIN_EXCESS = 1.64  # standard deviations
 
@@ -64,13 +65,15 @@ class TrainingPairs:
     @cached_property
     def all_words(self) -> list[WordPair]:
         return [
-            argument_words(each.document, each.relation, "all", "ptb") for each in self.examples
+            argument_words(each.document, each.relation, "all", HEAD_RULES)
+            for each in self.examples
         ]
 
     @cached_property
     def heads(self) -> list[WordPair]:
         return [
-            argument_words(each.document, each.relation, "heads", "ptb") for each in self.examples
+            argument_words(each.document, each.relation, "heads", HEAD_RULES)
+            for each in self.examples
         ]
 
     def nearest_heads(

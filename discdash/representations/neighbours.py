@@ -80,7 +80,7 @@ def place_in_tree(clusters: Clusters, word: str) -> list[Branch]:
         )
         rows = np.flatnonzero(under[clusters.cluster_of])
         rows = rows[np.argsort(-clusters.counts[rows], kind="stable")]
-        words = [clusters.words[row] for row in rows]
+        words = [clusters.words[row] for row in rows.tolist()]
         branches.append(Branch(prefix, int(under.sum()), words, clusters.counts[rows].tolist()))
     return [branch for branch in branches if branch.words]
 

@@ -16,7 +16,8 @@ from typing import IO, Any
 
 from discdash.errors import DiscdashError
 
-MAX_UNPACKED = 32 << 30  # bytes; the largest published vector files hold 5 to 15 GB of text
+MAX_PACKING = 200  # times; real files shrink to about a third
+_ALWAYS_UNPACKED = 16 << 20
 HEAD = 1 << 18
 _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -91,12 +92,14 @@ class Stream:
 
     def blocks(self) -> Iterator[bytes]:
         block, total = self.head, 0
+        plausible = max(MAX_PACKING * self.source.path.stat().st_size, _ALWAYS_UNPACKED)
         while block:
             yield block
             total += len(block)
-            if total > MAX_UNPACKED:
+            if total > plausible:
                 raise DiscdashError(
-                    f"{self.source} holds more than {MAX_UNPACKED >> 30} GB. Use a part of it."
+                    f"{self.source} unpacks to more than {MAX_PACKING} times its size, which real "
+                    "text and vectors do not. If you trust it, unpack it first."
                 )
             with _explained(self.source):
                 block = self._narrowed(self._content.read(1 << 21))
@@ -109,8 +112,10 @@ def files_in(path: Path) -> list[Path]:
     """The file itself, or every file under a folder that is not hidden."""
     if not path.exists():
         raise DiscdashError(f"{path} does not exist. Check the path.")
-    if not path.is_dir():
+    if path.is_file():
         return [path]
+    if not path.is_dir():
+        raise DiscdashError(f"{path} is a pipe or a device. Save its content to a file first.")
     files = (file for file in path.rglob("*") if _is_shown(file.relative_to(path).parts))
     return sorted(file for file in files if file.is_file())
 

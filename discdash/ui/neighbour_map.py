@@ -18,7 +18,7 @@ from discdash.ui.text import literal
 
 _NEIGHBOURS = 50
 _TAGS = ("NOUN", "VERB", "ADJ", "ADV", "PROPN", "NUM", "AUX")
-_OTHER_TAG, _UNSEEN = "other tag", "not in the corpus"
+_OTHER_TAG, _UNSEEN = "other tag", "not in the training text"
 _NO_SENSE, _RARE = "no clear sense", "too rare to say"
 _FAINT = "#8a909c55"
 _COLOURINGS = {"tag": "Tag", "sense": "Sense it predicts"}
@@ -89,7 +89,7 @@ def _colouring(
     return groups, present, explanation
 
 
-def _chart(points: pd.DataFrame, colours: dict[str, str], legend: str) -> alt.LayerChart:
+def _chart(points: pd.DataFrame, colours: dict[str, str], legend: str) -> alt.TopLevelMixin:
     def across(field: str) -> alt.X:
         return alt.X(f"{field}:Q", axis=None, scale=alt.Scale(domain=[-0.1, 1.1], nice=False))
 

@@ -6,8 +6,9 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from discdash.implicit.arguments import argument_words
 from discdash.implicit.examples import Example
-from discdash.implicit.neighbours import HeadPair, TrainingPairs, WordPair
+from discdash.implicit.neighbours import HEAD_RULES, HeadPair, TrainingPairs, WordPair
 from discdash.representations.base import Clusters, Representation
 from discdash.representations.induction.tokens import tokenize
 from discdash.representations.library import load_representation
@@ -132,7 +133,9 @@ def _show_examples(
         return
     colours = sense_colours(training.labels)
     for example, similarity in found:
-        st.container(border=True).html(_example_html(example, similarity, colours[example.label]))
+        st.container(border=True).html(
+            _example_html(example, similarity, colours[example.label], words)
+        )
     table = pd.DataFrame(
         {"doc": example.document.id, "sense": example.label, "similarity": similarity}
         | {
@@ -147,9 +150,13 @@ def _show_examples(
     show_downloads("nearest-examples", {"csv": lambda: csv_bytes(table)})
 
 
-def _example_html(example: Example, similarity: float, colour: str) -> str:
+def _example_html(example: Example, similarity: float, colour: str, words: str) -> str:
+    heads = ""
+    if words == "heads":
+        [first], [second] = argument_words(example.document, example.relation, words, HEAD_RULES)
+        heads = f"<b>{escape(first)}, {escape(second)}</b>"
     return (
-        f'<div class="dd-facts">{chip_html(example.label, colour)}'
+        f'<div class="dd-facts">{chip_html(example.label, colour)}{heads}'
         f"<span>similarity {similarity:.2f}</span>"
         f'<span class="dd-muted">{escape(example.document.id)}</span></div>'
     ) + passage_html(example.document, relation_highlights(example.relation, colour), context=0)

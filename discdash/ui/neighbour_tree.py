@@ -43,7 +43,7 @@ def show_tree() -> None:
     show_commands([inputs.neighbours_command(word, name, max(len(own.words) - 1, 10))])
 
 
-def _chart(branches: list[Branch]) -> alt.LayerChart:
+def _chart(branches: list[Branch]) -> alt.TopLevelMixin:
     steps = len(branches)
     rows = pd.DataFrame(
         {
@@ -54,8 +54,8 @@ def _chart(branches: list[Branch]) -> alt.LayerChart:
             "tip": steps,
             "own": row == steps - 1,
             "word": branch.words[0],
-            "label": ", ".join(branch.words[:_WORDS_PER_BRANCH])
-            + ", …" * (len(branch.words) > _WORDS_PER_BRANCH),
+            "label": " · ".join(branch.words[:_WORDS_PER_BRANCH])
+            + " …" * (len(branch.words) > _WORDS_PER_BRANCH),
             "path": branch.path,
             "clusters": branch.n_clusters,
             "words": len(branch.words),

@@ -24,14 +24,14 @@ KINDS = {
 
 def sentences(count=1500):
     random = np.random.default_rng(0)
-    orders = ("day , who verb number thing .", "who verb thing .")
+    orders = ("day , who verb number thing .", "who verb number thing .")
     return [
         [str(random.choice(KINDS.get(kind, [kind]))) for kind in orders[random.integers(2)].split()]
         for _ in range(count)
     ]
 
 
-def induce(name, method, size=6, **options):
+def induce(name, method, size=7, **options):
     return methods.induce(name, lambda _: sentences(), "a grammar", method, size, **options)
 
 
@@ -44,7 +44,7 @@ def small_text(tmp_path):
 def test_each_method_learns_the_kinds_of_a_small_grammar(home, method):
     reports = []
     about = induce("mine", method, progress=lambda fraction, _: reports.append(fraction))
-    losses = about["held_out"]["6"]
+    losses = about["held_out"]["7"]
     assert losses["trained"] < 0.9 * losses["untrained"]
     assert reports == sorted(reports) and reports[0] >= 0 and reports[-1] <= 1
     mine = library.load_representation("mine")

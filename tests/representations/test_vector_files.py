@@ -203,12 +203,11 @@ def test_bad_files_name_the_place_and_the_cause(read, content, message):
         read(content)
 
 
-def test_limits_on_line_length_and_unpacked_size(read, monkeypatch):
+def test_limits_on_line_length_and_unpacked_size(read):
     with pytest.raises(DiscdashError, match="line 6: longer than 1 MB"):
         read(gzip.compress(glove() + b"x" * 3 * lines.MAX_LINE))
-    monkeypatch.setattr(streams, "MAX_UNPACKED", 1 << 20)
-    with pytest.raises(DiscdashError, match="holds more than"):
-        read(gzip.compress(glove() + (b" " * 1000 + b"\n") * 3000))
+    with pytest.raises(DiscdashError, match="more than 200 times its size"):
+        read(gzip.compress(glove() + (b" " * 1000 + b"\n") * 20_000))
 
 
 @pytest.mark.parametrize("write", [glove, binary])

@@ -67,6 +67,7 @@ class Words:
         self._seen: set[str] = set()
         self._duplicates: list[int] = []
         self._not_utf8: list[int] = []
+        self._spaced: list[int] = []
 
     def new(self, number: int, raw: bytes) -> str | None:
         try:
@@ -80,11 +81,14 @@ class Words:
             self._duplicates.append(number)
             return None
         self._seen.add(word)
+        if " " in word:
+            self._spaced.append(number)
         return word
 
     def notes(self, unit: str = "line") -> list[str]:
         findings = (
             ("Repeated words, of which the first is kept", self._duplicates),
             ("Words that are not UTF-8, read as Windows-1252", self._not_utf8),
+            ("Words that hold a space", self._spaced),
         )
         return [f"{what}: {len(at):,} (first at {unit} {at[0]:,})." for what, at in findings if at]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, takewhile
 
 import numpy as np
@@ -105,26 +106,39 @@ def _batches(lines: Iterator[Line], size: int, stream: Stream) -> Iterator[list[
         yield batch
 
 
+def _single_spaced(line: bytes, n_fields: int) -> bytes:
+    if line.count(b" ") == n_fields - 1 and b"\t" not in line and not line.startswith(b" "):
+        return line
+    return b" ".join(fields_of(line))
+
+
 def _split(number: int, line: bytes, size: int, stream: Stream) -> tuple[int, bytes, bytes]:
     """The last `size` fields are the vector, since some of GloVe's words hold spaces."""
-    if line.count(b" ") == size and b"\t" not in line and b"  " not in line and line[0] != 32:
-        word, _, numbers = line.partition(b" ")
-        return number, word, numbers
-    fields = fields_of(line)
-    word = fields[:-size]
-    if not word or (len(word) > 1 and b"." in word[-1] and is_number(word[-1])):
-        raise _wrong_length(stream, number, len(fields) - 1, size)
-    return number, b" ".join(word), b" ".join(fields[-size:])
+    line = _single_spaced(line, size + 1)
+    spaces = line.count(b" ")
+    *parts, numbers = line.split(b" ", max(spaces - size + 1, 0))
+    if not parts or (len(parts) > 1 and b"." in parts[-1] and is_number(parts[-1])):
+        raise _wrong_length(stream, number, spaces, size)
+    return number, b" ".join(parts), numbers
 
 
 def _parse(lines: Sequence[Line], size: int, stream: Stream) -> np.ndarray:
-    try:
-        with np.errstate(over="ignore"):
-            vectors = np.loadtxt([line for _, line in lines], np.float32, comments=None, ndmin=2)
-        if vectors.shape == (len(lines), size) and np.isfinite(vectors).all():
-            return vectors
-    except ValueError:
-        pass
+    """Arrow parses floats several times faster than NumPy; it gets them as one column."""
+    import pyarrow as pa
+    from pyarrow import csv
+
+    rows = [_single_spaced(line, size) for _, line in lines]
+    if all(row.count(b" ") == size - 1 for row in rows):
+        with suppress(pa.ArrowInvalid):
+            table = csv.read_csv(
+                pa.BufferReader(b" ".join(rows).replace(b" ", b"\n")),
+                csv.ReadOptions(column_names=["value"], use_threads=False),
+                csv.ParseOptions(quote_char=False),
+                csv.ConvertOptions(column_types={"value": pa.float32()}, null_values=[]),
+            )
+            values = table["value"].to_numpy()
+            if len(values) == len(lines) * size and np.isfinite(values).all():
+                return values.reshape(-1, size)
     return np.array([_parse_line(*line, size, stream) for line in lines], np.float32)
 
 

@@ -53,7 +53,7 @@ def induce(text: Text, size: int, seed: int, progress: Progress) -> Induced:
     random = np.random.default_rng(seed)
     vectors = random.normal(0, 0.01, (text.n_types, size)).astype(np.float32)
     nearness = np.arange(_CONTEXT, 0, -1, dtype=np.float32)[:, None] ** -1
-    positions = nearness * random.choice(np.float32([-1, 1]), (_CONTEXT, size))
+    positions = nearness * random.choice(np.array([-1, 1], np.float32), (_CONTEXT, size))
     random_tree = build_tree(random.normal(size=(text.n_types, 2)), text.counts)
     model = Model.on_tree(vectors, positions, random_tree, text.counts)
     unseen = np.concatenate(list(shuffled_windows(text.held_out, _CONTEXT + 1, random)))
