@@ -1,6 +1,7 @@
 """What every word representation offers."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,7 +35,7 @@ class Vocabulary:
     def _respelt_row(self, word: str) -> int:
         """Vocabularies seldom hold curly quotes, and the H-PCA toolkit writes every number as 0."""
         if not word.isascii():
-            word = word.translate(PLAIN_TYPOGRAPHY)
+            word = unicodedata.normalize("NFC", word).translate(PLAIN_TYPOGRAPHY)
         if self._numbers_are_zero:
             word = _NUMBER.sub("0", word)
         return self.index.get(word, -1)

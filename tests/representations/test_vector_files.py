@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import tarfile
+import unicodedata
 import zipfile
 
 import numpy as np
@@ -74,6 +75,7 @@ SAME_VECTORS = {
     "utf-16": glove().decode().encode("utf-16"),
     "utf-16 unmarked": glove().decode().encode("utf-16-be"),
     "windows-1252": glove().decode().encode("cp1252"),
+    "decomposed accents": glove().replace("é".encode(), "e\u0301".encode()),
     "binary": binary(),
     "binary without newlines": binary(end=b""),
     "gzip": gzip.compress(glove()),
@@ -180,6 +182,7 @@ def test_brown_paths_stay_text(read, separator):
         (glove() + b"bad 0.5 nan 0.5\n", "line 6: 'nan' is not a finite number"),
         (glove() + b"bad 0.5 1e99 0.5\n", "line 6: '1e99' is not a finite number"),
         (b"a 0,5 0,25\nb 1,5 2,5\n", "line 1: .* is not a word followed by numbers"),
+        (glove().replace(b" ", b","), "with spaces between them"),
         (b"Just some prose, as it happens.\n", "Known formats"),
         (binary()[:-6], "word 5: the data does not match"),
         (binary(vectors=VECTORS * np.float32("nan")), "word 1: its vector is not finite"),
@@ -223,7 +226,7 @@ def test_rows_may_straddle_blocks_and_batches(read, monkeypatch, write):
 
 ANY_WORD = st.text(
     st.characters(exclude_categories=("Cs", "Cc"), exclude_characters=" "), min_size=1
-)
+).map(lambda word: unicodedata.normalize("NFC", word))
 
 
 @given(st.lists(ANY_WORD, max_size=6, unique=True), st.integers(2, 5), st.integers(0, 99))

@@ -1,6 +1,7 @@
 """What the text layouts share. Only LF and ASCII blanks separate: words may hold other spaces."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
@@ -77,6 +78,7 @@ class Words:
             # word2vec cuts long words at a byte count, which can fall inside a character.
             cut = error.reason == "unexpected end of data" and not raw[: error.start].isascii()
             word = raw.decode("utf-8" if cut else "cp1252", errors="replace")
+        word = unicodedata.normalize("NFC", word)
         if word in self._seen:
             self._duplicates.append(number)
             return None

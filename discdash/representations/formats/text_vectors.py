@@ -24,6 +24,7 @@ Batch = tuple[list[Line], np.ndarray]
 """Numbered words, still as bytes, and their vectors."""
 
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,9})\s*")
+_CSV_ROW = re.compile(rb"[,;][^,;]+[,;]-?[\d.]+$")
 _NUMBERS_PER_BATCH = 500_000
 
 
@@ -58,6 +59,7 @@ def is_word_list(stream: Stream) -> bool:
     """One word on each line, perhaps with its count."""
     rows = [fields_of(line) for line in first_lines(stream)]
     fitting = sum(len(row) == 1 or (len(row) == 2 and row[1].isdigit()) for row in rows)
+    fitting -= sum(bool(_CSV_ROW.search(row[0][-200:])) for row in rows)
     return b"\0" not in stream.head and fitting > 0.9 * len(rows)
 
 
