@@ -5,22 +5,24 @@ from collections.abc import Mapping, Sequence
 import altair as alt
 import pandas as pd
 
-from discdash.ui.charts import colour_scale, framework_scale, pick
-from discdash.ui.colours import FRAMEWORK_COLOURS, GREY, TEXT
+from discdash.ui.charts import colour_scale, pick
+from discdash.ui.colours import FRAMEWORK_COLOURS, GREY, OTHER_COLOURS, TEXT
 
 ROW_HEIGHT = 30
+IMPORTED = "imported"
+COLOURS = FRAMEWORK_COLOURS | {IMPORTED: OTHER_COLOURS[2]}
 HIGHLIGHT = "highlight"
 """The parameter that holds the `bar` whose examples are listed."""
 
 
 def _by_model(table: pd.DataFrame, numbers: Sequence[str], legend: bool) -> alt.Chart:
-    frameworks = [name for name in FRAMEWORK_COLOURS if name in set(table["framework"])]
+    colours = {name: each for name, each in COLOURS.items() if name in set(table["framework"])}
     axis = alt.Axis(labelLimit=360, labelFontSize=13, labelFlush=False, grid=False)
     return alt.Chart(table, height=alt.Step(ROW_HEIGHT)).encode(
         y=alt.Y("model:N", sort=list(table["model"]), title=None, axis=axis),
         color=alt.Color(
             "framework:N",
-            scale=framework_scale(frameworks),
+            scale=colour_scale(colours),
             legend=alt.Legend(orient="top", title=None) if legend else None,
         ),
         tooltip=["model:N", *(alt.Tooltip(f"{number}:Q", format=".1f") for number in numbers)],

@@ -9,7 +9,7 @@ import streamlit as st
 from discdash.evaluation import slices
 from discdash.ui import connective_charts, url
 from discdash.ui.charts import Spec, show_chart, to_spec
-from discdash.ui.colours import FRAMEWORK_COLOURS, OTHER_COLOURS
+from discdash.ui.colours import OTHER_COLOURS
 from discdash.ui.connective_results import Comparison, Row, cached
 from discdash.ui.examples import RUN_LETTERS, show_examples
 from discdash.ui.tables import show_table
@@ -26,7 +26,7 @@ _OUTCOMES = {
 
 def _colours(rows: Sequence[Row]) -> list[str]:
     """Each framework keeps its colour, unless the two bars would then look alike."""
-    first, last = (FRAMEWORK_COLOURS[row.framework] for row in (rows[0], rows[-1]))
+    first, last = (connective_charts.COLOURS[row.framework] for row in (rows[0], rows[-1]))
     return [first, last if last != first else OTHER_COLOURS[1]][: len(rows)]
 
 

@@ -55,7 +55,7 @@ TERMS = {
 
 @dataclass(frozen=True)
 class Row:
-    """A model in the comparison. Its run is missing until it has scores."""
+    """A model in the comparison, trained or not yet."""
 
     id: str
     name: str
@@ -63,7 +63,7 @@ class Row:
 
     @property
     def framework(self) -> str:
-        return self.config.framework if self.config else "no syntax"
+        return self.config.framework if self.config else connective_charts.IMPORTED
 
 
 @dataclass(frozen=True)

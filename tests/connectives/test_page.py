@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -9,7 +10,7 @@ from discdash.corpus.library import add_corpus
 from discdash.corpus.model import Relation
 from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.evaluation import slices
-from discdash.runs.training import train
+from discdash.runs.training import cross_validate, train
 
 
 @pytest.fixture
@@ -87,3 +88,25 @@ def test_a_corpus_with_no_connectives_says_so(store):
     relation = Relation("implicit", ("Expansion",), (0,), (1,))
     store(make_corpus("toy", [replace(each, relations=(relation,)) for each in documents]))
     assert "marks no explicit connectives" in page_text(open_page("connectives", corpus="toy"))
+
+
+def test_imported_predictions_are_compared_like_a_run(store, cli, tmp_path):
+    _, run = store(toy_corpus(noise=0.15), "string", "li ud")
+    cli("export", run.id, "--output", tmp_path / "theirs.conllu")
+    _, output, _ = cli("import", tmp_path / "theirs.conllu", "--corpus", "toy", "--json")
+    imported = json.loads(output)["run"]
+    grid = {"corpus": "toy", "features": ["string", "li"], "syntax": "ud"}
+    app = open_page("connectives", **grid, imported=imported, baseline=imported, run=imported)
+    differences = table_with(app, "difference").set_index("model")["difference"]
+    assert differences["li · UD"] == 0 > differences["string"]
+    assert "by theirs" in page_text(app)
+
+
+def test_cross_validation_scores_every_document(store):
+    corpus = toy_corpus(noise=0.15)
+    for run in store(corpus, "li ptb", "li ud"):
+        cross_validate(run)
+    app = open_page("connectives", corpus="toy", features="li", split="cv")
+    total = sum(len(document.connectives) for document in corpus.documents)
+    assert f"Scored on cross-validation: {total} connectives" in page_text(app)
+    assert "--cv" in app.code[0].value
