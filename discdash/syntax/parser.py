@@ -68,7 +68,7 @@ def from_udpipe(sentence: udpipe.Sentence) -> Sentence:
     xpos = tuple(word.xpostag or "_" for word in words)
     return Sentence(
         forms=tuple(word.form for word in words),
-        lemmas=tuple(word.lemma or word.form for word in words),
+        lemmas=tuple(word.form if word.lemma in ("", "_") else word.lemma for word in words),
         upos=tuple(word.upostag for word in words),
         xpos=xpos if set(xpos) != {"_"} else None,
         heads=tuple(max(word.head - 1, ROOT) for word in words),
