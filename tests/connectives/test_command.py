@@ -1,13 +1,15 @@
 import json
 import shlex
+from dataclasses import replace
 
 import pytest
 from connective_corpus import toy_corpus
 
 from discdash.connectives.config import ConnectiveConfig
-from discdash.corpus.serialization import write_corpus
+from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.runs.command import command_for
 from discdash.runs.identity import run_id
+from discdash.runs.store import open_run
 
 
 @pytest.fixture
@@ -57,3 +59,18 @@ def test_a_real_encoder_joins_the_features(cli, corpus, small_encoder):
     assert encoded["run"] != plain["run"]
     assert encoded["n_features"] == plain["n_features"] + 16
     assert encoded["test"]["span_f1"] > 95
+
+
+def test_predicted_parses_replace_the_corpus_syntax(cli, home, tmp_path):
+    def mistagged(document):
+        sentences = [replace(each, upos=("X",) * len(each)) for each in document.sentences]
+        return replace(document, sentences=tuple(sentences))
+
+    path = tmp_path / "english.json.gz"
+    write_corpus(make_corpus("english", list(map(mistagged, toy_corpus().documents))), path)
+    tags = {}
+    for parse in ("corpus", "predicted"):
+        _, output, _ = cli("connectives", "--corpus", path, "--parse", parse, "--json")
+        features = open_run(json.loads(output)["run"]).model().features
+        tags[parse] = "UD tag=CCONJ" in features
+    assert tags == {"corpus": False, "predicted": True}
