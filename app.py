@@ -8,7 +8,7 @@ from discdash.ui.shell import preload, prepare_page, run_page
 
 PAGE_FOLDER = Path(__file__).resolve().parent / "pages"
 
-# Section, then script and URL path, title and icon. The first page is the landing page.
+# Section, then script and URL path, title and icon.
 PAGES = {
     "": [("demo", "Live demo", "edit_note")],
     "Experiments": [
@@ -23,8 +23,7 @@ PAGES = {
 
 
 def main(landing: str = "demo") -> None:
-    if not (PAGE_FOLDER / f"{landing}.py").exists():  # SCAFFOLD
-        landing = "implicit"
+    """Draw the page that the URL names, or `landing` if it names none."""
     prepare_page()
     menu = {
         section: [
@@ -36,12 +35,15 @@ def main(landing: str = "demo") -> None:
                 default=name == landing,
             )
             for name, title, icon in pages
-            if (PAGE_FOLDER / f"{name}.py").exists()  # SCAFFOLD
         ]
         for section, pages in PAGES.items()
     }
     # The default page answers only at the root, so a hidden twin answers at its name.
-    menu[""].append(st.Page(PAGE_FOLDER / f"{landing}.py", url_path=landing, visibility="hidden"))
+    [title] = (page.title for pages in menu.values() for page in pages if not page.url_path)
+    twin = st.Page(
+        PAGE_FOLDER / f"{landing}.py", title=title, url_path=landing, visibility="hidden"
+    )
+    menu[""].append(twin)
     page = st.navigation(menu, expanded=True)
     run_page(page, page.url_path or landing)
 

@@ -13,13 +13,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import psutil
 
 from discdash.corpus.library import default_corpus, load_corpus
+from discdash.implicit.config import ImplicitConfig
 from discdash.runs.training import train
-from discdash.ui.starters import starter_pair
+from discdash.ui.starters import IMPLICIT_GRID, starter_pair
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from ui_support import CHROMIUM, browser_page, running_server, settle  # noqa: E402
@@ -105,8 +106,8 @@ def main() -> None:
     if not CHROMIUM:
         sys.exit("This benchmark needs chromium on PATH.")
     for config in starter_pair("implicit", load_corpus(options.corpus)):
-        for settings in ({"composition": "concat"}, {"composition": "product"}):
-            train(replace(config, **settings))  # type: ignore[arg-type]
+        for composition in IMPLICIT_GRID["composition"]:
+            train(replace(cast(ImplicitConfig, config), composition=composition))
 
     print(f"{'seconds, on ' + options.corpus:<50}{'median':>8}{'slowest':>9}{'server CPU':>12}")
     for name in options.pages:

@@ -8,7 +8,6 @@ import altair as alt
 import streamlit as st
 
 from discdash.storage import digest_of
-from discdash.ui.colours import FRAMEWORK_COLOURS, sense_colours
 from discdash.ui.tables import show_downloads
 
 PICK = "pick"
@@ -23,14 +22,6 @@ alt.data_transformers.disable_max_rows()
 
 def colour_scale(colours: Mapping[str, str]) -> alt.Scale:
     return alt.Scale(domain=list(colours), range=list(colours.values()))
-
-
-def sense_scale(labels: Iterable[str]) -> alt.Scale:
-    return colour_scale(sense_colours(labels))
-
-
-def framework_scale(frameworks: Iterable[str] = ("PTB", "UD")) -> alt.Scale:
-    return colour_scale({name: FRAMEWORK_COLOURS[name] for name in frameworks})
 
 
 def in_order(values: Iterable[str], **scale: Any) -> alt.Scale:

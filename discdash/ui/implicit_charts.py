@@ -72,7 +72,7 @@ def score_bars(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChar
     )
     baseline = (
         alt.Chart()
-        .mark_rule(color=GREY, strokeDash=[4, 3], strokeWidth=1.3)
+        .mark_rule(color=TEXT, opacity=0.6, strokeDash=[4, 3], strokeWidth=1.3)
         .encode(x="mean(baseline):Q")
     )
     return _by_sense(bars + baseline + whiskers + numbers, table, models)

@@ -130,6 +130,7 @@ def _score_view(comparison: Comparison, metric: str) -> tuple[Spec, pd.DataFrame
     return to_spec(implicit_charts.score_bars(drawn, comparison.colours)), table, scores
 
 
+@st.fragment
 def show_scores(comparison: Comparison, shared_settings: str) -> None:
     caption = (
         f"One yes-or-no classifier per sense, scored on {comparison.on.label}. "
@@ -195,6 +196,7 @@ def _difference_view(comparison: Comparison, baseline: str) -> tuple[Spec, pd.Da
     return to_spec(implicit_charts.difference_dots(drawn, comparison.colours)), table
 
 
+@st.fragment
 def show_differences(comparison: Comparison, planned: Mapping[str, str]) -> None:
     """`planned` names every run of the comparison by its id, the unfinished too."""
     others = len(comparison.runs) - 1
