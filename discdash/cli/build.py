@@ -1,0 +1,43 @@
+"""`discdash build`: train the shipped parser and models again, from GUM."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from discdash.cli.console import print_json, progress_bar
+from discdash.paths import data_dir
+
+Output = Annotated[
+    Path | None, typer.Option(file_okay=False, help="A folder; by default, the shipped one.")
+]
+
+
+def build_parser(output: Output = None) -> None:
+    """Train the English UDPipe model and its jack-knife parses, and print their scores."""
+    from discdash.analysis import parser_building
+
+    with progress_bar() as progress:
+        scores = parser_building.build_parser(output or data_dir() / "parser", progress)
+    print_json(scores)
+
+
+def build_models(
+    output: Output = None,
+    encoder: Annotated[
+        bool, typer.Option(help="Train the roberta-base variants too; needs the encoders extra.")
+    ] = True,
+) -> None:
+    """Train the models of the live demo, and print their scores."""
+    from discdash.analysis import model_building
+
+    with progress_bar() as progress:
+        scores = model_building.build_models(output or data_dir() / "models", encoder, progress)
+    print_json(scores)
+
+
+def register(app: typer.Typer) -> None:
+    build = typer.Typer(help="Rebuild the shipped parser and models.", no_args_is_help=True)
+    build.command("parser")(build_parser)
+    build.command("models")(build_models)
+    app.add_typer(build, name="build")
