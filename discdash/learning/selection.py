@@ -14,6 +14,7 @@ from discdash.learning.ridge import ridge_paths
 from discdash.progress import Progress
 
 STRENGTHS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)  # C, for rows whose spread is 1
+_EXAMPLES_FOR_GRID = 4_000
 L1_RATIOS = (0.6, 0.35, 0.2, 0.12, 0.07)
 SMOOTHING = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 CUTOFFS = (1, 2, 5)
@@ -60,6 +61,10 @@ def l2_candidates(
     report: Progress,
 ) -> Iterator[Candidate]:
     matrix, losses = train.matrix, train.losses(labels)
+    # C multiplies a sum over examples. On a large corpus the grid keeps its penalty per example,
+    # and so the solver its number of steps.
+    shrink = min(1, _EXAMPLES_FOR_GRID / matrix.shape[0])
+    strengths = [float(f"{strength * shrink:.3g}") for strength in STRENGTHS]
 
     def weights_of(coefficients: np.ndarray, cutoff: int) -> np.ndarray:
         return matrix.transposed_times(coefficients) * matrix.allowed(cutoff)[:, None]
@@ -70,12 +75,12 @@ def l2_candidates(
     for done, cutoff in enumerate(cutoffs):
         chosen = [losses[slot] for slot in slots]
         paths = ridge_paths(
-            matrix.kernel(matrix, cutoff), chosen, STRENGTHS, partial(announce, done)
+            matrix.kernel(matrix, cutoff), chosen, strengths, partial(announce, done)
         )
         to_dev = matrix.kernel(dev, cutoff)
         for slot, path in zip(slots, paths, strict=True):
             scores = np.hsplit(to_dev(np.hstack([each.coefficients for each in path])), len(path))
-            for strength, solution, score in zip(STRENGTHS, path, scores, strict=True):
+            for strength, solution, score in zip(strengths, path, scores, strict=True):
                 setting = {"penalty": "l2", "C": strength, "cutoff": cutoff}
                 build = partial(weights_of, solution.coefficients, cutoff)
                 yield Candidate(slot, setting, score + solution.bias, solution.bias, build)
