@@ -28,7 +28,7 @@ from ui_support import CHROMIUM, browser_page, running_server, settle  # noqa: E
 CHART = "svg.marks .role-mark path"
 
 # What shows that each page has drawn its first result.
-FIRST_RESULT = {"demo": "mark", "implicit": CHART, "errors": CHART, "runs": "canvas"}
+FIRST_RESULT = {"demo": ".demo-text *", "implicit": CHART, "errors": CHART, "runs": "canvas"}
 
 # Milliseconds from the next press of the mouse to the first frame in which an element is new.
 STOPWATCH = """(selector) => {
