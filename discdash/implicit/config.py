@@ -66,7 +66,7 @@ _SYNTAX_AND_WORDS = {
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "best": _SYNTAX_AND_WORDS | {"threshold": "f1"},
-    "best-encoder": _SYNTAX_AND_WORDS | {"threshold": "f1", "fuse": ("cloze",)},
+    "best-encoder": _SYNTAX_AND_WORDS | {"threshold": "f1", "representation": "cloze"},
     "rutherford-xue": {
         "representation": "brown-3200",
         "composition": "product",

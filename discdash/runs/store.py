@@ -216,7 +216,6 @@ def _read_run(path: Path, modified: int) -> Run:
     if record.pop("format") > FORMAT:
         raise DiscdashError(f"Run {path.parent.name} needs a newer discdash. Upgrade to open it.")
     del record["method_version"]
-    record.setdefault("language", "en")  # SCAFFOLD
     record["config"] = config_from_dict(record.pop("task"), record["config"])
     return Run(id=path.parent.name, folder=path.parent, **record)
 

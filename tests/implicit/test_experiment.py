@@ -114,3 +114,8 @@ def test_word_pairs_on_gum_beat_the_all_positive_baseline(gum):
     assert (scores["n"], run.n_features) == (571, 587_706)
     assert scores["baseline_f1"]["Expansion"] == pytest.approx(70.1, abs=0.05)
     assert scores["mean_f1"] > scores["mean_baseline_f1"] + 7
+
+
+def test_the_best_preset_on_gum(gum, cli):
+    scores = json.loads(cli("implicit", "--corpus", "gum", "--preset", "best", "--json")[1])
+    assert scores["test"]["mean_f1"] >= 55

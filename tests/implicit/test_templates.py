@@ -61,6 +61,9 @@ LEXICONS = {
         ("ud", "Arg2 root lemma gain", 1),
         ("ud", "Arg1 has NUM as nummod", 1),
         ("ud", "one sentence", None),
+        ("clauses", "tense VBD → MD", 1),
+        ("clauses", "negation False → True", 1),
+        ("clauses", "same ending", 1),
     ],
 )
 def test_template(name, feature, value):

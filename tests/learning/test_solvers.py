@@ -148,3 +148,20 @@ def test_rows_that_are_all_alike_give_a_classifier_with_no_opinion():
     assert spread(matrix) == 1
     assert np.allclose(matrix.kernel(matrix, 1)(solution.coefficients) + solution.bias, 0)
     assert len(sparse_solution.features) == 0
+
+
+def test_the_f1_threshold_is_half_the_f1_as_a_true_probability():
+    train, dev = np.arange(10) // 2, np.array([0, 1, 1, 0])  # a prior of 0.2, and an F1 of 0.5
+    scores = np.array([[1.0], [1.0], [-1.0], [-1.0]])
+    candidate = selection.Candidate(0, {}, scores, np.zeros(1), None)
+    [moved] = selection.with_f1_thresholds(iter([candidate]), train, dev, 5)
+    assert moved.bias == pytest.approx(np.log((0.2 / 0.8) / (0.25 / 0.75)))
+    assert np.allclose(moved.dev_scores, scores + moved.bias)
+
+
+def test_a_large_corpus_keeps_the_grids_penalty_per_example(monkeypatch):
+    monkeypatch.setattr(selection, "_EXAMPLES_FOR_GRID", ROWS / 10)
+    matrix, built = make("dense")
+    train = selection.Labelled(matrix, classes_of(built))
+    found = selection.l2_candidates(train, matrix, 3, [1], range(1), silent)
+    assert [each.setting["C"] * 10 for each in found] == pytest.approx(selection.STRENGTHS)

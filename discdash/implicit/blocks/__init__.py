@@ -1,10 +1,10 @@
-"""A model's features come in blocks: one per representation, and one for the extra templates."""
+"""A model's features come in blocks: the representations', then the extra templates'."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from discdash.implicit.blocks.base import Block
-from discdash.implicit.blocks.cloze import ClozeBlock
+from discdash.implicit.blocks.cloze import CLOZE_PARTS, ClozeBlock
 from discdash.implicit.blocks.counts import CountBlock
 from discdash.implicit.blocks.extras import TemplateBlock
 from discdash.implicit.blocks.vectors import ContextBlock, EmbeddingBlock
@@ -17,7 +17,13 @@ from discdash.representations.library import load_representation
 def make_blocks(config: ImplicitConfig, states: Sequence[dict[str, Any]] = ()) -> list[Block]:
     """Blocks with their stored states, or blocks that have yet to see training data."""
     stored = iter(states)
-    blocks = [_lexical_block(config, lexical, next(stored, {})) for lexical in config.lexicals]
+    blocks: list[Block] = []
+    for lexical in config.lexicals:
+        if lexical.representation == "cloze":
+            encoder = load_encoder(config.encoder)
+            blocks += [ClozeBlock(encoder, part, next(stored, {})) for part in CLOZE_PARTS]
+        else:
+            blocks.append(_lexical_block(config, lexical, next(stored, {})))
     if config.extra:
         blocks.append(TemplateBlock(config.extra, next(stored, {})))
     return blocks
@@ -32,8 +38,6 @@ def _lexical_block(config: ImplicitConfig, lexical: Lexical, state: dict[str, An
     match lexical.representation:
         case "onehot":
             return CountBlock(lexical, sides, None, state)
-        case "cloze":
-            return ClozeBlock(load_encoder(config.encoder), state)
         case "encoder":
             return ContextBlock(lexical, sides, load_encoder(config.encoder), state)
     representation = load_representation(lexical.representation)

@@ -11,12 +11,12 @@ from discdash.learning.matrices import Plain
 from discdash.progress import Progress, silent
 from discdash.representations.encoders import Encoder
 
-_PARTS = (
-    "cloze: the gap, last layer",
-    "cloze: the gap, inner layer",
-    "cloze: Arg1 in view of Arg2",
-    "cloze: Arg2 in view of Arg1",
-)
+CLOZE_PARTS = {
+    "cloze: the gap, last layer": slice(0, 1),
+    "cloze: the gap, inner layer": slice(1, 2),
+    "cloze: each argument in view of the other": slice(2, 4),
+}
+"""Rows of the encoder's cloze states. Each is a block of its own, so they weigh the same."""
 
 
 def cloze_texts(pair: Pair) -> tuple[str, str]:
@@ -27,16 +27,15 @@ def cloze_texts(pair: Pair) -> tuple[str, str]:
 
 
 class ClozeBlock:
-    def __init__(self, encoder: Encoder, state: dict[str, Any]) -> None:
-        self.encoder, self.state = encoder, state
+    def __init__(self, encoder: Encoder, part: str, state: dict[str, Any]) -> None:
+        self.encoder, self.part, self.state = encoder, part, state
 
     def build(self, pairs: Sequence[Pair], progress: Progress) -> Plain:
         encoded = self.encoder.cloze_states([cloze_texts(pair) for pair in pairs], progress)
-        states = np.array([rows.ravel() for rows in encoded], float)
+        states = np.array([rows[CLOZE_PARTS[self.part]].ravel() for rows in encoded], float)
         if "mean" not in self.state:
             self.state.update(mean=states.mean(axis=0), deviation=states.std(axis=0) + 1e-6)
         return Plain((states - self.state["mean"]) / self.state["deviation"])
 
     def explain(self, pair: Pair, weights: np.ndarray) -> Contributions:
-        added = self.build([pair], silent).values[0] * weights
-        return list(zip(_PARTS, added.reshape(len(_PARTS), -1).sum(axis=1).tolist(), strict=True))
+        return [(self.part, float(self.build([pair], silent).values[0] @ weights))]
