@@ -26,7 +26,7 @@ _PIECE = re.compile(
     r"|.[\u0300-\u036f]{0,8}",
     re.DOTALL,
 )
-_LINE_END = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028]")
+_LINE_END = re.compile("\r{0,2}\n|[\r\x0b\x0c\x85\u2028]")
 _SEPARATES = re.compile(rf"[\s{_EMOJI}]")
 _CLOSES = re.compile(rf"[.,;:!?…)\]”’]|(?<=[{_EMOJI}])['\"](?:\s|\Z)")
 

@@ -22,7 +22,7 @@ def one_line(text: str) -> str:
 
 def relation_table(name: str, analysis: Analysis) -> pd.DataFrame:
     """A row for each connective and each pair of sentences, in text order."""
-    rows = [
+    rows: list[dict[str, object]] = [
         {
             "type": "explicit",
             "sense": each.sense,
@@ -88,7 +88,7 @@ def as_conllu(analyses: Named) -> Iterator[str]:
 def _conllu_lines(name: str, analysis: Analysis) -> Iterator[str]:
     """Connectives in the 2025 dialect. A pair's sense is a comment on its second sentence."""
     document = analysis.parsed.document
-    labels = {}
+    labels: dict[int, str] = {}
     for each in analysis.connectives:
         labels |= dict.fromkeys(range(*each.words), "Conn=I-conn")
         labels[each.words[0]] = "Conn=B-conn" + f"|ConnSense={each.sense}" * bool(each.sense)

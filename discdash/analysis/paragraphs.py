@@ -14,7 +14,8 @@ from discdash.syntax.training import read_treebank
 
 
 def gum_paragraphs(documents: Sequence[Document]) -> list[Document]:
-    treebank, paragraphs = download_gum() / "dep", []
+    treebank = download_gum() / "dep"
+    paragraphs: list[Document] = []
     for document in documents:
         sentences = read_treebank([treebank / f"{document.id}.conllu"])
         breaks = [at for at, sentence in enumerate(sentences) if at and sentence.getNewPar()]

@@ -77,7 +77,7 @@ class Analyzer:
     def relate(self, first: str, second: str) -> Analysis:
         """The implicit relation between two arguments, each of any number of sentences."""
         for argument, source in ((first, "The first argument"), (second, "The second argument")):
-            checks.require_words(argument, source)
+            checks.require_words(clean(argument).text, source)
         text = f"{first}\n\n{second}"
         parsed = self._read(text, "This pair", silent)
         middle = sum(start < len(first) for start, _ in parsed.offsets)

@@ -74,8 +74,9 @@ def _write_out(chunks: Iterable[str], output: Path | None) -> None:
         with atomic(output) as draft, draft.open("wb") as stream:
             stream.writelines(encoded)
         return
+    clear_bar = b"\r\x1b[K" if sys.stdout.isatty() and sys.stderr.isatty() else b""
     for chunk in encoded:
-        sys.stdout.buffer.write(chunk)
+        sys.stdout.buffer.write(clear_bar + chunk)
         sys.stdout.buffer.flush()
 
 

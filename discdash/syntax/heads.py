@@ -38,16 +38,16 @@ _COLLINS = {
     )
 }
 # Noun phrases have rules of their own: the first child from that side with any of the labels.
-_NOUN_PHRASE = (
+_NOUN_PHRASE = [
     (False, {"NN", "NNP", "NNPS", "NNS", "NX", "NML", "POS", "JJR"}),
     (True, {"NP"}),
     (False, {"$", "ADJP", "PRN"}),
     (False, {"CD"}),
     (False, {"JJ", "JJS", "RB", "QP"}),
-)
+]
 PUNCTUATION_TAGS = frozenset({",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"})
 _CLAUSES = frozenset({"S", "SINV", "SQ", "SBARQ"})
-_BE = frozenset("be am is are was were been being 'm 're 's ai".split())  # noqa: SIM905
+_BE = frozenset({"be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "ai"})
 _HAVE = frozenset({"have", "has", "had", "having", "'ve"})
 
 
@@ -123,7 +123,7 @@ def collins_child(node: Tree) -> Tree:
         searches, default = _NOUN_PHRASE, children[-1]
     else:
         from_left, priorities = _COLLINS.get(node.label, (True, ()))
-        searches = tuple((from_left, {label}) for label in priorities)  # type: ignore[assignment]
+        searches = [(from_left, {label}) for label in priorities]
         default = children[0 if from_left else -1]
     for from_left, labels in searches:
         for child in children if from_left else reversed(children):

@@ -24,7 +24,7 @@ def sentence_key(forms: Sequence[str]) -> int:
 def write_jackknife(sentences: Sequence[Sentence], target: Path) -> None:
     import numpy as np
 
-    arrays = {
+    arrays: dict[str, np.ndarray] = {
         "keys": np.array([sentence_key(each.forms) for each in sentences], np.int64),
         "lengths": np.array([len(each) for each in sentences], np.uint16),
     }

@@ -19,10 +19,10 @@ def word_scores(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> dict
 
 
 def _rows(sentence: Sentence) -> list[dict[str, object]]:
-    layers = (sentence.upos, sentence.xpos, sentence.lemmas, sentence.heads, sentence.deprels)
+    layers = [getattr(sentence, name) for name in ("upos", "xpos", "lemmas", "heads", "deprels")]
     return [
         {"upos": upos, "xpos": xpos, "lemmas": lemma, "uas": head, "las": (head, arc.split(":")[0])}
-        for upos, xpos, lemma, head, arc in zip(*layers, strict=True)  # type: ignore[call-overload]
+        for upos, xpos, lemma, head, arc in zip(*layers, strict=True)
     ]
 
 

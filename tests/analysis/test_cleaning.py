@@ -11,6 +11,7 @@ from discdash.analysis.cleaning import clean
     [
         ("“It’s ‘fine’…”", "\"It's 'fine'...\""),
         ("\ufeff  one\r\ntwo\rthree\tfour\xa0five \n", "one two three four five"),
+        ("one\r\r\ntwo" + "\r" * 100_000 + "three", "one two\n\nthree"),
         ("one.\r\n \r\n\r\ntwo.", "one.\n\ntwo."),
         (
             "a well-\nknown pre- and post-war 1914-\n1918",
@@ -22,6 +23,7 @@ from discdash.analysis.cleaning import clean
         ("$5 × 2 – ½ <b> 静", "$5 × 2 – ½ <b> 静"),
         ("😀 \ud83d", ""),
     ],
+    ids=range(10),
 )
 def test_cleaning(given_text, cleaned):
     assert clean(given_text).text == cleaned
