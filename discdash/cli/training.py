@@ -81,8 +81,8 @@ def _print_scores(run: "Run", evaluation: "Evaluation") -> None:
     scores = implicit_scores(predictions, run.labels).set_index(["sense", "metric"])
     shown = [(f"{label} F1", label, "f1") for label in run.labels] + [
         ("mean F1", ALL_SENSES, "mean_f1"),
-        ("multi-way macro F1", ALL_SENSES, "macro_f1"),
-        ("multi-way accuracy", ALL_SENSES, "accuracy"),
+        ("multi-class macro F1", ALL_SENSES, "macro_f1"),
+        ("multi-class accuracy", ALL_SENSES, "accuracy"),
     ]
     rows = []
     for name, sense, metric in shown:

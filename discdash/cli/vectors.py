@@ -78,12 +78,15 @@ def neighbours(
 ) -> None:
     """Show a word's nearest neighbours."""
     from discdash.representations.library import load_representation
-    from discdash.representations.neighbours import nearest_words
+    from discdash.representations.neighbours import known_spelling, nearest_words
 
     if representation == "onehot":
         raise DiscdashError("One-hot vectors are all equally far apart. Choose, say, hlbl-100.")
     with progress_bar() as progress:
-        found = nearest_words(load_representation(representation, progress), word, top)
+        loaded = load_representation(representation, progress)
+    if (known := known_spelling(loaded, word)) != word:
+        note(f"Note: {representation} knows {word!r} only as {known!r}.")
+    found = nearest_words(loaded, known, top)
     if as_json:
         print_json({"neighbours": [each._asdict() for each in found]})
     else:

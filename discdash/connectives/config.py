@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from discdash.connectives.features import FEATURE_SETS
 from discdash.corpus.model import Corpus
+from discdash.corpus.splits import training_obstacle
 from discdash.errors import DiscdashError, require_choice
 
 CHOICES: dict[str, dict[str, str]] = {
@@ -98,11 +99,8 @@ class ConnectiveConfig:
         """Why this experiment cannot run on a corpus, or `None` if it can."""
         if not any(document.connectives for document in corpus.documents):
             return f"The corpus {corpus.name} marks no explicit connectives."
-        if "train" not in corpus.splits:
-            return (
-                f"The corpus {corpus.name} has no train split. Add one, or split it anew "
-                f"by naming it {corpus.name}@seeded."
-            )
+        if reason := training_obstacle(corpus):
+            return reason
         if not any(document.connectives for document in corpus.split("train")):
             return f"The training split of {corpus.name} marks no explicit connectives."
         if self.encoder:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 from discdash.corpus.model import Corpus
+from discdash.corpus.splits import training_obstacle
 from discdash.errors import DiscdashError, require_choice
 from discdash.implicit.examples import examples_of
 from discdash.implicit.lexicons import lexicon_digest, missing_lexicons, missing_message
@@ -245,7 +246,9 @@ class ImplicitConfig:
                 f"Naive Bayes needs counts, and {dense} has negative values. "
                 "Use it with onehot or Brown clusters, or use the maxent classifier."
             )
-        return self.syntax_obstacle(corpus) or self._data_obstacle(corpus)
+        return (
+            self.syntax_obstacle(corpus) or training_obstacle(corpus) or self._data_obstacle(corpus)
+        )
 
     def _dense_representation(self) -> str | None:
         from discdash.representations.base import Embedding

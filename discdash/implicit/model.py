@@ -22,7 +22,7 @@ from discdash.learning.selection import Candidate, Labelled
 from discdash.progress import Progress, silent, stage
 from discdash.storage import read_bundle, write_bundle
 
-MULTI_WAY = "multi-way"
+MULTI_CLASS = "multi-class"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class ImplicitModel:
     labels: list[str]
     blocks: list[Block]
     widths: list[int]
-    weights: np.ndarray  # features by (one binary classifier per label, then the multi-way one)
+    weights: np.ndarray  # features by (one binary classifier per label, then the multi-class one)
     bias: np.ndarray
     chosen: dict[str, Any]
 
@@ -79,7 +79,7 @@ class ImplicitModel:
         best = selection.choose(search, tuning.classes, len(labels))
         widths = [part.shape[1] for part in parts[0]]
         weights = best.weights * np.repeat(scales, widths).astype(np.float32)[:, None]
-        chosen = dict(zip([*labels, MULTI_WAY], best.settings, strict=True))
+        chosen = dict(zip([*labels, MULTI_CLASS], best.settings, strict=True))
         return cls(config, labels, blocks, widths, weights, best.bias, chosen)
 
     def _scores(self, pairs: Sequence[Pair], progress: Progress = silent) -> np.ndarray:
@@ -92,7 +92,7 @@ class ImplicitModel:
         return zip(self.blocks, np.split(self.weights, np.cumsum(self.widths)[:-1]), strict=True)
 
     def logits(self, relations: Sequence[tuple[Document, Relation]]) -> np.ndarray:
-        """The multi-way classifier's scores, relations by labels."""
+        """The multi-class classifier's scores, relations by labels."""
         return self._scores(pairs_of(relations, self.config.syntax))[:, len(self.labels) :]
 
     def probabilities(self, relations: Sequence[tuple[Document, Relation]]) -> np.ndarray:
@@ -197,7 +197,7 @@ def _candidates(
     if config.classifier == "nb":
         yield from selection.bayes_candidates(*search, progress)
         return
-    # The multi-way classifier is always L2.
+    # The multi-class classifier is always L2.
     slots = range(labels if config.penalty == "l1" else 0, labels + 1)
     middle = {"tuned": 0.6, "l1": 0.3, "l2": 1}[config.penalty]
     yield from selection.l2_candidates(*search, slots, stage(progress, 0, middle))

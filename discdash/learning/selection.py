@@ -41,7 +41,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Classifiers:
-    weights: np.ndarray  # features by columns: the binary classifiers, then the multi-way one
+    weights: np.ndarray  # features by columns: the binary classifiers, then the multi-class one
     bias: np.ndarray
     settings: list[dict[str, Any]]
 

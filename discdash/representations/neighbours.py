@@ -33,10 +33,22 @@ def knows(representation: Representation, word: str) -> bool:
 
 def suggestions(representation: Representation, word: str, count: int = 5) -> list[str]:
     """Known words that differ from this one in case or in a few letters."""
-    recased = (word.lower(), word.capitalize(), word.upper())
-    close = difflib.get_close_matches(word[:60], representation.words[:_SUGGESTED_FROM], count, 0.7)
-    known = [each for each in recased if each in representation.index]
-    return list(dict.fromkeys(known + close))[:count]
+    frequent = representation.words[:_SUGGESTED_FROM]
+    spelling = {each.lower(): each for each in reversed(frequent)}
+    close = difflib.get_close_matches(word[:60].lower(), spelling, count, 0.7)
+    return list(
+        dict.fromkeys([*_recased(representation, word), *map(spelling.__getitem__, close)])
+    )[:count]
+
+
+def _recased(representation: Representation, word: str) -> list[str]:
+    cases = (word.lower(), word.capitalize(), word.upper())
+    return [each for each in cases if each in representation.index]
+
+
+def known_spelling(representation: Representation, word: str) -> str:
+    """The word as it is if that is known, else in the letter case in which it is known, if any."""
+    return word if knows(representation, word) else next(iter(_recased(representation, word)), word)
 
 
 def nearest_words(representation: Representation, word: str, count: int = 10) -> list[Neighbour]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from discdash.corpus.library import corpus_digest, corpus_names, load_corpus
 from discdash.corpus.model import Corpus, Document
 from discdash.errors import DiscdashError
-from discdash.implicit.config import ImplicitConfig
+from discdash.implicit.config import ImplicitConfig, representation_choices
 from discdash.paths import cache_dir
 from discdash.progress import Progress, silent, stage
 from discdash.runs.config import Config, model_class
@@ -85,10 +86,25 @@ def train(config: Config, progress: Progress = silent) -> Run:
         return run
     if reason := config.obstacle(corpus):
         raise DiscdashError(reason)
-    config = replace(config.canonical(), corpus=corpus.name)
+    config = replace(_anchored(config.canonical()), corpus=corpus.name)
     identifier = run_id(config)
     with _exclusively(identifier, progress):
         return find_run(config) or _train(identifier, config, progress)
+
+
+def _anchored(config: Config) -> Config:
+    """The config with absolute paths, so that its run works from any folder."""
+
+    def absolute(name: str) -> str:
+        path = Path(name).expanduser()
+        is_path = name and name not in representation_choices() and path.exists()
+        return str(path.resolve()) if is_path else name
+
+    config = replace(config, encoder=absolute(config.encoder))
+    if not isinstance(config, ImplicitConfig):
+        return config
+    main, *fused = ([absolute(name), *rest] for name, *rest in config.lexicals)
+    return replace(config, representation=main[0], fuse=tuple(map(":".join, fused)))
 
 
 def _train(identifier: str, config: Config, progress: Progress) -> Run:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import altair as alt
 import pandas as pd
 
-from discdash.ui.charts import colour_scale, in_order
+from discdash.ui.charts import colour_scale, dimmed_unless, in_order, pick
 from discdash.ui.colours import GREY, INK, TEXT
 
 WIDTH = 1020
@@ -63,7 +63,12 @@ def score_bars(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChar
     base = alt.Chart().encode(
         y=_rows("model", models), tooltip=_tooltips("value", "low", "high", "baseline")
     )
-    bars = base.mark_bar(size=17, cornerRadiusEnd=3).encode(x=x, color=_colour(colours))
+    picked = pick("model", "sense")
+    bars = (
+        base.mark_bar(size=17, cornerRadiusEnd=3, cursor="pointer")
+        .encode(x=x, color=_colour(colours), opacity=dimmed_unless(picked))
+        .add_params(picked)
+    )
     whiskers = base.mark_rule(color=TEXT, opacity=0.7, strokeWidth=1.2).encode(
         x="low:Q", x2="high:Q"
     )
@@ -99,7 +104,16 @@ def heat_map(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChart:
         color=_colour(colours), opacity=alt.Opacity("shade:Q", scale=None)
     )
     numbers = base.mark_text(color=INK, fontSize=12).encode(text=alt.Text("value:Q", format=".1f"))
-    return _by_sense(paper + cells + numbers, table, rows)
+    picked = pick("model", "sense")
+    # On top, so that a click on the number reaches the cell.
+    outline = (
+        base.mark_rect(fill="transparent", stroke=TEXT, cornerRadius=3, cursor="pointer")
+        .encode(
+            strokeWidth=alt.when(picked, empty=False).then(alt.value(2)).otherwise(alt.value(0))
+        )
+        .add_params(picked)
+    )
+    return _by_sense(paper + cells + numbers + outline, table, rows)
 
 
 def difference_dots(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChart:

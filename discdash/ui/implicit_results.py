@@ -10,6 +10,7 @@ import streamlit as st
 from discdash.errors import DiscdashError
 from discdash.evaluation.scores import ALL_SENSES, implicit_scores
 from discdash.evaluation.significance import implicit_difference
+from discdash.evaluation.slices import ERRORS, with_outcomes
 from discdash.implicit.config import ImplicitConfig
 from discdash.runs.config import Config
 from discdash.runs.identity import run_id
@@ -17,6 +18,7 @@ from discdash.runs.store import Run
 from discdash.ui import implicit_charts, url
 from discdash.ui.charts import Spec, show_chart, to_spec
 from discdash.ui.colours import ACCENT, sense_colours
+from discdash.ui.examples import show_examples
 from discdash.ui.scored_on import ScoredOn
 from discdash.ui.tables import show_table
 from discdash.ui.text import counted, literal
@@ -130,11 +132,24 @@ def _score_view(comparison: Comparison, metric: str) -> tuple[Spec, pd.DataFrame
     return to_spec(implicit_charts.score_bars(drawn, comparison.colours)), table, scores
 
 
+def _show_errors(comparison: Comparison, clicked: Mapping[str, Any] | None, key: str) -> None:
+    """The errors behind a clicked score. The mean stands for the multi-class classifier's."""
+    if not clicked:
+        return
+    run = comparison.runs[clicked["model"]]
+    sense = None if clicked["sense"] == ALL_SENSES else clicked["sense"]
+    heading = f"Errors of {clicked['model']}: its {sense or 'multi-class'} classifier"
+    st.markdown(f"**{literal(heading)}**")
+    labelled = with_outcomes(comparison.on.predictions(run), sense)
+    show_examples(labelled[labelled["outcome"].isin(ERRORS)], [run], comparison.on, key, sense)
+
+
 @st.fragment
 def show_scores(comparison: Comparison, shared_settings: str) -> None:
     caption = (
         f"One yes-or-no classifier per sense, scored on {comparison.on.label}. "
-        "Whiskers are 95% intervals; the dashed line is what always answering yes would score."
+        "Whiskers are 95% intervals; the dashed line is what always answering yes would score. "
+        "Click a bar to read its errors."
     )
     if shared_settings:
         caption += f" Shared settings: {shared_settings}."
@@ -145,7 +160,7 @@ def show_scores(comparison: Comparison, shared_settings: str) -> None:
         )
     with card:
         spec, table, scores = _score_view(comparison, metric)
-        show_chart(spec, f"implicit-{metric}")
+        _show_errors(comparison, show_chart(spec, f"implicit-{metric}"), "score-errors")
         with st.expander("Table", icon=":material/table:", type="compact"):
             show_table(table, f"implicit-{metric}", scores=True, csv=scores)
 
@@ -164,6 +179,7 @@ def _heat_map(comparison: Comparison) -> Spec:
     return to_spec(implicit_charts.heat_map(table, comparison.colours))
 
 
+@st.fragment
 def show_heat_map(comparison: Comparison, grid: Sequence[Config]) -> None:
     """Presets and imported runs have no place on the grid, and one run alone makes no map."""
     runs = {
@@ -173,9 +189,10 @@ def show_heat_map(comparison: Comparison, grid: Sequence[Config]) -> None:
     }
     if len(runs) < 2:
         return
-    caption = "F1 of each pairing. Stronger colour is higher, within a sense."
+    caption = "F1 of each pairing. Stronger colour is higher, within a sense. Click a cell."
     with st.card("Representation × composition", caption=caption, height="content"):
-        show_chart(_heat_map(Comparison(runs, comparison.on)), "implicit-heat-map")
+        clicked = show_chart(_heat_map(Comparison(runs, comparison.on)), "implicit-heat-map")
+        _show_errors(comparison, clicked, "heat-map-errors")
 
 
 @_cached

@@ -170,7 +170,9 @@ def test_the_commands_add_list_and_query(file, cli):
     for name in ("mine", file):
         _, output, _ = cli("neighbours", "up", "--representation", name, "--top", 1, "--json")
         assert json.loads(output) == {"neighbours": [{"word": "Higher", "similarity": 0.995}]}
-    status, _, errors = cli("neighbours", "higher", "--representation", "mine")
+    status, output, errors = cli("neighbours", "higher", "--representation", "mine")
+    assert status == 0 and "0.995" in output and "only as 'Higher'" in errors
+    status, _, errors = cli("neighbours", "hihger", "--representation", "mine")
     assert status == 1 and "Did you mean: Higher?" in errors
     assert "missing_lowercased" in cli("vectors", "coverage", "mine", "--corpus", "sample")[1]
 

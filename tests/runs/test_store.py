@@ -132,3 +132,18 @@ def test_the_public_api_shares_the_store_with_the_command_line(home, cli):
     assert [each.id for each in discdash.list_runs()] == [run.id]
     assert json.loads(cli("runs", "show", run.id, "--json")[1])["test"] == run.summary("test")
     assert all(getattr(discdash, name) for name in discdash.__all__)
+
+
+def test_a_run_trained_from_a_relative_path_works_from_another_folder(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "vectors.txt").write_text("the 0.1 0.2\na 0.3 0.1\nwas 0.9 0.4\n")
+    run = training.train(replace(QUICK, representation="vectors.txt", fuse=("vectors.txt:heads",)))
+    monkeypatch.chdir(home)
+    assert store.open_run(run.id).model().n_features == 8
+
+
+def test_a_corpus_with_no_train_split_is_told_how_to_get_one(home):
+    config = keep("held-out", load_corpus("sample").split("test"))
+    with pytest.raises(DiscdashError, match="held-out@seeded"):
+        training.train(config)
+    assert training.train(replace(config, corpus="held-out@seeded")).has("test")
