@@ -68,7 +68,8 @@ def analyze_files(
 ) -> Iterator[tuple[str, Analysis]]:
     """A file that cannot be analysed is reported and passed over."""
     for at, name in enumerate(files):
-        step = stage(progress, at / len(files), (at + 1) / len(files), f"{name}: ")
+        prefix = f"{name}: " if len(files) > 1 else ""
+        step = stage(progress, at / len(files), (at + 1) / len(files), prefix)
         try:
             yield name, _analyze_file(analyzer, name, step)
         except DiscdashError as error:
