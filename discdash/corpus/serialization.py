@@ -5,7 +5,6 @@ That loads fast, and equal words share one string in memory.
 """
 
 import base64
-import gc
 import gzip
 import hashlib
 import json
@@ -19,6 +18,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from discdash.collector import collector_paused
 from discdash.corpus.model import Corpus, Document, Relation
 from discdash.errors import DiscdashError
 from discdash.storage import atomic
@@ -96,7 +96,7 @@ def read_report(path: Path) -> dict[str, Any] | None:
 
 
 def read_corpus(path: Path, name: str) -> Corpus:
-    with _opened(path) as (header, stream), _collector_paused():
+    with _opened(path) as (header, stream), collector_paused():
         stream.readline()
         body = json.loads(stream.read())
         columns = map(_decode_column, body["layers"])
@@ -125,18 +125,6 @@ def _opened(path: Path) -> Iterator[tuple[dict[str, Any], BufferedIOBase]]:
         raise DiscdashError(
             f"{path} is damaged, or is not a stored corpus. Remove the corpus and add it again."
         ) from error
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes many objects and no cycles, so looking for cycles would double its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _code_type(distinct: int) -> str:

@@ -11,6 +11,7 @@ import pandas as pd
 from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
+from discdash.collector import collector_paused
 from discdash.corpus.library import corpus_digest, corpus_names, load_corpus
 from discdash.corpus.model import Corpus, Document
 from discdash.errors import DiscdashError
@@ -88,7 +89,7 @@ def train(config: Config, progress: Progress = silent) -> Run:
         raise DiscdashError(reason)
     config = replace(_anchored(config.canonical()), corpus=corpus.name)
     identifier = run_id(config)
-    with _exclusively(identifier, progress):
+    with _exclusively(identifier, progress), collector_paused():
         return find_run(config) or _train(identifier, config, progress)
 
 

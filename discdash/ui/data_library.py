@@ -18,6 +18,7 @@ from discdash.progress import Progress
 from discdash.runs import jobs
 from discdash.ui import context, url
 from discdash.ui.colours import GREY
+from discdash.ui.confirm import remove_button
 from discdash.ui.data_relations import corpus_colours, relation_html
 from discdash.ui.data_report import show_counts, show_report
 from discdash.ui.jobs import show_failure, watch_jobs
@@ -200,15 +201,8 @@ def _show_stored() -> None:
             about = "ships with discdash" if name == "sample" else _description(name)
             st.markdown(f"**{literal(name)}**: {literal(about)}", width="stretch")
             if name != "sample":
-                with st.popover("Remove", icon=":material/delete:", key=f"data.confirm.{name}"):
-                    st.markdown("Its runs and your own files stay.")
-                    st.button(
-                        literal(f"Remove {name}"),
-                        key=f"data.remove.{name}",
-                        type="primary",
-                        on_click=_remove,
-                        args=(name,),
-                    )
+                stays = "Its runs and your own files stay."
+                remove_button(name, stays, "data", _remove)
     if "gum" not in names:
         context.show_gum_button()
 

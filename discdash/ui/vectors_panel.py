@@ -19,6 +19,7 @@ from discdash.representations.coverage import coverage_table
 from discdash.representations.neighbours import nearest_words
 from discdash.representations.readers import convert
 from discdash.ui import context, url
+from discdash.ui.confirm import remove_button
 from discdash.ui.tables import show_table
 from discdash.ui.text import literal, show_commands
 
@@ -144,15 +145,8 @@ def _show_stored() -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             about = problems.get(name) or described[name]["origin"]
             st.markdown(f"**{literal(name)}**: {literal(about)}", width="stretch")
-            with st.popover("Remove", icon=":material/delete:", key=f"vectors.confirm.{name}"):
-                st.markdown("Your own files stay. Runs that use them keep their scores.")
-                st.button(
-                    literal(f"Remove {name}"),
-                    key=f"vectors.remove.{name}",
-                    type="primary",
-                    on_click=_remove,
-                    args=(name,),
-                )
+            stays = "Your own files stay. Runs that use them keep their scores."
+            remove_button(name, stays, "vectors", _remove)
     names = sorted(described, key=lambda name: name not in yours)
     rows = [summary.overview(name, described[name]) for name in names]
     show_table(pd.DataFrame(rows), "representations", height="content")
