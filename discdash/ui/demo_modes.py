@@ -22,6 +22,7 @@ from discdash.ui.text import counted, literal
 PAGE_LIMIT = 20_000  # characters; a longer page is slow to draw and hard to read
 _ARGUMENT_LIMIT = 2_000
 _OWN_TEXT = "own"
+_OPENS_ON = ("connective", "implicit", "rejected")  # the first item of the first kind there is
 
 
 def _remembered(analyzer: Analyzer, make: Callable[..., Analysis], *texts: str) -> Analysis:
@@ -81,7 +82,7 @@ def show_text_analysis(analyzer: Analyzer, text: str) -> None:
     analysis = _remembered(analyzer, analyzer.analyze, text)
     items = {item.id: item for item in items_of(analysis)}
     key = f"demo-item-{digest_of([analyzer.identity, text])}"  # a new text, a new selection
-    first = min(items.values(), key=lambda item: item.kind != "connective", default=None)
+    first = min(items.values(), key=lambda item: _OPENS_ON.index(item.kind), default=None)
     selected = st.session_state.setdefault(key, first.id if first else "")
 
     def select(picked: str) -> None:
@@ -92,9 +93,8 @@ def show_text_analysis(analyzer: Analyzer, text: str) -> None:
         show_passage(analysis, list(items.values()), selected, select)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            f"{counted(len(analysis.connectives), 'connective')} (filled; the figure is the "
-            f"probability of being one), "
-            f"{counted(len(analysis.rejected), 'rejected candidate')} (dotted) and "
+            f"{counted(len(analysis.connectives), 'connective')} (filled), "
+            f"{len(analysis.rejected):,} rejected (dotted), "
             f"{counted(len(analysis.implicit), 'sentence pair')} with no connective (rounded)."
             + " Click one to see why."
             * bool(items),
