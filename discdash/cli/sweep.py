@@ -85,7 +85,7 @@ def _sweep_file(
         outcomes = run_sweep(plan.cells, runner, progress)
     cells = list(map(_record, outcomes))
     invalid = [{"task": task, "config": given, "reason": why} for task, given, why in plan.invalid]
-    counts = _tell(outcomes, [each["reason"] for each in invalid])
+    counts = _tell(outcomes, [why for _, _, why in plan.invalid])
     result = {"counts": counts, "cells": cells, "invalid": invalid}
     if output:
         write_json(output, result)

@@ -25,11 +25,10 @@ from discdash.runs.store import Run
 
 # With one word per argument, the segment normalizations equal the plain ones.
 VARIANTS = (
-    ("all", "concat", "l2"),
-    ("all", "concat", "segment-l2"),
-    ("all", "product", "l2"),
-    ("heads", "concat", "l2"),
-    ("heads", "product", "l2"),
+    *(("all", "concat", each) for each in ("l2", "segment-l2", "none", "segment")),
+    *(("all", "product", each) for each in ("l2", "none")),
+    *(("heads", "concat", each) for each in ("l2", "none")),
+    *(("heads", "product", each) for each in ("l2", "none")),
 )
 SPLITS = ("train", "dev", "test")
 BASELINE = "one-hot product"
@@ -129,11 +128,9 @@ def _with_extra_features(study: Study, grid: Grid) -> tuple[Rows, list[Run]]:
     wanted: dict[str, dict[str, Config]] = {}
     if clusters := grid.where(kind=BROWN):
         finest = max(clusters, key=lambda entry: entry.size).config.representation
-        settings = PRESETS["rutherford-xue"] | {"representation": finest}
+        preset = ImplicitConfig(corpus=study.corpus.name, **PRESETS["rutherford-xue"])
         for classifier, name in (("nb", "naive Bayes"), ("maxent", "maxent")):
-            config = ImplicitConfig(
-                corpus=study.corpus.name, **settings | {"classifier": classifier}
-            )
+            config = replace(preset, representation=finest, classifier=classifier)
             wanted[f"Rutherford and Xue, {name}"] = dict.fromkeys(grid.labels, config)
     for name, system in ((BASELINE, pairs), ("best", best)):
         wanted[f"{name} + extra features"] = {

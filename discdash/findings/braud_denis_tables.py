@@ -1,6 +1,7 @@
 """Braud and Denis's tables and curves, from stored findings."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -8,14 +9,14 @@ import pandas as pd
 from discdash.evaluation.scores import ALL_SENSES
 from discdash.findings import published
 from discdash.findings.store import Findings
-from discdash.findings.wording import Table, numbers_of, with_interval
+from discdash.findings.wording import Table, numbers_of, p_value, with_interval
 
 MEAN = "Mean"
 WORDS = {"all": "all words", "heads": "heads"}
 _SCORES = (
     "Binary F1 on test, with its 95% interval. Each sense takes the run that is best for it on "
-    "dev. Stars mark a difference from the one-hot product, in either direction, at p ≤ 0.1 (*) "
-    "or 0.05 (**) by both the paired t-test and Wilcoxon's; as in the paper, they are uncorrected."
+    "dev, over normalizations too. Stars mark a difference from the one-hot product, up or down, "
+    "at p ≤ 0.1 (*) or 0.05 (**) by both the paired t-test and Wilcoxon's, with no correction."
 )
 
 
@@ -49,9 +50,21 @@ def _coverage(findings: Findings) -> Table:
         "The size of each vocabulary, and how many distinct words of the implicit relations' "
         f"arguments it lacks, out of {' and '.join(totals.values())}."
     )
+    # Representations induced from one text share a vocabulary, and so a row.
     frame = pd.DataFrame(list(rows.values()))
+    alike = frame.groupby(list(frame.columns[1:]), sort=False, as_index=False)
+    frame = alike.agg({"Representation": _listed})[frame.columns]
     return Table(
         "coverage", "Table 1. Coverage", caption, frame, pd.DataFrame(findings["coverage"])
+    )
+
+
+def _listed(names: pd.Series) -> str:
+    """`brown-100, -320, cnw-25`."""
+    families = [None, *(name.rpartition("-")[0] for name in names)]
+    return ", ".join(
+        name.removeprefix(family) if family and family == previous else name
+        for name, (previous, family) in zip(names, pairwise(families), strict=True)
     )
 
 
@@ -97,8 +110,8 @@ def _scores(
             "Sense": _name(sense),
             "Run chosen on dev": row["chosen"].get(sense, ""),
             "Difference": with_interval(row["difference"][sense], signed=True),
-            "t-test p": f"{row['p'][sense][0]:.3f}",
-            "Wilcoxon p": f"{row['p'][sense][1]:.3f}",
+            "t-test p": p_value(row["p"][sense][0]),
+            "Wilcoxon p": p_value(row["p"][sense][1]),
         }
         for row in rows
         for sense in row["difference"]
@@ -139,6 +152,6 @@ def figure_tables(findings: Findings) -> Iterator[Table]:
                 point["representation"], {"Representation": point["representation"]}
             )
             row[f"{point['sense']}, {point['composition']}"] = point["value"]
-        caption = "Binary F1 on dev, under the better normalization. The Findings page draws these."
+        caption = "Binary F1 on dev, under the best normalization. The Findings page draws these."
         title = f"F1 against size, {WORDS[str(words)]}"
         yield Table(f"curves-{words}", title, caption, pd.DataFrame(list(rows.values())))

@@ -152,7 +152,7 @@ def judge(claims: Sequence[Claim], excluded: Sequence[str]) -> list[dict[str, An
 
 def _obstacle(claim: Claim, excluded: Sequence[str]) -> str:
     if not claim.is_testable:
-        return "It needs cells or senses that this corpus lacks."
+        return "It needs cells that were left out, or a sense or size that is not here."
     for run in runs_to_cross_validate([claim]):
         if not run.has(CROSS_VALIDATION):
             return f"{run.label} could not be cross-validated."

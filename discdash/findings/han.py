@@ -14,8 +14,9 @@ from discdash.evaluation.significance import connective_difference
 from discdash.evaluation.slices import FALSE_POSITIVE, MISS, error_counts, with_outcomes
 from discdash.findings.claims import MARGIN, Claim, Comparison, Counts, Term, difference, mean_f1
 from discdash.findings.study import Study, cell_record, rounded
+from discdash.progress import stage
 from discdash.runs.store import Run
-from discdash.runs.training import CROSS_VALIDATION
+from discdash.runs.training import CROSS_VALIDATION, corpus_for
 
 PTB_GOLD, PTB_PREDICTED = "li, PTB gold", "li, PTB predicted"
 UD_GOLD, UD_PREDICTED = "li, UD gold", "li, UD predicted"
@@ -39,7 +40,10 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
     if representations:
         raise DiscdashError("The preset han uses no word representation. Leave that option out.")
     configs = {name: ConnectiveConfig(study.corpus.name, *each) for name, each in SET_UPS.items()}
-    found = study.compute(configs.values(), (0, 0.4))
+    if _has_the_parsers_tags(study, configs[UD_PREDICTED]):
+        repeated = [configs.pop(PTB_PREDICTED), configs.pop(UD_PREDICTED)]
+        study.leave_out(repeated, "The corpus's own tags are the parser's: it has no gold syntax.")
+    found = study.compute(configs.values(), (0.1, 0.4))
     runs = {name: found[config] for name, config in configs.items() if config in found}
     if not runs:
         return {}, []
@@ -53,6 +57,18 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
         "errors": [row for name in PLOTTED if name in runs for row in _errors(name, runs[name])],
     }
     return tables, _claims(runs)
+
+
+def _has_the_parsers_tags(study: Study, predicted: ConnectiveConfig) -> bool:
+    """If so, predicted syntax would cost nothing, and that would be no finding."""
+    if predicted.obstacle(study.corpus):
+        return False
+    parsed = corpus_for(predicted, progress=stage(study.progress, 0, 0.1))
+    own, guessed = (
+        [(each.upos, each.xpos) for document in corpus.documents for each in document.sentences]
+        for corpus in (study.corpus, parsed)
+    )
+    return own == guessed
 
 
 def _changes(runs: Mapping[str, Run]) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from discdash.findings import published
 from discdash.findings.store import Findings
-from discdash.findings.wording import Table, numbers_of, with_interval
+from discdash.findings.wording import Table, numbers_of, p_value, with_interval
 
 MOST_CONNECTIVES = 20
 FIGURES = {
@@ -66,7 +66,7 @@ def _changes(changes: Cells) -> Table:
     shown = pd.DataFrame(
         {"From": each["from"], "To": each["to"]}
         | {_METRICS[m]: with_interval(each[m], signed=True) for m in ("weighted_f1", "span_f1")}
-        | {"p, outputs": f"{each['wilcoxon_p']:.3f}", "p, errors": f"{each['errors_p']:.3f}"}
+        | {"p, outputs": p_value(each["wilcoxon_p"]), "p, errors": p_value(each["errors_p"])}
         for each in changes
     )
     caption = (

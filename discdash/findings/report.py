@@ -11,7 +11,7 @@ from discdash.findings.wording import Table, caveats, claims_table, left_out_tab
 
 LAYOUTS = {"braud-denis": braud_denis_tables, "han": han_tables}
 
-_MARKUP = re.compile(r"[\\|<>$\[\]]|(?<![\s*(])\*|\*(?![\s*)]|$)|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(r"[\\|<>$*_`\[\]]")
 
 
 def all_tables(findings: Findings) -> Iterator[Table]:

@@ -28,6 +28,10 @@ def with_interval(score: Sequence[float], signed: bool = False) -> str:
     return "{:+.1f} ({:+.1f} to {:+.1f})".format(*score).replace("-", "−")
 
 
+def p_value(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else "below 0.001"
+
+
 def numbers_of(score: Sequence[float]) -> dict[str, float]:
     return dict(zip(("value", "low", "high"), score, strict=True))
 
@@ -92,7 +96,10 @@ def caveats(findings: Findings) -> list[str]:
     if findings["paper"] == "han":
         own = [
             "“Gold” is the corpus's own syntax, and “predicted” the parser's on the same tokens, "
-            "in training and in testing. Predicted PTB tags come from the same parser as the UD.",
+            "in training and in testing. One parser predicts both tag sets. The shipped one is "
+            "small, and a stronger one should cost less.",
+            "The verdicts use exact-span F1, in which differences are larger than in the paper's "
+            "weighted F1. The tables give both.",
             "The penalty's strength is chosen on dev, not by the paper's ten-fold "
             "cross-validation. The li features are reconstructed from the paper's description.",
         ]
@@ -101,15 +108,13 @@ def caveats(findings: Findings) -> list[str]:
         own = [
             f"{rarest['sense']} has {rarest['test']} test examples. Single test scores can mean "
             "little, which is why the verdicts rest on cross-validation.",
-            "Each composed vector has length 1: the grid tries the l2 normalization, and for "
-            "concat segment-l2 too. The Rutherford and Xue rows use plain counts.",
             "In the extra features, open lexicons stand in for Levin's classes, MPQA and the "
             "General Inquirer, unless the originals were added.",
         ]
         if not findings["representations"]:
             own.append(
                 "The shipped clusters and embeddings were induced from 7 million words, and the "
-                "paper's from far more. A claim that fails here may hold with those."
+                "paper's from far more. A claim that does not hold here may hold with those."
             )
     return [*findings["notes"], *own]
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import time
 import uuid
 import warnings
@@ -26,6 +27,7 @@ from discdash.storage import digest_of
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_LOOKS = 2
+_LOST = "The scheduler was lost. The runs that had come back are stored: sweep again to go on."
 
 
 def require_dask() -> None:
@@ -41,6 +43,8 @@ def _connected(address: str) -> Iterator[Any]:
     require_dask()
     from distributed import Client
 
+    # It would log a lost connection as pages of tracebacks, above our own message.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -70,6 +74,7 @@ def run_on_cluster(cells: Sequence[Cell], progress: Progress, address: str) -> d
         finally:
             if client.status == "running":
                 with suppress(OSError):
+                    client.cancel(list(futures))
                     client.run(cluster_tasks.clean_up, name, on_error="ignore")
     return failures
 
@@ -77,11 +82,11 @@ def run_on_cluster(cells: Sequence[Cell], progress: Progress, address: str) -> d
 def _submit(
     client: Any, name: str, cells: Sequence[Cell], progress: Progress
 ) -> tuple[dict[Any, Cell], dict[Cell, str]]:
-    shipment = Shipment(progress)
+    shipment, workers = Shipment(progress), _workers_of(client)
     held: dict[str, Any] = {}
     futures, failures = {}, {}
     for at, cell in enumerate(cells):
-        progress(at / len(cells), "Sending the inputs to the cluster")
+        progress(at / len(cells), f"Sending the inputs; {workers}")
         try:
             request, places = shipment.pack(cell)
         except (DiscdashError, OSError) as error:
@@ -102,19 +107,23 @@ def _next_finished(client: Any, futures: Sequence[Any], tally: Tally) -> list[An
         time.sleep(0.05)
     if finished := [future for future in futures if future.done()]:
         return finished
-    try:
-        workers = len(client.nthreads())
-    except (OSError, AttributeError):
-        raise DiscdashError(
-            "The scheduler was lost. The runs that had come back are stored: sweep again to go on."
-        ) from None
-    tally.say(f"{workers} workers" if workers else "waiting for a worker to join the cluster")
+    tally.say(_workers_of(client))
     return []
+
+
+def _workers_of(client: Any) -> str:
+    try:
+        count = len(client.nthreads())
+    except (OSError, AttributeError):
+        raise DiscdashError(_LOST) from None
+    return f"workers: {count}" if count else "waiting for a worker to join the cluster"
 
 
 def _receive(future: Any, cell: Cell) -> str:
     from distributed import KilledWorker
 
+    if future.cancelled():
+        raise DiscdashError(_LOST)
     try:
         made = future.result()
     except KilledWorker:

@@ -1,6 +1,7 @@
 """What runs on a Dask worker. Each sweep gets a scratch data folder there, and nothing else."""
 
 import shutil
+import threading
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +10,8 @@ from typing import Any
 from discdash.runs.sweep_worker import Request, Worker
 from discdash.storage import atomic
 
-_idle: dict[Path, list[Worker]] = defaultdict(list)
+_workers: dict[Path, dict[int, Worker]] = defaultdict(dict)
+"""By the sweep's folder, then by Dask's thread."""
 
 
 def _scratch(sweep: str, local_directory: str) -> Path:
@@ -31,15 +33,9 @@ def compute(sweep: str, request: Request, files: Mapping[str, bytes]) -> dict[st
             with atomic(folder / place) as draft:
                 draft.write_bytes(content)
     # In a process of its own, a cell has its own data folder, and its crash spares the worker.
-    try:
-        worker = _idle[folder].pop()
-    except IndexError:
-        worker = Worker(folder, directory=folder)
-    try:
-        if failure := worker.compute(request, lambda share: None):
-            return failure
-    finally:
-        _idle[folder].append(worker)
+    worker = _workers[folder].setdefault(threading.get_ident(), Worker(folder, directory=folder))
+    if failure := worker.compute(request, lambda share: None):
+        return failure
     run = folder / "runs" / request["id"]
     made = {file.name: file.read_bytes() for file in run.rglob("[!.]*") if file.is_file()}
     shutil.rmtree(run)
@@ -48,6 +44,6 @@ def compute(sweep: str, request: Request, files: Mapping[str, bytes]) -> dict[st
 
 def clean_up(sweep: str, dask_worker: Any) -> None:
     folder = _scratch(sweep, dask_worker.local_directory)
-    for worker in _idle.pop(folder, ()):
+    for worker in _workers.pop(folder, {}).values():
         worker.close()
     shutil.rmtree(folder, ignore_errors=True)
