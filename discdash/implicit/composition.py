@@ -48,7 +48,7 @@ def side_factors(
     if normalization in ("none", "l2"):
         factors = [length.astype(float) for length in reversed(lengths)]
     if normalization in ("l2", "segment-l2"):
-        total = sum(factor**2 * square for factor, square in zip(factors, squares, strict=True))
+        total = (np.square(factors) * squares).sum(axis=0)
         return [factor * _inverse_root(total) for factor in factors]
     return factors
 

@@ -45,7 +45,7 @@ class Transformer:
         ]
         layers = self._layers(windows)
         upper = layers[len(layers) // 2 :]
-        states = iter((sum(upper) / len(upper)).cpu().numpy())
+        states = iter(torch.stack(upper).mean(dim=0).cpu().numpy())
         matrices = []
         for sentence, ids, ats in zip(pieces, flat, starts, strict=True):
             rows = np.concatenate([next(states)[: min(self.window, len(ids) - at)] for at in ats])

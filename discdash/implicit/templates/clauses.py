@@ -57,6 +57,6 @@ def clause_comparison(first: Argument, second: Argument) -> Features:
         f"{min(len(_content(first) & _content(second)), 3)} content words in common",
         f"same first word {first.lemmas[0] == second.lemmas[0]}",
     ]
-    shapes = (side.layer("upos")[:40] for side in (first, second))
-    features["likeness of the tag sequences"] = 2 * SequenceMatcher(None, *shapes).ratio()
+    before, after = (side.layer("upos")[:40] for side in (first, second))
+    features["likeness of the tag sequences"] = 2 * SequenceMatcher(None, before, after).ratio()
     return features | dict.fromkeys(names, 1.0)
