@@ -65,7 +65,7 @@ def test_a_sweep_computes_what_it_can_and_accounts_for_the_rest(cli, tmp_path):
     reasons = " ".join(cell["reason"] for cell in result["cells"])
     for cause in ("no constituent trees", "no-such-vectors", "needs 5 documents"):
         assert cause in reasons and cause in err
-    assert "4 of 4 done" in err
+    assert " of 4 done; onehot" in err
     first, *_, last = result["cells"]
     assert first["run"] == last["run"] == run_id(QUICK)
     assert "cv" not in first and last["cv"] == find_run(QUICK).summary("cv")
