@@ -99,12 +99,9 @@ def with_scikit_learn(representation: str, splits: Splits) -> Outcome:
     outcome = []
     for sense in range(4):
         gold = [classes == sense for _, classes in splits]
-        fits = [
-            LogisticRegression(C=strength / variance, class_weight="balanced", max_iter=1000).fit(
-                train, gold[0]
-            )
-            for strength in STRENGTHS
-        ]
+        # At its default tolerance scikit-learn stops early enough to change some scores.
+        model = partial(LogisticRegression, class_weight="balanced", tol=1e-6, max_iter=1000)
+        fits = [model(C=strength / variance).fit(train, gold[0]) for strength in STRENGTHS]
         scores = [f1(fit.decision_function(dev), gold[1]) for fit in fits]
         best = int(np.argmax(scores))
         outcome.append(
