@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
-from discdash.errors import DiscdashError
+from discdash.errors import DiscdashError, require_choice
 
 if TYPE_CHECKING:
     from discdash.runs.sweep import Outcome, Runner
@@ -23,7 +23,8 @@ _SPLITS = ("dev", "test", "cv")
 def sweep(
     file: Annotated[Path | None, typer.Argument(help="A TOML file of grids.")] = None,
     preset: Annotated[
-        str, typer.Option(help="A paper's grid instead: braud-denis or han.", show_default=False)
+        str,
+        typer.Option(help="A paper's grid instead: braud-denis, han or both.", show_default=False),
     ] = "",
     corpus: Annotated[
         str, typer.Option(help="A name or path; it replaces the file's.", show_default=False)
@@ -46,7 +47,9 @@ def sweep(
 ) -> None:
     """Train every cell of a grid that is not cached. Exits with 1 if a cell failed."""
     if bool(file) == bool(preset):
-        raise DiscdashError("Give a sweep file or --preset braud-denis|han, and not both.")
+        raise DiscdashError(
+            "Give a sweep file or --preset braud-denis|han|both, but only one of the two."
+        )
     if file and representation:
         raise DiscdashError("--representation goes with --preset. List them in the file instead.")
     if output and output.is_dir():
@@ -55,7 +58,7 @@ def sweep(
     if file:
         outcomes = _sweep_file(file, corpus, runner, output, as_json)
     else:
-        outcomes = _sweep_preset(preset, corpus, representation or [], runner, output, as_json)
+        outcomes = _sweep_presets(preset, corpus, representation or [], runner, output, as_json)
     if any(outcome.state == "failed" for outcome in outcomes):
         raise typer.Exit(1)
 
@@ -145,8 +148,8 @@ def _tell(outcomes: Sequence["Outcome"], invalid: Sequence[str] = ()) -> dict[st
     return counts
 
 
-def _sweep_preset(
-    paper: str,
+def _sweep_presets(
+    preset: str,
     corpus: str,
     representations: Sequence[str],
     runner: "Runner",
@@ -154,18 +157,31 @@ def _sweep_preset(
     as_json: bool,
 ) -> Sequence["Outcome"]:
     from discdash.findings.presets import run_preset
+    from discdash.findings.store import PAPERS, write_findings
+
+    require_choice("preset", preset, [*PAPERS, "both"])
+    if output and preset == "both":
+        raise DiscdashError("--output holds one paper's results. For both, redirect --json.")
+    everything, results = list["Outcome"](), {}
+    for paper in PAPERS if preset == "both" else [preset]:
+        own = [] if preset == "both" and paper == "han" else representations
+        with progress_bar() as progress:
+            found, outcomes = run_preset(paper, corpus, own, runner, progress)
+        everything += outcomes
+        results[paper] = {"counts": _tell(outcomes)} | found
+        if output:
+            write_findings(found, output)
+        if not as_json:
+            _print_tables(found)
+    if as_json:
+        print_json(results if preset == "both" else results[preset])
+    return everything
+
+
+def _print_tables(found: dict[str, Any]) -> None:
     from discdash.findings.report import all_tables, worded
-    from discdash.findings.store import write_findings
     from discdash.findings.wording import caveats
 
-    with progress_bar() as progress:
-        found, outcomes = run_preset(paper, corpus, representations, runner, progress)
-    counts = _tell(outcomes)
-    if output:
-        write_findings(found, output)
-    if as_json:
-        print_json({"counts": counts} | found)
-        return outcomes
     for table in all_tables(found):
         if not table.is_detail:
             rows = ([worded(value) for value in row] for row in table.shown.itertuples(index=False))
@@ -173,7 +189,6 @@ def _sweep_preset(
             print(f"{table.caption}\n")
     for caveat in caveats(found):
         note(f"Note: {caveat}")
-    return outcomes
 
 
 def findings(

@@ -120,3 +120,13 @@ def test_a_corpus_that_supports_nothing_is_told_why(home, paper, split, message)
     stored(make_corpus("", documents, language="zxx"))
     with pytest.raises(DiscdashError, match=message):
         run_preset(paper, "toy", runner=in_process)
+
+
+def test_one_command_runs_both_papers(home, tmp_path, cli, monkeypatch, short_search):
+    monkeypatch.setattr("discdash.cli.sweep._runner", lambda jobs, scheduler: in_process)
+    store_toy()
+    embedding, _ = toy_vectors(tmp_path)
+    options = ["--corpus", "toy", "--representation", embedding, "--json"]
+    status, output, _ = cli("sweep", "--preset", "both", *options)
+    computed = {paper: each["counts"]["computed"] > 0 for paper, each in json.loads(output).items()}
+    assert (status, computed) == (0, {"braud-denis": True, "han": True})

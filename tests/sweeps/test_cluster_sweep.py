@@ -20,6 +20,8 @@ from discdash.runs import cluster
 from discdash.runs.cluster_inputs import Shipment
 from discdash.runs.store import open_run
 from discdash.runs.sweep import Cell, sweep
+from discdash.runs.training import corpus_for
+from discdash.syntax.parser_files import add_parser, shipped_parser_file
 
 LOOPBACK = "127.0.0.1"
 
@@ -92,6 +94,17 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_runs(
         for split in (each.split for each in trained.evaluations()):
             pd.testing.assert_frame_equal(received.predictions(split), trained.predictions(split))
         assert (received.model().weights == trained.model().weights).all()
+
+
+def test_an_encoder_folder_and_the_users_parser_travel_too(home, small_encoder, dask_cluster):
+    store_toy()
+    add_parser("xx", shipped_parser_file())
+    cell = Cell(ConnectiveConfig("toy", parse="predicted", encoder=str(small_encoder)))
+    runner = partial(cluster.run_on_cluster, address=dask_cluster.scheduler_address)
+    [outcome] = sweep([cell], runner)
+    assert (outcome.state, outcome.reason) == ("computed", "")
+    again = outcome.run.model().predict(corpus_for(cell.config).split("test"))
+    pd.testing.assert_frame_equal(again, outcome.run.predictions("test"), atol=1e-3)
 
 
 def test_a_request_names_nothing_on_the_users_disk(home, tmp_path):
