@@ -19,7 +19,8 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
         pin=False,
         label_visibility="collapsed",
     )
-    analyzer = demo_models.choose_models()
+    analyzer, encoder_pending = demo_models.choose_models()
+loading_notice = st.empty()
 demo_models.show_sample_notice(analyzer)
 
 try:
@@ -48,3 +49,5 @@ text.show_terms(
     }
 )
 text.show_commands([demo_models.command_for(analyzer)])
+if encoder_pending:
+    demo_models.switch_to_encoder(loading_notice)

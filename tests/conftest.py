@@ -1,5 +1,6 @@
 import os
 import string
+import sys
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,12 @@ def shared_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DISCDASH_HOME", str(folder))
         yield folder
+
+
+@pytest.fixture(autouse=True)
+def main_module_restored(monkeypatch):
+    """AppTest leaves its script as `__main__`, which a later test's spawned process would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -4,9 +4,11 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from discdash.analysis import shipped
 from discdash.analysis.pipeline import Analyzer, load_analyzer
+from discdash.representations.encoders import DEFAULT_ENCODER, load_encoder
 from discdash.runs.store import list_runs
 from discdash.ui import context, url
 from discdash.ui.tables import show_table
@@ -19,7 +21,8 @@ _RUN_MENUS = {
 _SPLITS = {"test": "GUM test", "test2": "GENTLE"}
 
 
-def choose_models() -> Analyzer:
+def choose_models() -> tuple[Analyzer, bool]:
+    """The models to use now, and whether the encoder is wanted and has yet to be loaded."""
     runs = [run for run in list_runs() if not run.imported]
     chosen = []
     with st.popover("Models", icon=":material/tune:"):
@@ -38,7 +41,16 @@ def choose_models() -> Analyzer:
         if obstacle:
             st.text(obstacle)
     ids = [each for each in chosen if each != _SHIPPED]
-    return load_analyzer(ids, encoder=wanted and not obstacle)
+    wanted = wanted and not obstacle
+    ready = wanted and load_encoder(DEFAULT_ENCODER).is_loaded
+    return load_analyzer(ids, encoder=ready), wanted and not ready
+
+
+def switch_to_encoder(notice: DeltaGenerator) -> None:
+    """Called last, so that the page is drawn with the plain models in the meantime."""
+    with notice.spinner(f"Loading {DEFAULT_ENCODER}, which will then refine this analysis"):
+        load_encoder(DEFAULT_ENCODER).load()
+    st.rerun()
 
 
 def command_for(analyzer: Analyzer) -> str:

@@ -5,6 +5,7 @@ from syntax_support import from_arcs
 from ui_support import open_page, page_text
 
 from discdash.analysis.examples import ARGUMENTS, EXAMPLES
+from discdash.analysis.shipped import encoder_obstacle
 from discdash.connectives.config import ConnectiveConfig
 from discdash.implicit.config import ImplicitConfig
 from discdash.runs.training import train
@@ -107,3 +108,8 @@ def test_trees_are_well_formed_svg_with_literal_words(draw, labels):
     texts = {each.text: each for each in ElementTree.fromstring(draw(sentence, [1]))}
     assert labels | {"Type", "<b>&"} <= set(texts)
     assert texts["<b>&"].get("font-weight") > texts["Type"].get("font-weight")
+
+
+@pytest.mark.skipif(bool(encoder_obstacle()), reason="needs the weights of roberta-base")
+def test_it_goes_over_to_the_encoder_once_that_is_loaded():
+    assert "Models: shipped, with roberta-base" in page_text(open_page("demo"))

@@ -87,3 +87,10 @@ def test_a_product_too_large_for_memory_is_refused_with_its_size(kind, size, mon
     monkeypatch.setattr(base.psutil, "virtual_memory", lambda: memory)
     with pytest.raises(DiscdashError, match=f"{size}, would need about .* GB"):
         block_of(kind, "product", "l2").build([pair_of(["we", "left"], ["rain", "fell"])], silent)
+
+
+@pytest.mark.parametrize("large", [7, 2**62])
+def test_keys_of_any_size_become_columns_in_order(large):
+    entries = np.array([0, 0, 1, 2]), np.array([large, 3, 3, large]), np.array([1.0, 2, 3, 4])
+    matrix = base.keyed_matrix(entries, 3, {})
+    assert matrix.values.toarray().tolist() == [[2, 1], [3, 0], [0, 4]]

@@ -34,13 +34,23 @@ def require_memory(needed: float, what: str, remedy: str) -> None:
         )
 
 
+def _stable_sort(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted keys and where each was. Being stable keeps each column's rows in order."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # Sorting the keys with their positions packed in is several times faster than argsort.
+    packed = np.sort(keys << bits | np.arange(len(keys)))
+    return packed >> bits, packed & ((1 << bits) - 1)
+
+
 def keyed_matrix(
     entries: tuple[np.ndarray, np.ndarray, np.ndarray], height: int, state: dict[str, Any]
 ) -> Plain:
     """Entries (rows, keys, values) as a matrix with a column per key in `state`, else per key."""
     rows, keys, values = entries
-    order = np.argsort(keys)
-    keys = keys[order]
+    keys, order = _stable_sort(keys)
     if "keys" not in state:
         starts = np.flatnonzero(np.diff(keys, prepend=-1))
         state["keys"], bounds = keys[starts], np.append(starts, len(keys))
