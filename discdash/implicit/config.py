@@ -10,7 +10,11 @@ from discdash.implicit.examples import examples_of
 from discdash.implicit.lexicons import lexicon_digest, missing_lexicons, missing_message
 from discdash.implicit.templates import TEMPLATES, expand_templates
 from discdash.representations import encoders
-from discdash.representations.library import representation_digest, representation_names
+from discdash.representations.library import (
+    representation_digest,
+    representation_names,
+    require_known,
+)
 from discdash.storage import digest_of
 from discdash.syntax.parser_files import parser_file
 
@@ -108,6 +112,7 @@ class Lexical(NamedTuple):
 
     def digest(self) -> str:
         name = self.representation
+        require_known(name, representation_choices())
         built_in = name == "onehot" or name in ENCODER_REPRESENTATIONS
         return name if built_in else representation_digest(name)
 

@@ -74,16 +74,23 @@ def _load(name: str, folder: Path, digest: str) -> Representation:
     return read_representation(folder, name, describe(name))
 
 
+def require_known(name: str, choices: list[str]) -> None:
+    """Refuse what is neither one of `choices` nor the path of a file or folder."""
+    path = Path(name).expanduser()
+    if name in choices or (name and path.exists()):
+        return
+    if path.name != name:
+        raise DiscdashError(f"{path} does not exist. Name a file or folder of word vectors.")
+    require_choice("representation", name, choices)
+
+
 def _folder(name: str, progress: Progress) -> Path:
     if name in SHIPPED:
         return data_dir() / "vectors" / _PREFIX_OF.get(name, name)
     if name in user_names():
         return home() / "vectors" / name
+    require_known(name, representation_names())
     path = Path(name).expanduser()
-    if not name or not path.exists():
-        if path.name != name:
-            raise DiscdashError(f"{path} does not exist. Name a file or folder of word vectors.")
-        require_choice("representation", name, representation_names())
     return path if (path / ABOUT).is_file() else _converted(path, progress)
 
 
