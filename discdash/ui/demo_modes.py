@@ -83,7 +83,8 @@ def show_text_analysis(analyzer: Analyzer, text: str) -> None:
     items = {item.id: item for item in items_of(analysis)}
     key = f"demo-item-{digest_of([analyzer.identity, text])}"  # a new text, a new selection
     first = min(items.values(), key=lambda item: _OPENS_ON.index(item.kind), default=None)
-    selected = st.session_state.setdefault(key, first.id if first else "")
+    # Assigned on every run, or a menu that the browser draws anew shows its first option.
+    selected = st.session_state[key] = st.session_state.get(key, first.id if first else "")
 
     def select(picked: str) -> None:
         if picked in items:

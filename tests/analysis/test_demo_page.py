@@ -42,6 +42,12 @@ def test_every_item_of_every_example_can_be_explained(example):
     assert titles and "dd-weights" in page_text(app)
 
 
+def test_the_browser_is_told_the_selection_on_every_run():
+    # A menu drawn anew, as after a change of models, otherwise shows its first option.
+    menu = why(open_demo().run()).proto
+    assert menu.set_value and "[after]" in menu.raw_value
+
+
 def test_own_text_stays_literal_and_out_of_the_url():
     app = open_demo()
     app.text_area(key="demo-text").set_value("It cost $5 but *now* it costs $6 <b>").run()
