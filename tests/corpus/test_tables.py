@@ -204,7 +204,8 @@ def test_a_masked_row_is_left_out_of_a_document_that_is_not_masked():
         ("", "t: the file is empty"),
         (bytes(range(256)), "t: this is binary data"),
     ],
-    ids=lambda value: value[:30],
+    # A zip's bytes hold the time, and parallel workers must agree on the ids.
+    ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
 )
 def test_bad_input_names_file_line_and_cause(content, message):
     with pytest.raises(DiscdashError, match=message):
