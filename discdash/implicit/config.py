@@ -1,5 +1,6 @@
 """The settings of an implicit-relation run, and the values that each may take."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -112,9 +113,16 @@ class Lexical(NamedTuple):
 
     def digest(self) -> str:
         name = self.representation
+        if name == "onehot" or name in ENCODER_REPRESENTATIONS:
+            return name
         require_known(name, representation_choices())
-        built_in = name == "onehot" or name in ENCODER_REPRESENTATIONS
-        return name if built_in else representation_digest(name)
+        return representation_digest(name)
+
+
+def lexical_settings(lexicals: Iterable[Lexical]) -> dict[str, Any]:
+    """The settings of a config whose `lexicals` are these."""
+    main, *fused = lexicals
+    return main._asdict() | {"fuse": tuple(":".join(each) for each in fused)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,12 +194,10 @@ class ImplicitConfig:
 
     def canonical(self) -> Self:
         """The same run with every setting that has no effect at its default."""
-        main, *fused = self.lexicals
         uses_heads = any(each.words == "heads" for each in self.lexicals)
         return replace(
             self,
-            **main._asdict(),
-            fuse=tuple(":".join(each) for each in fused),
+            **lexical_settings(self.lexicals),
             syntax=self.syntax if uses_heads else "ptb",
             parse=self.parse if self.layers() or self.scope == "adjacent" else "corpus",
             penalty=self.penalty if self.classifier == "maxent" else "tuned",

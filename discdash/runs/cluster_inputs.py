@@ -8,7 +8,12 @@ from typing import Any
 
 from discdash.corpus.library import load_corpus
 from discdash.corpus.serialization import write_corpus
-from discdash.implicit.config import ENCODER_REPRESENTATIONS, ImplicitConfig, Lexical
+from discdash.implicit.config import (
+    ENCODER_REPRESENTATIONS,
+    ImplicitConfig,
+    Lexical,
+    lexical_settings,
+)
 from discdash.implicit.templates import TEMPLATES
 from discdash.paths import home
 from discdash.progress import Progress
@@ -44,9 +49,7 @@ class Shipment:
             settings["encoder"] = f"encoders/{encoder_digest(config.encoder)}"
             self._folder(Path(config.encoder), settings["encoder"], places)
         if isinstance(config, ImplicitConfig):
-            main, *fused = (self._lexical(each, places) for each in config.lexicals)
-            settings["representation"] = main.representation
-            settings["fuse"] = [":".join(each) for each in fused]
+            settings |= lexical_settings(self._lexical(each, places) for each in config.lexicals)
             for name in filter(None, (TEMPLATES[each].lexicon for each in config.extra)):
                 self._mirror(home().glob(f"lexicons/{name}.json"), places)
                 self._mirror(home().glob(f"cache/lexicons/{name}-*.json"), places)

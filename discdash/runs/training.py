@@ -15,7 +15,7 @@ from discdash.collector import collector_paused
 from discdash.corpus.library import corpus_digest, corpus_names, load_corpus
 from discdash.corpus.model import Corpus, Document
 from discdash.errors import DiscdashError
-from discdash.implicit.config import ImplicitConfig, representation_choices
+from discdash.implicit.config import ImplicitConfig, lexical_settings, representation_choices
 from discdash.paths import cache_dir
 from discdash.progress import Progress, silent, stage
 from discdash.runs.config import Config, model_class
@@ -104,8 +104,8 @@ def _anchored(config: Config) -> Config:
     config = replace(config, encoder=absolute(config.encoder))
     if not isinstance(config, ImplicitConfig):
         return config
-    main, *fused = ([absolute(name), *rest] for name, *rest in config.lexicals)
-    return replace(config, representation=main[0], fuse=tuple(map(":".join, fused)))
+    moved = (x._replace(representation=absolute(x.representation)) for x in config.lexicals)
+    return replace(config, **lexical_settings(moved))
 
 
 def _train(identifier: str, config: Config, progress: Progress) -> Run:
