@@ -10,12 +10,11 @@ from discdash.findings import braud_denis_tables, han_tables, published
 from discdash.findings.report import LAYOUTS
 from discdash.findings.store import PAPERS, Findings, computed_path, read_findings, shipped_path
 from discdash.findings.wording import Table, caveats, claims_table, evidence, left_out_table
-from discdash.spreadsheet import latex_table
 from discdash.ui import context, url
 from discdash.ui.charts import Spec, show_chart, to_spec
 from discdash.ui.finding_charts import error_bars, size_curves
 from discdash.ui.jobs import background_button
-from discdash.ui.tables import csv_bytes, show_downloads, show_table
+from discdash.ui.tables import csv_bytes, show_downloads, show_table, show_table_downloads
 from discdash.ui.text import literal
 
 TERMS = {
@@ -97,10 +96,7 @@ def show_claims(findings: Findings) -> None:
                 lines = list(map(_evidence_line, claim["comparisons"])) or [claim["untested"]]
                 st.caption(literal("\n".join(lines)))
         st.caption(literal(table.caption))
-        numbers = table.shown if table.numbers is None else table.numbers
-        show_downloads(
-            table.name, {"csv": lambda: csv_bytes(numbers), "tex": lambda: latex_table(table.shown)}
-        )
+        show_table_downloads(table.shown, table.name, scores=True, csv=table.numbers)
 
 
 def _evidence_line(comparison: dict[str, Any]) -> str:
@@ -170,5 +166,6 @@ def show_figures(findings: Findings) -> None:
         for words, spec in _curve_specs(findings, split).items():
             st.markdown(f"**{braud_denis_tables.WORDS[words].capitalize()}**")
             show_chart(spec, f"curves-{words}")
-        points = braud_denis_tables.curves(findings, split)
-        show_downloads("curves", {"csv": lambda: csv_bytes(points)})
+        show_downloads(
+            "curves", {"csv": lambda: csv_bytes(braud_denis_tables.curves(findings, split))}
+        )

@@ -44,6 +44,18 @@ def csv_bytes(frame: "pd.DataFrame") -> bytes:
     return safe_csv(frame).encode("utf-8-sig")
 
 
+def show_table_downloads(
+    frame: "pd.DataFrame", name: str, scores: bool = False, csv: "pd.DataFrame | None" = None
+) -> None:
+    """The downloads of `show_table`, for a table that is drawn in another way."""
+    makers: dict[str, Callable[[], str | bytes]] = {
+        "csv": lambda: csv_bytes(frame if csv is None else csv)
+    }
+    if scores:
+        makers["tex"] = lambda: latex_table(frame)
+    show_downloads(name, makers)
+
+
 def show_table(
     frame: "pd.DataFrame",
     name: str,
@@ -62,12 +74,7 @@ def show_table(
         if values.dtype.kind == "f"
     }
     dataframe["column_config"] = formats | dataframe.get("column_config", {})
-    makers: dict[str, Callable[[], str | bytes]] = {
-        "csv": lambda: csv_bytes(frame if csv is None else csv)
-    }
-    if scores:
-        makers["tex"] = lambda: latex_table(frame)
     with st.container(gap="xxsmall"):
         shown = st.dataframe(frame, hide_index=True, placeholder="–", **dataframe)
-        show_downloads(name, makers)
+        show_table_downloads(frame, name, scores, csv)
     return shown
