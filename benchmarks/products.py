@@ -13,15 +13,15 @@ from measure import measure
 
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import PDTB_SENSES
-from discdash.implicit.arguments import Pair, pairs_of
-from discdash.implicit.blocks import make_blocks
-from discdash.implicit.composition import word_sums
-from discdash.implicit.config import ImplicitConfig
-from discdash.implicit.examples import examples_of
 from discdash.learning.matrices import Joined, spread
 from discdash.learning.selection import STRENGTHS, Labelled, l2_candidates
 from discdash.progress import silent
 from discdash.representations.library import load_representation
+from discdash.tasks.implicit.arguments import Pair, pairs_of
+from discdash.tasks.implicit.blocks import make_blocks
+from discdash.tasks.implicit.composition import word_sums
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.examples import examples_of
 
 Splits = list[tuple[list[Pair], np.ndarray]]
 Outcome = list[tuple[float, float, float]]  # per sense: the chosen strength, dev F1 and test F1

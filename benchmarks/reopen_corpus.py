@@ -10,12 +10,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from discdash.corpus.gum import download_gum
-from discdash.corpus.importing import read_files
+from discdash.corpus.catalogue.gum import download_gum
+from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.sources import files_at
+from discdash.corpus.ingest.assembly import read_files
 from discdash.corpus.model import Corpus
-from discdash.corpus.reading import ImportOptions
 from discdash.corpus.serialization import read_corpus, write_corpus
-from discdash.corpus.sources import files_at
 
 
 def fastest(work: Callable[[], Corpus], repeats: int) -> tuple[float, Corpus]:

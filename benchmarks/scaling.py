@@ -15,9 +15,9 @@ from measure import measure
 from discdash.corpus.library import load_corpus, stored_path
 from discdash.corpus.model import Document
 from discdash.corpus.serialization import make_corpus, write_corpus
-from discdash.implicit.config import ImplicitConfig
 from discdash.runs.store import delete_run
 from discdash.runs.training import train
+from discdash.tasks.implicit.config import ImplicitConfig
 
 COPIES = 10
 SHARED_WORDS = 100

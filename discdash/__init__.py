@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from discdash.analysis.pipeline import analyze
-    from discdash.connectives.config import ConnectiveConfig
     from discdash.errors import DiscdashError
-    from discdash.implicit.config import ImplicitConfig
+    from discdash.pipeline.analyzer import analyze
     from discdash.runs.store import list_runs, open_run
     from discdash.runs.training import train
+    from discdash.tasks.connectives.config import ConnectiveConfig
+    from discdash.tasks.implicit.config import ImplicitConfig
 
 __all__ = [
     "ConnectiveConfig",
@@ -23,10 +23,10 @@ __all__ = [
 
 # Imported on first use, so that the command line and the workers start quickly.
 _MODULES = {
-    "ConnectiveConfig": "connectives.config",
+    "ConnectiveConfig": "tasks.connectives.config",
     "DiscdashError": "errors",
-    "ImplicitConfig": "implicit.config",
-    "analyze": "analysis.pipeline",
+    "ImplicitConfig": "tasks.implicit.config",
+    "analyze": "pipeline.analyzer",
     "list_runs": "runs.store",
     "open_run": "runs.store",
     "train": "runs.training",

@@ -2,13 +2,15 @@
 
 import streamlit as st
 
-from discdash.connectives.config import ConnectiveConfig
 from discdash.runs.store import list_runs
-from discdash.ui import connective_results, context, training, url
-from discdash.ui.connective_choices import choose_models
-from discdash.ui.connective_errors import show_errors
-from discdash.ui.scored_on import choose_scored_on
-from discdash.ui.text import literal, page_header, show_commands, show_terms
+from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.ui import context, url
+from discdash.ui.connectives import results
+from discdash.ui.connectives.choices import choose_models
+from discdash.ui.connectives.errors import show_errors
+from discdash.ui.widgets import training
+from discdash.ui.widgets.scored_on import choose_scored_on
+from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
 
 page_header(
     "Connectives",
@@ -43,12 +45,12 @@ else:
                 "and tags, so PTB and UD share the parser's mistakes."
             )
         if runs:
-            rows = connective_results.planned_rows(configs, further)
-            comparison = connective_results.Comparison(rows, {run.id: run for run in runs}, on)
-            metric = connective_results.show_scores(comparison)
+            rows = results.planned_rows(configs, further)
+            comparison = results.Comparison(rows, {run.id: run for run in runs}, on)
+            metric = results.show_scores(comparison)
             if len(runs) > 1:
-                connective_results.show_differences(comparison, metric)
+                results.show_differences(comparison, metric)
             show_errors(comparison)
 
-show_terms(connective_results.TERMS)
+show_terms(results.TERMS)
 show_commands(commands)

@@ -4,18 +4,18 @@ import shlex
 from importlib import import_module
 
 from discdash.ui import context, url
-from discdash.ui.text import page_header, show_commands, show_terms
+from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
 # Each view's label and function. Imported when shown, since only some need charts.
 CORPUS_VIEWS = {
-    "overview": ("Overview", "data_overview:show_overview"),
-    "documents": ("Documents", "data_documents:show_documents"),
-    "search": ("Search", "data_search:show_search"),
-    "connectives": ("Connectives", "data_connectives:show_ambiguity"),
+    "overview": ("Overview", "overview:show_overview"),
+    "documents": ("Documents", "documents:show_documents"),
+    "search": ("Search", "search:show_search"),
+    "connectives": ("Connectives", "connectives:show_ambiguity"),
 }
 LIBRARY_VIEWS = {
-    "corpora": ("Add or remove corpora", "data_library:show_library"),
-    "vectors": ("Word vectors", "vectors_panel:show_vectors_panel"),
+    "corpora": ("Add or remove corpora", "library:show_library"),
+    "vectors": ("Word vectors", "vectors:show_vectors_panel"),
 }
 TERMS = {
     "Relation": "A link, such as cause or contrast, between two stretches of text: its arguments. "
@@ -35,7 +35,7 @@ views = CORPUS_VIEWS | LIBRARY_VIEWS
 labels = {key: label for key, (label, _) in views.items()}
 view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
 module, function = views[view][1].split(":")
-show = getattr(import_module(f"discdash.ui.{module}"), function)
+show = getattr(import_module(f"discdash.ui.data.{module}"), function)
 if view in CORPUS_VIEWS:
     show(context.current_corpus())
     show_terms(TERMS)

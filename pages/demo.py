@@ -3,7 +3,9 @@
 import streamlit as st
 
 from discdash.errors import DiscdashError
-from discdash.ui import demo_models, demo_modes, text, url
+from discdash.ui import url
+from discdash.ui.demo import models, modes
+from discdash.ui.widgets import text
 
 text.page_header(
     "Live demo",
@@ -19,20 +21,20 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
         pin=False,
         label_visibility="collapsed",
     )
-    analyzer, encoder_pending = demo_models.choose_models()
+    analyzer, encoder_pending = models.choose_models()
 loading_notice = st.empty()
-demo_models.show_sample_notice(analyzer)
+models.show_sample_notice(analyzer)
 
 try:
     if mode == "text":
-        demo_modes.show_text_analysis(analyzer, demo_modes.choose_text())
+        modes.show_text_analysis(analyzer, modes.choose_text())
     else:
-        demo_modes.show_pair_analysis(analyzer, *demo_modes.choose_arguments())
+        modes.show_pair_analysis(analyzer, *modes.choose_arguments())
 except DiscdashError as error:
     st.warning(text.literal(str(error)), icon=":material/info:")
 
 st.caption(text.literal(f"Models: {analyzer.description}."))
-demo_models.show_shipped_scores()
+models.show_shipped_scores()
 text.show_terms(
     {
         "Connective": "a word or phrase that names the relation between two clauses, such as "
@@ -48,6 +50,6 @@ text.show_terms(
         "Universal Dependencies' links between words.",
     }
 )
-text.show_commands([demo_models.command_for(analyzer)])
+text.show_commands([models.command_for(analyzer)])
 if encoder_pending:
-    demo_models.switch_to_encoder(loading_notice)
+    models.switch_to_encoder(loading_notice)

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from discdash.ui import context, error_views, glossary, training, url
-from discdash.ui.run_choice import choose_runs
-from discdash.ui.scored_on import choose_scored_on
-from discdash.ui.text import page_header, show_commands, show_terms
+from discdash.ui import context, url
+from discdash.ui.errors import views as error_views
+from discdash.ui.errors.run_choice import choose_runs
+from discdash.ui.widgets import glossary, training
+from discdash.ui.widgets.scored_on import choose_scored_on
+from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
 MULTI_CLASS = "all"
 

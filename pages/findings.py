@@ -2,9 +2,9 @@
 
 from discdash.findings.store import PAPERS
 from discdash.findings.wording import sweep_command
-from discdash.ui import findings as parts
 from discdash.ui import url
-from discdash.ui.text import page_header, show_commands, show_terms
+from discdash.ui.findings import parts
+from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
 page_header(
     "Findings",

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from discdash.ui import context, glossary, implicit_results, training, url
-from discdash.ui.implicit_choices import choose_models
-from discdash.ui.scored_on import choose_scored_on
-from discdash.ui.text import page_header, show_commands, show_terms
+from discdash.ui import context, url
+from discdash.ui.implicit import results
+from discdash.ui.implicit.choices import choose_models
+from discdash.ui.widgets import glossary, training
+from discdash.ui.widgets.scored_on import choose_scored_on
+from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
 page_header(
     "Implicit relations",
@@ -24,11 +26,11 @@ runs = on.ready([*trained.values(), *selection.imported])
 with st.container():
     training.show_warnings(runs)
     if runs:
-        names, shared = implicit_results.row_names(configs, selection.presets, selection.imported)
-        comparison = implicit_results.Comparison({names[run.id]: run for run in runs}, on)
-        implicit_results.show_scores(comparison, shared)
-        implicit_results.show_heat_map(comparison, selection.grid)
-        implicit_results.show_differences(comparison, names)
+        names, shared = results.row_names(configs, selection.presets, selection.imported)
+        comparison = results.Comparison({names[run.id]: run for run in runs}, on)
+        results.show_scores(comparison, shared)
+        results.show_heat_map(comparison, selection.grid)
+        results.show_differences(comparison, names)
         pair = dict(zip(("run", "versus"), (run.id for run in runs), strict=False))
         label = "See the errors, example by example"
         url.link("errors", label, ":material/troubleshoot:", task="implicit", **pair, **on.url_keys)

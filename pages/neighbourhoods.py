@@ -6,13 +6,13 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.ui import url
-from discdash.ui.text import literal, page_header, show_terms
+from discdash.ui.widgets.text import literal, page_header, show_terms
 
 # Each view's label and function, imported when shown.
 VIEWS = {
-    "words": ("Neighbours and map", "neighbour_words:show_neighbours"),
-    "tree": ("Brown tree", "neighbour_tree:show_tree"),
-    "pairs": ("Word pairs", "neighbour_pairs:show_pairs"),
+    "words": ("Neighbours and map", "words:show_neighbours"),
+    "tree": ("Brown tree", "tree:show_tree"),
+    "pairs": ("Word pairs", "pairs:show_pairs"),
 }
 TERMS = {
     "Brown clusters": "Classes of words that have the same words before and after them, joined "
@@ -39,7 +39,7 @@ labels = {key: label for key, (label, _) in VIEWS.items()}
 view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
 module, function = VIEWS[view][1].split(":")
 try:
-    getattr(import_module(f"discdash.ui.{module}"), function)()
+    getattr(import_module(f"discdash.ui.neighbourhoods.{module}"), function)()
 except DiscdashError as error:
     st.error(literal(error), icon=":material/error:")
 show_terms(TERMS)

@@ -2,13 +2,15 @@
 
 import streamlit as st
 
-from discdash.runs import jobs
+from discdash.jobs import queue
 from discdash.runs.store import scan_runs
-from discdash.ui import context, glossary, run_history, training, url
-from discdash.ui.exchange import show_import_form
-from discdash.ui.scored_on import choose_scored_on
-from discdash.ui.starters import starter_pair
-from discdash.ui.text import literal, page_header, show_commands, show_terms
+from discdash.ui import context, url
+from discdash.ui.runs import history
+from discdash.ui.runs.exchange import show_import_form
+from discdash.ui.widgets import glossary, training
+from discdash.ui.widgets.scored_on import choose_scored_on
+from discdash.ui.widgets.starters import starter_pair
+from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
 
 page_header(
     "Runs",
@@ -22,10 +24,10 @@ runs = [run for run in stored if run.corpus_digest == corpus.digest]
 
 if training.first_visit("runs") and not runs:
     for config in starter_pair("implicit", corpus):
-        if not config.obstacle(corpus) and not jobs.job_for(config):
-            jobs.submit(config)
+        if not config.obstacle(corpus) and not queue.job_for(config):
+            queue.submit(config)
 
-run_history.show_jobs()
+history.show_jobs()
 commands = ["discdash runs list"]
 with st.container():
     for problem in problems:
@@ -35,8 +37,8 @@ with st.container():
         if "sample" in {run.corpus_name for run in runs} - {corpus.name, on.corpus}:
             context.show_sample_notice()
     if runs:
-        run_history.show_history(runs, on)
-        run = run_history.show_run(runs, on)
+        history.show_history(runs, on)
+        run = history.show_run(runs, on)
         commands += [] if run.imported else on.commands([run.config])
     else:
         st.info(literal(f"No finished run on {corpus.name} yet."))

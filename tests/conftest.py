@@ -63,7 +63,7 @@ def samples():
 
 @pytest.fixture(scope="session")
 def gum_home(mirror, tmp_path_factory):
-    from discdash.corpus.gum import fetch_gum
+    from discdash.corpus.catalogue.gum import fetch_gum
 
     folder = tmp_path_factory.mktemp("gum-home")
     with pytest.MonkeyPatch.context() as patch:

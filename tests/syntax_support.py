@@ -2,8 +2,8 @@
 
 import re
 
+from discdash.build.parser_training import Workshop, read_treebank
 from discdash.syntax.sentence import Sentence
-from discdash.syntax.training import Workshop, read_treebank
 
 TOY_FRENCH = """\
 1\tIl\til\tPRON\t_\t_\t2\tnsubj\t_\t_

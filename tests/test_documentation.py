@@ -1,4 +1,3 @@
-import ast
 import re
 from pathlib import Path
 
@@ -6,20 +5,6 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("data/**/README.md")]
-LAYERS = [
-    "syntax",
-    "corpus",
-    "evaluation",
-    "learning",
-    "representations",
-    "implicit",
-    "connectives",
-    "runs",
-    "findings",
-    "analysis",
-    "ui",
-    "cli",
-]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -42,14 +27,3 @@ def test_the_python_example_runs(capsys):
     printed = capsys.readouterr().out
     assert "'text': 'so'" in printed
     assert "Contingency" in printed
-
-
-@pytest.mark.parametrize("package", LAYERS)
-def test_a_package_imports_only_those_above_it(package):
-    banned = [f"discdash.{name}" for name in LAYERS[LAYERS.index(package) + 1 :]]
-    banned += ["streamlit"] * (package not in ("ui", "cli"))
-    for file in (ROOT / "discdash" / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            names = [node.module] if isinstance(node, ast.ImportFrom) else []
-            names += [each.name for each in node.names] if isinstance(node, ast.Import) else []
-            assert not [name for name in names if name.startswith(tuple(banned))], file

@@ -11,7 +11,7 @@ from discdash.corpus.model import PDTB_SENSES, Document, Relation
 from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.runs.training import train
 from discdash.syntax.sentence import Sentence
-from discdash.ui.starters import starter_pair
+from discdash.ui.widgets.starters import starter_pair
 
 AWKWARD = "It cost $5 but *now* $6 <b>"
 VERBS = dict(zip(PDTB_SENSES, ("left", "broke", "differed", "added"), strict=True))
@@ -73,4 +73,4 @@ def toy(trained_home, home):
 @pytest.fixture
 def idle_queue(monkeypatch):
     """Jobs queue up and no worker starts, so a test sees exactly what a page submitted."""
-    monkeypatch.setattr("discdash.runs.jobs._wake_worker", lambda: None)
+    monkeypatch.setattr("discdash.jobs.queue._wake_worker", lambda: None)

@@ -35,7 +35,7 @@ def page_text(app):
 
 
 def wait_for_jobs():
-    from discdash.runs.jobs import list_jobs
+    from discdash.jobs.queue import list_jobs
 
     deadline = time.monotonic() + PATIENCE
     while any(job.active for job in list_jobs()):

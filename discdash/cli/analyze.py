@@ -9,7 +9,7 @@ import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.errors import DiscdashError, require_choice
-from discdash.storage import atomic
+from discdash.files.storage import atomic
 from discdash.syntax import parser_files
 
 Language = Annotated[str, typer.Argument(help="A language code, such as it or pt-br.")]
@@ -39,9 +39,9 @@ def analyze(
     ] = None,
 ) -> None:
     """Find the connectives and implicit relations in raw text."""
-    from discdash.analysis import exports
-    from discdash.analysis.files import analyze_files, text_files
-    from discdash.analysis.pipeline import load_analyzer
+    from discdash.pipeline import exports
+    from discdash.pipeline.analyzer import load_analyzer
+    from discdash.pipeline.text_files import analyze_files, text_files
 
     if as_json and kind not in (None, "json"):
         raise DiscdashError(f"--json and --format {kind} disagree. Give only one of them.")

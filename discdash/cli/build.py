@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from discdash.cli.console import print_json, progress_bar
-from discdash.paths import data_dir
+from discdash.files.paths import data_dir
 
 Output = Annotated[
     Path | None, typer.Option(file_okay=False, help="A folder; by default, the shipped one.")
@@ -15,10 +15,10 @@ Output = Annotated[
 
 def build_parser(output: Output = None) -> None:
     """Train the English UDPipe model and its jack-knife parses, and print their scores."""
-    from discdash.analysis import parser_building
+    from discdash.build import parser
 
     with progress_bar() as progress:
-        scores = parser_building.build_parser(output or data_dir() / "parser", progress)
+        scores = parser.build_parser(output or data_dir() / "parser", progress)
     print_json(scores)
 
 
@@ -29,10 +29,10 @@ def build_models(
     ] = True,
 ) -> None:
     """Train the models of the live demo, and print their scores."""
-    from discdash.analysis import model_building
+    from discdash.build import models
 
     with progress_bar() as progress:
-        scores = model_building.build_models(output or data_dir() / "models", encoder, progress)
+        scores = models.build_models(output or data_dir() / "models", encoder, progress)
     print_json(scores)
 
 

@@ -7,7 +7,7 @@ import typer
 
 from discdash.cli.console import JsonFlag
 from discdash.cli.training import CorpusOption, CvFlag, given, train_and_report
-from discdash.connectives.config import CHOICES, PRESETS
+from discdash.tasks.connectives.config import CHOICES, PRESETS
 
 
 def _option(text: str, default: str, values: Iterable[str] = ()) -> Any:

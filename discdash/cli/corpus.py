@@ -29,7 +29,7 @@ def fetch(
     name: Annotated[str, typer.Argument(help="Only gum.")] = "gum", as_json: JsonFlag = False
 ) -> None:
     """Download GUM 11.1 (35 MB), or copy it from DISCDASH_MIRROR."""
-    from discdash.corpus.gum import fetch_gum
+    from discdash.corpus.catalogue.gum import fetch_gum
     from discdash.corpus.library import import_report
 
     require_choice("download", name, ["gum"])

@@ -35,9 +35,9 @@ def export(
     ] = False,
 ) -> None:
     """Write a run's predictions as DISRPT files (2025 dialect) or CSV."""
-    from discdash.runs.exports import FORMATS, export_predictions
+    from discdash.files.storage import atomic
+    from discdash.runs.exchange.exports import FORMATS, export_predictions
     from discdash.runs.store import open_run
-    from discdash.storage import atomic
 
     stored = open_run(run)
     suffix = output.suffix.lower().lstrip(".") if output else ""
@@ -70,8 +70,8 @@ def import_run(
     as_json: JsonFlag = False,
 ) -> None:
     """Store another system's predictions as a run, to compare and analyse like the rest."""
-    from discdash.corpus.sources import files_from_uploads
-    from discdash.runs.imports import import_predictions
+    from discdash.corpus.formats.sources import files_from_uploads
+    from discdash.runs.exchange.imports import import_predictions
 
     sources = files_from_uploads((file.name, file.read_bytes()) for file in files)
     report(import_predictions(sources, corpus, name, scope, level), as_json)

@@ -77,7 +77,7 @@ LexiconName = Annotated[str, typer.Argument(help="levin, mpqa or inquirer.")]
 @lexicon.command("list")
 def list_lexicons() -> None:
     """Show where each lexicon's entries come from."""
-    from discdash.implicit.lexicons import LEXICONS, source_of
+    from discdash.tasks.implicit.lexicons import LEXICONS, source_of
 
     print_table(["lexicon", "source"], [[name, source_of(name) or "missing"] for name in LEXICONS])
 
@@ -85,7 +85,7 @@ def list_lexicons() -> None:
 @lexicon.command()
 def fetch(name: LexiconName) -> None:
     """Download a lexicon's open stand-in through NLTK."""
-    from discdash.implicit.lexicons import fetch_lexicon, source_of
+    from discdash.tasks.implicit.lexicons import fetch_lexicon, source_of
 
     fetch_lexicon(name)
     note(f"{name}: {source_of(name)}")
@@ -94,7 +94,7 @@ def fetch(name: LexiconName) -> None:
 @lexicon.command()
 def add(name: LexiconName, path: Path) -> None:
     """Use your copy of the original in place of its stand-in."""
-    from discdash.implicit.lexicons import add_lexicon
+    from discdash.tasks.implicit.lexicons import add_lexicon
 
     note(f"{name}: {add_lexicon(name, path):,} words")
 
@@ -102,7 +102,7 @@ def add(name: LexiconName, path: Path) -> None:
 @lexicon.command()
 def remove(name: LexiconName) -> None:
     """Go back to the stand-in."""
-    from discdash.implicit.lexicons import remove_lexicon
+    from discdash.tasks.implicit.lexicons import remove_lexicon
 
     remove_lexicon(name)
 

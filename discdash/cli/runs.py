@@ -55,8 +55,8 @@ def evaluate(
 @runs.command()
 def pack(run: RunId, output: Annotated[Path, typer.Argument(help="The zip to write.")]) -> None:
     """Write a run, with its weights and predictions, as a zip."""
+    from discdash.files.storage import atomic
     from discdash.runs.store import export_run
-    from discdash.storage import atomic
 
     with atomic(output) as draft:
         draft.write_bytes(export_run(run))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from discdash.cli.console import note, print_table, progress_bar
-from discdash.paths import data_dir
+from discdash.files.paths import data_dir
 
 
 def register(app: typer.Typer) -> None:
@@ -22,7 +22,7 @@ def compile_command(
     ] = None,
 ) -> None:
     """Compile the marked-up texts with the shipped parser."""
-    from discdash.corpus.markup import compile_sample, read_texts
+    from discdash.build.sample_markup import compile_sample, read_texts
     from discdash.corpus.model import PDTB_SENSES
     from discdash.corpus.serialization import write_corpus
     from discdash.syntax.parser import load_parser

@@ -1,6 +1,6 @@
 """Starting the dashboard's server."""
 
-from discdash.paths import app_script
+from discdash.files.paths import app_script
 
 
 def serve(port: int | None = None, host: str | None = None) -> None:

@@ -14,7 +14,7 @@ from discdash.cli.console import JsonFlag, note, print_json, print_table, progre
 from discdash.errors import DiscdashError, require_choice
 
 if TYPE_CHECKING:
-    from discdash.runs.sweep import Outcome, Runner
+    from discdash.sweeps.cells import Outcome, Runner
 
 _HEADLINES = {"implicit": "mean_f1", "connectives": "span_f1"}
 _SPLITS = ("dev", "test", "cv")
@@ -65,12 +65,12 @@ def sweep(
 
 def _runner(jobs: int | None, scheduler: str) -> "Runner":
     if not scheduler:
-        from discdash.runs.sweep_local import run_locally
+        from discdash.sweeps.local import run_locally
 
         return partial(run_locally, jobs=jobs or 0)
     if jobs:
         raise DiscdashError("--jobs counts local processes. Leave it out with --scheduler.")
-    from discdash.runs.cluster import require_dask, run_on_cluster
+    from discdash.sweeps.cluster import require_dask, run_on_cluster
 
     require_dask()
     return partial(run_on_cluster, address=scheduler)
@@ -79,9 +79,9 @@ def _runner(jobs: int | None, scheduler: str) -> "Runner":
 def _sweep_file(
     file: Path, corpus: str, runner: "Runner", output: Path | None, as_json: bool
 ) -> Sequence["Outcome"]:
-    from discdash.runs.sweep import sweep as run_sweep
-    from discdash.runs.sweep_file import read_sweep
-    from discdash.storage import write_json
+    from discdash.files.storage import write_json
+    from discdash.sweeps.cells import sweep as run_sweep
+    from discdash.sweeps.grid_file import read_sweep
 
     plan = read_sweep(file, corpus)
     with progress_bar() as progress:
@@ -128,7 +128,7 @@ def _record(outcome: "Outcome") -> dict[str, Any]:
 
 def _tell(outcomes: Sequence["Outcome"], invalid: Sequence[str] = ()) -> dict[str, int]:
     """Say on standard error what became of the cells, and give the counts."""
-    from discdash.runs.sweep import STATES
+    from discdash.sweeps.cells import STATES
 
     for reason, count in Counter(invalid).items():
         note(f"Invalid, {count} in all: {reason}")

@@ -9,15 +9,15 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from discdash import paths
-from discdash.corpus import staging
+from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.sources import files_at
+from discdash.corpus.ingest import staging
 from discdash.corpus.model import Corpus
-from discdash.corpus.reading import ImportOptions
 from discdash.corpus.report import ImportReport
 from discdash.corpus.serialization import read_corpus, read_header, read_report
-from discdash.corpus.sources import files_at
 from discdash.corpus.splits import SCHEMES
 from discdash.errors import DiscdashError, require_choice
+from discdash.files import paths
 from discdash.progress import Progress, silent, stage
 
 _SUFFIX = ".json.gz"

@@ -10,9 +10,9 @@ from filelock import FileLock
 
 from discdash.corpus.model import Corpus, Document
 from discdash.corpus.serialization import read_corpus, write_corpus
-from discdash.paths import cache_dir
+from discdash.files.paths import cache_dir
+from discdash.files.storage import digest_of, file_digest
 from discdash.progress import Progress, silent
-from discdash.storage import digest_of, file_digest
 from discdash.syntax import constituents
 from discdash.syntax.jackknife import read_jackknife, sentence_key
 from discdash.syntax.parser_files import jackknife_file, required_parser_file, shipped_parser_file

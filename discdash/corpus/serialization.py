@@ -21,7 +21,7 @@ from typing import Any
 from discdash.collector import collector_paused
 from discdash.corpus.model import Corpus, Document, Relation
 from discdash.errors import DiscdashError
-from discdash.storage import atomic
+from discdash.files.storage import atomic
 from discdash.syntax.sentence import Sentence
 
 FORMAT = "discdash-corpus"

@@ -11,8 +11,8 @@ from discdash.findings.claims import MARGIN, judge, runs_to_cross_validate
 from discdash.findings.store import FORMAT, PAPERS, Findings, computed_path, write_findings
 from discdash.findings.study import Study
 from discdash.progress import Progress, silent, stage
-from discdash.runs.sweep import Outcome, Runner
-from discdash.runs.sweep_local import run_locally
+from discdash.sweeps.cells import Outcome, Runner
+from discdash.sweeps.local import run_locally
 
 
 def run_preset(
@@ -31,7 +31,7 @@ def run_preset(
             f"{given.name} has no {' or '.join(missing)} split, and a preset needs all three. "
             f"To split it by document, give the corpus as {given.name}@seeded."
         )
-    module = import_module(f"discdash.findings.{PAPERS[paper].module}")
+    module = import_module(f"discdash.findings.{PAPERS[paper].module}.preset")
     tables, claims = module.measure(study, representations)
     if not tables:
         reasons = " ".join(dict.fromkeys(outcome.reason for outcome in study.outcomes))

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from discdash.findings import braud_denis_tables, han_tables, published
+from discdash.findings import published
+from discdash.findings.braud_denis import tables as braud_denis_tables
+from discdash.findings.han import tables as han_tables
 from discdash.findings.store import PAPERS, Findings
 from discdash.findings.wording import Table, caveats, claims_table, left_out_table, sweep_command
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from discdash.errors import DiscdashError
-from discdash.paths import data_dir, home
-from discdash.storage import atomic, read_json
+from discdash.files.paths import data_dir, home
+from discdash.files.storage import atomic, read_json
 
 FORMAT = 1
 

@@ -11,7 +11,7 @@ from discdash.evaluation.scores import connective_scores, implicit_scores
 from discdash.progress import Progress, stage
 from discdash.runs.config import Config, changed_settings
 from discdash.runs.store import Run
-from discdash.runs.sweep import Cell, Outcome, Runner, sweep
+from discdash.sweeps.cells import Cell, Outcome, Runner, sweep
 
 Score = list[float]
 """A value, then the two ends of its interval."""

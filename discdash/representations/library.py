@@ -10,11 +10,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from discdash.errors import DiscdashError, require_choice
-from discdash.paths import cache_dir, data_dir, home
+from discdash.files.paths import cache_dir, data_dir, home
+from discdash.files.storage import atomic, digest_of
 from discdash.progress import Progress, silent
 from discdash.representations.base import Representation
 from discdash.representations.store import ABOUT, About, read_about, read_representation
-from discdash.storage import atomic, digest_of
 
 SHIPPED_SIZES = {
     "brown": (100, 320, 1000, 3200),

@@ -10,8 +10,8 @@ from zipfile import BadZipFile
 import numpy as np
 
 from discdash.errors import DiscdashError
+from discdash.files.storage import read_bundle, read_json, write_bundle, write_json
 from discdash.representations.base import Clusters, Embedding, Representation
-from discdash.storage import read_bundle, read_json, write_bundle, write_json
 
 FORMAT_VERSION = 1
 ABOUT = "about.json"

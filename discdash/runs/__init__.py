@@ -1,1 +1,1 @@
-"""Runs: identity, store, training, background jobs and sweeps."""
+"""Runs: their identity, store, training and exchange."""

@@ -5,9 +5,9 @@ from dataclasses import asdict, fields
 from importlib import import_module
 from typing import Any
 
-from discdash.connectives import config as connectives
 from discdash.errors import DiscdashError, require_choice
-from discdash.implicit import config as implicit
+from discdash.tasks.connectives import config as connectives
+from discdash.tasks.implicit import config as implicit
 
 Config = implicit.ImplicitConfig | connectives.ConnectiveConfig
 
@@ -24,7 +24,7 @@ _MODELS = {"implicit": "ImplicitModel", "connectives": "ConnectiveModel"}
 
 def model_class(task: str) -> Any:
     """Imported late: pages read configs and predictions without needing the solvers."""
-    return getattr(import_module(f"discdash.{task}.model"), _MODELS[task])
+    return getattr(import_module(f"discdash.tasks.{task}.model"), _MODELS[task])
 
 
 def config_from_dict(task: str, settings: Mapping[str, Any]) -> Config:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from discdash.corpus.model import Document
-from discdash.storage import digest_of
+from discdash.files.storage import digest_of
 
 FOLDS = 5
 _HELD_OUT_PARTS = 6

@@ -1,8 +1,8 @@
 """A run is identified by its settings, the content of its inputs and the method's version."""
 
 from discdash.corpus.library import corpus_digest, load_corpus
+from discdash.files.storage import digest_of
 from discdash.runs.config import Config, changed_settings
-from discdash.storage import digest_of
 
 
 def run_id(config: Config) -> str:

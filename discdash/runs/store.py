@@ -20,10 +20,10 @@ import pandas as pd
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
 from discdash.evaluation.scores import connective_summary, implicit_summary
-from discdash.paths import home
+from discdash.files.paths import home
+from discdash.files.storage import atomic, digest_of, read_json, temporary_beside, write_json
 from discdash.runs.config import Config, config_from_dict, config_to_dict, model_class
 from discdash.runs.identity import run_id
-from discdash.storage import atomic, digest_of, draft_beside, read_json, write_json
 
 FORMAT = 1
 
@@ -248,7 +248,7 @@ def list_runs(task: str | None = None) -> list[Run]:
 def delete_run(identifier: str) -> None:
     folder = _stored_folder(identifier)
     # Moved aside first, so that an interrupted deletion leaves no partial run.
-    shutil.rmtree(folder.rename(draft_beside(folder)))
+    shutil.rmtree(folder.rename(temporary_beside(folder)))
 
 
 def export_run(identifier: str) -> bytes:

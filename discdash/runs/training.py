@@ -15,13 +15,13 @@ from discdash.collector import collector_paused
 from discdash.corpus.library import corpus_digest, corpus_names, load_corpus
 from discdash.corpus.model import Corpus, Document
 from discdash.errors import DiscdashError
-from discdash.implicit.config import ImplicitConfig, lexical_settings, representation_choices
-from discdash.paths import cache_dir
+from discdash.files.paths import cache_dir
 from discdash.progress import Progress, silent, stage
 from discdash.runs.config import Config, model_class
 from discdash.runs.folds import FOLDS, hold_out_dev, partition, without
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, find_run, save_run
+from discdash.tasks.implicit.config import ImplicitConfig, lexical_settings, representation_choices
 
 CROSS_VALIDATION = "cv"
 

@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
-from discdash.storage import read_bundle, write_bundle
+from discdash.files.storage import read_bundle, write_bundle
 from discdash.syntax.sentence import Sentence
 
 _LAYERS = ("upos", "xpos", "heads", "deprels")

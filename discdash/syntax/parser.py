@@ -9,7 +9,7 @@ from pathlib import Path
 from ufal import udpipe
 
 from discdash.errors import DiscdashError
-from discdash.storage import file_digest
+from discdash.files.storage import file_digest
 from discdash.syntax.constituents import with_brackets
 from discdash.syntax.parser_files import parser_file, shipped_parser_file
 from discdash.syntax.sentence import ROOT, Sentence

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from discdash.errors import DiscdashError
-from discdash.paths import data_dir, home
-from discdash.storage import atomic
+from discdash.files.paths import data_dir, home
+from discdash.files.storage import atomic
 
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 

@@ -1,1 +1,1 @@
-"""Charts and widgets that the pages share."""
+"""The dashboard: its shell, URL state and widgets, and one folder per page."""

@@ -8,7 +8,7 @@ import streamlit as st
 from discdash.corpus import library
 from discdash.corpus.model import Corpus
 from discdash.ui import url
-from discdash.ui.text import literal
+from discdash.ui.widgets.text import literal
 
 
 def _is_loopback(host: str | None) -> bool:
@@ -98,12 +98,12 @@ def show_sample_notice() -> None:
 
 def show_gum_button() -> None:
     """Download GUM in the background, and switch to it when it is there."""
-    from discdash.ui.jobs import background_button
+    from discdash.ui.widgets.jobs import background_button
 
     background_button(
         "Get GUM (35 MB)",
         "get-gum",
         "Downloading GUM",
-        "discdash.corpus.gum:fetch_gum",
+        "discdash.corpus.catalogue.gum:fetch_gum",
         on_start=_want_gum,
     )

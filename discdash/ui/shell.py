@@ -10,7 +10,7 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.ui import context, url
-from discdash.ui.text import literal
+from discdash.ui.widgets.text import literal
 
 _HERE = Path(__file__).parent
 _SLOW_IMPORTS = ("pandas", "altair", "discdash.runs.store")

@@ -10,8 +10,8 @@ from typing import Any
 
 import streamlit as st
 
-from discdash.paths import app_script
-from discdash.ui.text import literal
+from discdash.files.paths import app_script
+from discdash.ui.widgets.text import literal
 
 Options = Mapping[str, str] | Iterable[str]
 """Stable values, or stable values with their labels."""

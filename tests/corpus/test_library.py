@@ -15,13 +15,14 @@ from corpus_files import (
     zipped,
 )
 
-from discdash.corpus import library, limits, staging
+from discdash.corpus import library, limits
+from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.sources import files_from_uploads
+from discdash.corpus.ingest import staging
 from discdash.corpus.language import infer_language
-from discdash.corpus.reading import ImportOptions
 from discdash.corpus.serialization import make_corpus, read_corpus, write_corpus
-from discdash.corpus.sources import files_from_uploads
-from discdash.decoding import decode_text
 from discdash.errors import DiscdashError
+from discdash.files.decoding import decode_text
 from discdash.progress import silent
 from discdash.syntax.parser import load_parser
 

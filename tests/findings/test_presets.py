@@ -10,7 +10,7 @@ from ui_support import open_page, page_text, wait_for_jobs
 from discdash.corpus.parses import with_predicted_syntax
 from discdash.corpus.serialization import make_corpus
 from discdash.errors import DiscdashError
-from discdash.findings import braud_denis
+from discdash.findings.braud_denis import preset
 from discdash.findings.presets import run_preset
 from discdash.findings.report import markdown_report
 from discdash.findings.store import computed_path, read_findings
@@ -21,8 +21,8 @@ from discdash.runs.store import list_runs, open_run
 @pytest.fixture
 def short_search(monkeypatch):
     """The presets' own logic is under test here, not the tuning of each cell."""
-    variants = [each for each in braud_denis.VARIANTS if each[2].endswith("l2")]
-    monkeypatch.setattr(braud_denis, "VARIANTS", variants)
+    variants = [each for each in preset.VARIANTS if each[2].endswith("l2")]
+    monkeypatch.setattr(preset, "VARIANTS", variants)
     monkeypatch.setattr(selection, "STRENGTHS", (1.0,))
     monkeypatch.setattr(selection, "CUTOFFS", (1,))
     monkeypatch.setattr(selection, "l1_candidates", lambda *given: iter(()))

@@ -10,10 +10,10 @@ import discdash
 from discdash.corpus.library import load_corpus, stored_path
 from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.errors import DiscdashError
-from discdash.implicit.config import ImplicitConfig
-from discdash.implicit.model import ImplicitModel
 from discdash.runs import store, training
 from discdash.runs.identity import run_id
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.model import ImplicitModel
 
 QUICK = ImplicitConfig(corpus="sample", penalty="l2", cutoff=2)
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from discdash.implicit.lexicons import load_lexicon
 
 import discdash
 from discdash.corpus.library import load_corpus
-from discdash.implicit.lexicons import load_lexicon
 from discdash.representations.library import load_representation
 
 

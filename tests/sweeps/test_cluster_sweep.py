@@ -9,19 +9,19 @@ import pytest
 from sweep_support import in_process, toy_vectors
 from toy_store import store_toy
 
-from discdash.connectives.config import ConnectiveConfig
 from discdash.corpus.library import load_corpus, stored_path
 from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.errors import DiscdashError
-from discdash.implicit.config import ImplicitConfig
-from discdash.implicit.lexicons import add_lexicon
 from discdash.representations.library import add_representation
-from discdash.runs import cluster
-from discdash.runs.cluster_inputs import Shipment
 from discdash.runs.store import open_run
-from discdash.runs.sweep import Cell, sweep
 from discdash.runs.training import corpus_for
+from discdash.sweeps import cluster
+from discdash.sweeps.cells import Cell, sweep
+from discdash.sweeps.cluster_inputs import Shipment
 from discdash.syntax.parser_files import add_parser, shipped_parser_file
+from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.lexicons import add_lexicon
 
 LOOPBACK = "127.0.0.1"
 

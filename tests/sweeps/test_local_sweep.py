@@ -11,12 +11,12 @@ from filelock import FileLock
 from sweep_support import in_process, wait_until
 from toy_store import store_toy
 
-from discdash.implicit.config import ImplicitConfig
-from discdash.paths import cache_dir
+from discdash.files.paths import cache_dir
 from discdash.runs.identity import run_id
 from discdash.runs.store import find_run, list_runs
-from discdash.runs.sweep import Cell, sweep
-from discdash.runs.sweep_local import run_locally
+from discdash.sweeps.cells import Cell, sweep
+from discdash.sweeps.local import run_locally
+from discdash.tasks.implicit.config import ImplicitConfig
 
 QUICK = ImplicitConfig(corpus="toy", penalty="l2")
 OTHER = replace(QUICK, composition="product")
@@ -33,7 +33,7 @@ def held_up(config):
 
 
 def workers_of(process):
-    return [each for each in process.children() if "discdash.runs.sweep_worker" in each.cmdline()]
+    return [each for each in process.children() if "discdash.sweeps.worker" in each.cmdline()]
 
 
 def test_a_sweep_computes_what_it_can_and_accounts_for_the_rest(cli, tmp_path):

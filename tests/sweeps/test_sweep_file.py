@@ -1,7 +1,7 @@
 import pytest
 
 from discdash.errors import DiscdashError
-from discdash.runs.sweep_file import read_sweep
+from discdash.sweeps.grid_file import read_sweep
 
 GRIDS = """\
 corpus = "sample"

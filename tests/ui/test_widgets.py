@@ -8,10 +8,11 @@ from streamlit.testing.v1 import AppTest
 
 from discdash.corpus.model import Document
 from discdash.syntax.sentence import Sentence
-from discdash.ui import charts, context
-from discdash.ui.colours import SENSE_COLOURS, sense_colours
-from discdash.ui.passages import Highlight, passage_html
-from discdash.ui.text import Mark, literal, marked_html
+from discdash.ui import context
+from discdash.ui.widgets import charts
+from discdash.ui.widgets.colours import SENSE_COLOURS, sense_colours
+from discdash.ui.widgets.passages import Highlight, passage_html
+from discdash.ui.widgets.text import Mark, literal, marked_html
 
 
 def widgets():

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from discdash.errors import DiscdashError, require_choice
-from discdash.paths import cache_dir
+from discdash.files.paths import cache_dir
+from discdash.files.storage import atomic
 from discdash.progress import Progress, silent, stage
 from discdash.representations import library, store
 from discdash.representations.induction.text import Spool, Text
-from discdash.storage import atomic
 
 Passages = Callable[[Progress], Iterable[Sequence[str]]]
 """Reads a text as lists of tokens, reporting how far it is."""

@@ -1,0 +1,1 @@
+"""Rebuilds what `data/` ships. Only the command line imports it."""

@@ -1,0 +1,82 @@
+"""From character offsets in a text to token positions."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from discdash.corpus.formats.tokenizing import Segmenter, sentence_at
+from discdash.corpus.model import Span
+from discdash.syntax.ptb import Parse
+from discdash.syntax.sentence import Sentence
+
+_PLAIN_QUOTES = str.maketrans("“”‘’`", "\"\"'''")
+
+
+@dataclass
+class TokenizedText:
+    sentences: list[Sentence]
+    starts: list[int]  # of each token, in characters
+    ends: list[int]
+    length: int
+
+    def positions(self, spans: Sequence[Span]) -> list[int]:
+        """The tokens that the spans touch. A span beyond the text gives one beyond the tokens."""
+        found: list[int] = []
+        for start, end in spans:
+            if end > self.length:
+                found.append(len(self.starts))
+            elif start < end:
+                found += range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+        return found
+
+
+def tokenize(text: str, segment: Segmenter) -> TokenizedText:
+    segments = segment(text)
+    return _tokenized(
+        text,
+        [sentence_at(text, tokens) for tokens in segments],
+        [token for tokens in segments for token in tokens],
+    )
+
+
+def align_trees(text: str, parses: Sequence[Parse]) -> TokenizedText | None:
+    """Take the tokens from treebank trees, or give `None` if they are not this text's."""
+    places = [match.start() for match in re.finditer(r"\S", text)]
+    letters = "".join(text[at] for at in places).translate(_PLAIN_QUOTES)
+    forms = [form.translate(_PLAIN_QUOTES) for parse in parses for form in parse.forms]
+    tokens: list[Span] = []
+    cursor = found = 0
+    for index, form in enumerate(forms):
+        at = cursor
+        if not letters.startswith(form, cursor):
+            # Trees omit headlines and the like: look for this word and the next ones further on.
+            at = letters.find("".join(forms[index : index + 4]), cursor, cursor + 3000)
+        if at < 0:
+            # They also add words, such as a full stop after a final "U.S.".
+            last = tokens[-1][1] if tokens else 0
+            tokens.append((max(last - 1, 0), last))
+        else:
+            cursor = at + len(form)
+            found += 1
+            tokens.append((places[at], places[cursor - 1] + 1))
+    if not forms or found < 0.8 * len(forms):
+        return None
+    return _tokenized(text, [parse.sentence() for parse in parses if parse.forms], tokens)
+
+
+def boundary_fit(text: str, spans: Sequence[Span]) -> float:
+    """The share of spans that start and end on word boundaries, and not on a space."""
+
+    def fits(start: int, end: int) -> bool:
+        piece = text[start:end]
+        cuts = (text[max(start - 1, 0) : start + 1], text[end - 1 : end + 1])
+        within_word = any(len(cut) == 2 and cut.isalpha() and cut < "\u0e00" for cut in cuts)
+        return end <= len(text) and piece == piece.strip() and not within_word
+
+    return sum(fits(*span) for span in spans) / len(spans) if spans else 1.0
+
+
+def _tokenized(text: str, sentences: list[Sentence], tokens: list[Span]) -> TokenizedText:
+    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+    return TokenizedText(sentences, starts, ends, len(text))

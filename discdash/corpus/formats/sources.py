@@ -1,0 +1,196 @@
+"""The files of a corpus, from a folder, a zip or an upload. A zip is never written out."""
+
+import hashlib
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from discdash.corpus import limits
+from discdash.errors import DiscdashError
+from discdash.files.decoding import decode_text, unicode_encoding
+
+_ZIP_MARK = b"PK\x03\x04"
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: PurePosixPath  # within the folder or zip
+    size: int
+    open: Callable[[], IO[bytes]]
+    stamp: object = None  # changes when a file on disk, or in a zip, does
+
+    @property
+    def name(self) -> str:
+        return str(self.path)
+
+    def head(self, count: int) -> bytes:
+        try:
+            with self.open() as stream:
+                return stream.read(count)
+        except _BROKEN_ZIP as error:
+            raise DiscdashError(
+                f"{self.name}: cannot be unpacked ({error}). Get the zip again, or unpack it."
+            ) from None
+
+    def read(self) -> bytes:
+        self.require_readable_size()
+        return self.head(self.size + 1)
+
+    def require_readable_size(self) -> None:
+        if self.size > limits.MAX_FILE_BYTES:
+            raise DiscdashError(
+                f"{self.name}: {_megabytes(self.size)} is past the limit of "
+                f"{_megabytes(limits.MAX_FILE_BYTES)} for one file. Split it."
+            )
+
+    def text(self) -> str:
+        """The content with LF line ends."""
+        text = decode_text(self.read(), self.name).rstrip("\x1a")  # DOS's end-of-file mark
+        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+    def lines(self) -> list[str]:
+        # Not splitlines(): a form feed or U+2028 is ordinary text within a line.
+        lines = [line.lstrip("\ufeff") for line in self.text().split("\n")]
+        for number, line in enumerate(lines, 1):
+            if len(line) > limits.MAX_LINE_CHARS:
+                raise DiscdashError(
+                    f"{self.name}, line {number}: {len(line):,} characters are past the limit of "
+                    f"{limits.MAX_LINE_CHARS:,} for one line. Check the file's line ends."
+                )
+        return lines
+
+    def opening(self) -> str:
+        """The first lines, decoded leniently: enough to recognise a format."""
+        data = self.head(1 << 16)
+        text = data.decode(unicode_encoding(data) or "utf-8", errors="replace").lstrip("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def files_at(path: Path) -> list[SourceFile]:
+    """The files of a folder or zip, or one file with those that its format keeps nearby."""
+    if path.is_dir():
+        files = [_on_disk(each, each.relative_to(path)) for each in _walk(path)]
+    elif not path.is_file():
+        raise DiscdashError(f"{path}: there is no such file or folder.")
+    elif len(files := _unpacked(_on_disk(path))) == 1 and files[0].name == path.name:
+        files += _companions(path)
+    if not any(file.path.name == "splits.md" for file in files):
+        above = (folder / "splits.md" for folder in path.parents[:4])
+        files += [_on_disk(each) for each in above if each.is_file()][:1]
+    return files
+
+
+def files_from_uploads(uploads: Iterable[tuple[str, bytes]]) -> list[SourceFile]:
+    files = []
+    for name, data in uploads:
+        files += _unpacked(SourceFile(_inner_path(name), len(data), partial(io.BytesIO, data)))
+    return files
+
+
+def content_digest(files: Sequence[SourceFile]) -> str:
+    """Covers names too, since they give documents their ids and splits."""
+    total = sum(file.size for file in files)
+    for file in files:
+        file.require_readable_size()
+    if total > limits.MAX_UNPACKED_BYTES:
+        raise DiscdashError(
+            f"These files hold {_megabytes(total)}, past the limit of "
+            f"{_megabytes(limits.MAX_UNPACKED_BYTES)}. Name a folder that holds only the corpus."
+        )
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(f"{file.name!a} {hashlib.sha256(file.read()).hexdigest()}\n".encode())
+    return digest.hexdigest()[:32]
+
+
+def open_zip(file: SourceFile) -> zipfile.ZipFile:
+    """Open a zip, or a workbook, if its unpacked size is within the limits."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(file.read()))
+    except (*_BROKEN_ZIP, ValueError):
+        raise DiscdashError(f"{file.name}: damaged or incomplete. Save it again.") from None
+    members = archive.infolist()
+    unpacked = sum(member.file_size for member in members)
+    allowed = min(limits.MAX_UNPACKED_BYTES, max(file.size * limits.MAX_PACKING_RATIO, 1 << 26))
+    if unpacked > allowed or len(members) > limits.MAX_FILES:
+        raise DiscdashError(
+            f"{file.name}: unpacks to {_megabytes(unpacked)} in {len(members):,} files, past the "
+            f"limit of {_megabytes(allowed)} and {limits.MAX_FILES:,} files for a zip of its size. "
+            "Unpack the corpus yourself and name its folder."
+        )
+    if any(member.flag_bits & 1 for member in members):
+        raise DiscdashError(f"{file.name}: needs a password. Unpack it yourself first.")
+    return archive
+
+
+def _unpacked(file: SourceFile) -> list[SourceFile]:
+    if file.head(4) != _ZIP_MARK:
+        return [file]
+    archive = open_zip(file)
+    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # an office document
+        return [file]
+    members = [
+        SourceFile(
+            _inner_path(member.filename),
+            member.file_size,
+            partial(archive.open, member),
+            file.stamp,
+        )
+        for member in archive.infolist()
+        if not member.is_dir()
+    ]
+    shown = [member for member in members if not any(map(_is_hidden, member.path.parts))]
+    return sorted(shown, key=lambda member: member.path)
+
+
+def _inner_path(name: str) -> PurePosixPath:
+    parts = name.replace("\\", "/").split("/")
+    return PurePosixPath(*(part for part in parts if part != ".."))
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def _on_disk(path: Path, shown: Path | None = None) -> SourceFile:
+    inner = PurePosixPath(shown.as_posix() if shown else path.name)
+    status = path.stat()
+    stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return SourceFile(inner, status.st_size, lambda: path.open("rb"), stamp)
+
+
+def _walk(root: Path) -> list[Path]:
+    found: list[Path] = []
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if not _is_hidden(name)]
+        found += [Path(folder, name) for name in names if not _is_hidden(name)]
+        if len(found) > limits.MAX_FILES:
+            raise DiscdashError(
+                f"{root}: holds more than the limit of {limits.MAX_FILES:,} files. "
+                "Name a folder that holds only the corpus."
+            )
+    return sorted((path for path in found if path.is_file()), key=lambda path: path.parts)
+
+
+def _companions(path: Path) -> Iterator[SourceFile]:
+    suffixes = {".rels": (".conllu", ".tok"), ".conllu": (".rels",), ".tok": (".rels",)}
+    nearby = [path.with_suffix(suffix) for suffix in suffixes.get(path.suffix, ())]
+    if path.suffix == ".json":
+        nearby += [path.with_name("parses.json"), path.with_name("pdtb-parses.json")]
+    if path.suffix == ".conllu":
+        nearby.append(path.parent.parent / "const" / f"{path.stem}.ptb")
+    yield from (_on_disk(each) for each in nearby if each != path and each.is_file())
+    raw = path.parent.parent.parent / "raw" / path.parent.name / path.name
+    if raw != path and raw.is_file():
+        yield _on_disk(raw, Path("raw", path.name))
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / (1 << 20):,.0f} MB"

@@ -1,0 +1,1 @@
+"""Braud and Denis (2015), on implicit relations."""

@@ -1,0 +1,202 @@
+"""Braud and Denis (2015): the grid, and tables 1 to 4 with the curves."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from discdash.corpus.model import Corpus, ordered_labels
+from discdash.evaluation.scores import ALL_SENSES
+from discdash.evaluation.significance import implicit_difference
+from discdash.findings.braud_denis.claims import claims_about
+from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Entry, Grid
+from discdash.findings.claims import Claim, System
+from discdash.findings.study import Study, cell_record, rounded, sense_scores
+from discdash.representations.coverage import coverage_table
+from discdash.representations.library import SHIPPED, describe
+from discdash.runs.config import Config
+from discdash.runs.store import Run
+from discdash.tasks.implicit.arguments import pairs_of
+from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
+from discdash.tasks.implicit.examples import examples_of
+
+# With one word per argument, the segment normalizations equal the plain ones.
+VARIANTS = (
+    *(("all", "concat", each) for each in ("l2", "segment-l2", "none", "segment")),
+    *(("all", "product", each) for each in ("l2", "none")),
+    *(("heads", "concat", each) for each in ("l2", "none")),
+    *(("heads", "product", each) for each in ("l2", "none")),
+)
+SPLITS = ("train", "dev", "test")
+BASELINE = "one-hot product"
+
+Rows = Mapping[tuple[str, str], System]
+"""By the row's name and its choice of words."""
+
+
+def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any], list[Claim]]:
+    corpus = study.corpus
+    syntax = "ud" if "heads" in corpus.layers and "brackets" not in corpus.layers else "ptb"
+    names = list(dict.fromkeys(representations or SHIPPED))
+    if corpus.language != "en":
+        foreign = [name for name in names if name in SHIPPED]
+        study.leave_out(
+            _configs(corpus, foreign, syntax),
+            "The shipped representations are English. Make others with `discdash induce`, and "
+            "name each with --representation.",
+        )
+        names = [name for name in names if name not in foreign]
+    traits = {name: _traits(name) for name in (ONEHOT, *names)}
+    runs = study.compute(_configs(corpus, list(traits), syntax), (0, 0.3))
+    if not runs:
+        return {}, []
+    grid = Grid(
+        [
+            Entry(run, config, *traits[config.representation], run.summary("dev"))
+            for config, run in runs.items()
+            if isinstance(config, ImplicitConfig)
+        ]
+    )
+    enriched, further = _with_extra_features(study, grid)
+    test = grid.entries[0].run.summary()
+    tables = {
+        "labels": grid.labels,
+        "all_positive": test["baseline_f1"] | {ALL_SENSES: test["mean_baseline_f1"]},
+        "head_syntax": syntax,
+        "coverage": _coverage(corpus, names, syntax),
+        "examples": _example_counts(corpus),
+        "cells": [
+            cell_record(entry.run, ("dev", "test")) | entry.traits() for entry in grid.entries
+        ]
+        + [cell_record(run, ("dev", "test")) for run in further],
+        "lexical": _table(_lexical_rows(grid), grid),
+        "extra": _table(enriched, grid),
+    }
+    return tables, claims_about(grid, enriched["best + extra features", "all"])
+
+
+def _configs(corpus: Corpus, names: Sequence[str], syntax: str) -> list[Config]:
+    return [
+        ImplicitConfig(
+            corpus=corpus.name,
+            representation=name,
+            words=words,
+            composition=composition,
+            normalization=normalization,
+            syntax=syntax,
+        ).canonical()
+        for name in names
+        for words, composition, normalization in VARIANTS
+    ]
+
+
+def _traits(name: str) -> tuple[str, str, int]:
+    """A representation's kind, the family whose curve it lies on, and its size."""
+    if name == ONEHOT:
+        return ONEHOT, ONEHOT, 0
+    about = describe(name)
+    if about["kind"] == "clusters":
+        return BROWN, BROWN, about["size"]
+    return EMBEDDING, re.sub(rf"[-_.]?{about['size']}d?$", "", name) or name, about["size"]
+
+
+def _lexical_rows(grid: Grid) -> Rows:
+    finest = grid.brown_sizes[-1] if grid.brown_sizes else 3200
+    choices: dict[str, dict[str, Any]] = {
+        BASELINE: {"kind": ONEHOT, "composition": "product"},
+        "one-hot concat": {"kind": ONEHOT, "composition": "concat"},
+        f"Brown {finest:,} product": {"kind": BROWN, "size": finest, "composition": "product"},
+        "best Brown product": {"kind": BROWN, "composition": "product"},
+        "best Brown concat": {"kind": BROWN, "composition": "concat"},
+        "best embedding product": {"kind": EMBEDDING, "composition": "product"},
+        "best embedding concat": {"kind": EMBEDDING, "composition": "concat"},
+    }
+    return {
+        (name, words): grid.best(words=words, **traits)
+        for words in ("all", "heads")
+        for name, traits in choices.items()
+    }
+
+
+def _with_extra_features(study: Study, grid: Grid) -> tuple[Rows, list[Run]]:
+    """Table 4's rows, and the runs that it adds to the grid's."""
+    best, pairs = grid.best(words="all"), grid.best(words="all", kind=ONEHOT, composition="product")
+    config_of = {entry.run.id: entry.config for entry in grid.entries}
+    wanted: dict[str, dict[str, Config]] = {}
+    if clusters := grid.where(kind=BROWN):
+        finest = max(clusters, key=lambda entry: entry.size).config.representation
+        preset = ImplicitConfig(corpus=study.corpus.name, **PRESETS["rutherford-xue"])
+        for classifier, name in (("nb", "naive Bayes"), ("maxent", "maxent")):
+            config = replace(preset, representation=finest, classifier=classifier)
+            wanted[f"Rutherford and Xue, {name}"] = dict.fromkeys(grid.labels, config)
+    for name, system in ((BASELINE, pairs), ("best", best)):
+        wanted[f"{name} + extra features"] = {
+            sense: replace(config_of[run.id], extra=("all",)) for sense, run in system.items()
+        }
+    runs = study.compute((each for row in wanted.values() for each in row.values()), (0.3, 0.4))
+    rows = {(BASELINE, "all"): pairs, ("best", "all"): best}
+    for name, row in wanted.items():
+        complete = all(config in runs for config in row.values())
+        rows[name, "all"] = {sense: runs[config] for sense, config in row.items() if complete}
+    return rows, list(runs.values())
+
+
+def _test_predictions(system: System) -> pd.DataFrame:
+    """One table in which each sense's yes-or-no answers come from that sense's run."""
+    answers = {f"is:{sense}": run.predictions()[f"is:{sense}"] for sense, run in system.items()}
+    return next(iter(system.values())).predictions().assign(**answers)
+
+
+def _table(rows: Rows, grid: Grid) -> list[dict[str, Any]]:
+    """Test scores, each row compared with the one-hot product of the same words."""
+    tables = {key: _test_predictions(system) for key, system in rows.items() if system}
+    comparisons = sum(name != BASELINE for name, _ in tables) * (len(grid.labels) + 1)
+    records = []
+    for (name, words), table in tables.items():
+        record = {
+            "row": name,
+            "words": words,
+            "chosen": {sense: run.label for sense, run in rows[name, words].items()},
+            "f1": sense_scores(table, grid.labels),
+            "difference": {},
+            "p": {},
+        }
+        if name != BASELINE and (baseline := tables.get((BASELINE, words))) is not None:
+            gaps = implicit_difference(table, baseline, grid.labels, comparisons).set_index("sense")
+            by_sense = gaps.to_dict("index").items()
+            record["difference"] = {
+                sense: rounded([gap["difference"], gap["low"], gap["high"]])
+                for sense, gap in by_sense
+            }
+            record["p"] = {
+                sense: [round(gap["t_p"], 4), round(gap["wilcoxon_p"], 4)]
+                for sense, gap in by_sense
+            }
+        records.append(record)
+    return records
+
+
+def _coverage(corpus: Corpus, names: Sequence[str], syntax: str) -> list[dict[str, Any]]:
+    documents = [document for document in corpus.documents if document.split in SPLITS]
+    pairs = pairs_of(((each.document, each.relation) for each in examples_of(documents)), syntax)
+    kinds = ["all", "heads"] if corpus.layers & {"heads", "brackets"} else ["all"]
+    words = {
+        kind: [word for pair in pairs for argument in pair for word in argument.words(kind)]
+        for kind in kinds
+    }
+    rows = coverage_table(names, words).to_dict("records")
+    return [{str(column): value for column, value in row.items()} for row in rows]
+
+
+def _example_counts(corpus: Corpus) -> list[dict[str, Any]]:
+    counts = {
+        split: Counter(example.label for example in examples_of(corpus.split(split)))
+        for split in SPLITS
+    }
+    senses = ordered_labels(label for each in counts.values() for label in each)
+    return [
+        {"sense": sense} | {split: counts[split][sense] for split in SPLITS} for sense in senses
+    ]

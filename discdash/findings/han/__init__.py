@@ -1,0 +1,1 @@
+"""Han, Leavitt and Balard (2020), on connectives."""

@@ -1,0 +1,174 @@
+"""Han, Leavitt and Balard (2020): the set-ups, tables 1 to 4, both figures and the claims."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from discdash.errors import DiscdashError
+from discdash.evaluation.bootstrap import percent
+from discdash.evaluation.significance import connective_difference
+from discdash.evaluation.slices import FALSE_POSITIVE, MISS, error_counts, with_outcomes
+from discdash.findings.claims import MARGIN, Claim, Comparison, Counts, Term, difference, mean_f1
+from discdash.findings.study import Study, cell_record, rounded
+from discdash.progress import stage
+from discdash.runs.store import Run
+from discdash.runs.training import CROSS_VALIDATION, corpus_for
+from discdash.tasks.connectives.config import ConnectiveConfig
+
+PTB_GOLD, PTB_PREDICTED = "li, PTB gold", "li, PTB predicted"
+UD_GOLD, UD_PREDICTED = "li, UD gold", "li, UD predicted"
+SET_UPS = {
+    "pitler": ("pitler", "ptb", "corpus"),
+    "lin": ("lin", "ptb", "corpus"),
+    "li-self": ("li-self", "ptb", "corpus"),
+    PTB_GOLD: ("li", "ptb", "corpus"),
+    PTB_PREDICTED: ("li", "ptb", "predicted"),
+    UD_GOLD: ("li", "ud", "corpus"),
+    UD_PREDICTED: ("li", "ud", "predicted"),
+}
+CHANGES = ((PTB_GOLD, UD_GOLD), (UD_GOLD, UD_PREDICTED), (PTB_GOLD, UD_PREDICTED))
+COMPARED_METRICS = ("weighted_f1", "span_f1")
+PLOTTED = (PTB_GOLD, UD_GOLD, UD_PREDICTED)
+FEWER_FEATURES = 3.5  # per cent, in the paper; "about" is read as from half of it to twice it
+SHARED_ERRORS = 67  # per cent
+
+
+def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any], list[Claim]]:
+    if representations:
+        raise DiscdashError("The preset han uses no word representation. Leave that option out.")
+    configs = {name: ConnectiveConfig(study.corpus.name, *each) for name, each in SET_UPS.items()}
+    if _has_the_parsers_tags(study, configs[UD_PREDICTED]):
+        repeated = [configs.pop(PTB_PREDICTED), configs.pop(UD_PREDICTED)]
+        study.leave_out(repeated, "The corpus's own tags are the parser's: it has no gold syntax.")
+    found = study.compute(configs.values(), (0.1, 0.4))
+    runs = {name: found[config] for name, config in configs.items() if config in found}
+    if not runs:
+        return {}, []
+    summary = next(iter(runs.values())).summary()
+    tables = {
+        "test": {"connectives": summary["n"], "candidates": summary["candidates"]},
+        "cells": [
+            {"row": name} | cell_record(run, ("train", "test")) for name, run in runs.items()
+        ],
+        "changes": _changes(runs),
+        "errors": [row for name in PLOTTED if name in runs for row in _errors(name, runs[name])],
+    }
+    return tables, _claims(runs)
+
+
+def _has_the_parsers_tags(study: Study, predicted: ConnectiveConfig) -> bool:
+    """If so, predicted syntax would cost nothing, and that would be no finding."""
+    if predicted.obstacle(study.corpus):
+        return False
+    parsed = corpus_for(predicted, progress=stage(study.progress, 0, 0.1))
+    own, guessed = (
+        [(each.upos, each.xpos) for document in corpus.documents for each in document.sentences]
+        for corpus in (study.corpus, parsed)
+    )
+    return own == guessed
+
+
+def _changes(runs: Mapping[str, Run]) -> list[dict[str, Any]]:
+    possible = [pair for pair in CHANGES if set(pair) <= set(runs)]
+    records = []
+    for before, after in possible:
+        record: dict[str, Any] = {"from": before, "to": after}
+        for metric in COMPARED_METRICS:
+            tables = runs[after].predictions(), runs[before].predictions()
+            gap = connective_difference(*tables, metric, len(possible) * len(COMPARED_METRICS))
+            record[metric] = rounded([gap["difference"], gap["low"], gap["high"]])
+        records.append(record | {name: round(gap[name], 4) for name in ("wilcoxon_p", "errors_p")})
+    return records
+
+
+def _errors(name: str, run: Run) -> list[dict[str, Any]]:
+    """Test errors for each connective that has any."""
+    counts = error_counts(with_outcomes(run.predictions()))
+    table = counts.pivot_table("count", "connective", "outcome", aggfunc="sum")
+    return [
+        {"row": name, "connective": form, "false_positives": int(wrong), "misses": int(missed)}
+        for form, wrong, missed in table[[FALSE_POSITIVE, MISS]].itertuples()
+        if wrong or missed
+    ]
+
+
+def _claims(runs: Mapping[str, Run]) -> list[Claim]:
+    """A difference is one of exact-span F1."""
+
+    def score(name: str, split: str = CROSS_VALIDATION) -> list[Term]:
+        return mean_f1({"connective": runs[name]} if name in runs else {}, split)
+
+    def no_worse(first: str, second: str) -> Comparison:
+        return difference(f"{first} − {second}", [score(first)], [score(second)], above=-MARGIN)
+
+    def shared(other: str) -> Comparison:
+        pair = [runs[PTB_GOLD], runs[other]] if {PTB_GOLD, other} <= set(runs) else []
+        text = f"% of errors per connective that {PTB_GOLD} and {other} have in common"
+        return Comparison(text, pair, partial(_shared_errors, pair), above=SHARED_ERRORS)
+
+    gold = [runs[PTB_GOLD], runs[UD_GOLD]] if {PTB_GOLD, UD_GOLD} <= set(runs) else []
+    saved = 100 * (1 - gold[1].n_features / gold[0].n_features) if gold else 0.0
+    return [
+        Claim(
+            "ud",
+            "UD tags do at least as well as PTB tags.",
+            [no_worse(UD_GOLD, PTB_GOLD), no_worse(UD_PREDICTED, PTB_PREDICTED)],
+        ),
+        Claim(
+            "features",
+            f"UD tags need about {FEWER_FEATURES}% fewer features.",
+            [
+                Comparison(
+                    f"% fewer features in {UD_GOLD} than in {PTB_GOLD}",
+                    gold,
+                    saved,
+                    FEWER_FEATURES / 2,
+                    FEWER_FEATURES * 2,
+                )
+            ],
+        ),
+        Claim(
+            "predicted",
+            "Predicted syntax costs little.",
+            [no_worse(PTB_PREDICTED, PTB_GOLD), no_worse(UD_PREDICTED, UD_GOLD)],
+        ),
+        Claim(
+            "generalisation",
+            "The lin features lose less from train to test than the li features.",
+            [
+                difference(
+                    "loss of li − loss of lin, between training on a document and holding it out",
+                    [score(PTB_GOLD, "train"), score("lin")],
+                    [score(PTB_GOLD), score("lin", "train")],
+                    above=0,
+                )
+            ],
+        ),
+        Claim(
+            "same-errors",
+            "Both frameworks stumble on the same connectives.",
+            [shared(UD_GOLD), shared(UD_PREDICTED)],
+        ),
+    ]
+
+
+def _shared_errors(pair: Sequence[Run]) -> Counts:
+    """For each connective the smaller error count, as a share of the two runs' mean total."""
+    tables = [run.predictions(CROSS_VALIDATION) for run in pair]
+    errors = [table[table["gold"] != table["predicted"]] for table in tables]
+    documents = tables[0]["doc"].unique()
+    forms = sorted({form for each in errors for form in each["connective"]}) or [""]
+    counts = [
+        pd.crosstab(each["doc"], each["connective"]).reindex(documents, columns=forms, fill_value=0)
+        for each in errors
+    ]
+
+    def overlap(totals: np.ndarray) -> np.ndarray:
+        common = np.minimum(*np.split(totals, 2, axis=1)).sum(axis=1)
+        total = totals.sum(axis=1)
+        return np.where(total > 0, percent(2 * common, total), 100)[:, None]
+
+    return pd.concat(counts, axis=1), overlap

@@ -1,0 +1,1 @@
+"""A queue of background work, and its workers."""

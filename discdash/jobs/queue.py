@@ -1,0 +1,208 @@
+"""A queue of background work on disk, which outlives a page, a tab and the server.
+
+A job is a JSON file. Workers are detached processes, a fixed number at most, each holding one
+slot's file lock. Every change of a job's state happens under the queue's lock.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import psutil
+from filelock import BaseFileLock, FileLock, Timeout
+
+import discdash
+from discdash.files.paths import home
+from discdash.files.storage import digest_of, read_json, write_json
+from discdash.runs.config import Config, config_to_dict
+from discdash.runs.identity import run_id
+
+_SECONDS_TO_START = 10
+_MOST_WORKERS = 4
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str
+    label: str
+    function: str  # module:function
+    arguments: dict[str, Any]
+    directory: str
+    submitted: float
+    state: str = "queued"
+    fraction: float = 0.0
+    message: str = ""
+    worker: tuple[int, float] | None = None  # its process id and start time
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")
+
+
+def _folder() -> Path:
+    folder = home() / "jobs"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def queue_lock() -> BaseFileLock:
+    return FileLock(_folder() / "queue.lock")
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def take_slot() -> BaseFileLock | None:
+    """A free worker slot, now held. One core is left to the dashboard."""
+    for number in range(min(max(_usable_cores() - 1, 1), _MOST_WORKERS)):
+        slot = FileLock(_folder() / f"slot-{number}.lock")
+        with suppress(Timeout):
+            slot.acquire(timeout=0)
+            return slot
+    return None
+
+
+def write_job(job: Job) -> None:
+    write_json(_folder() / f"{job.id}.json", asdict(job))
+
+
+def remove_job(identifier: str) -> None:
+    (_folder() / f"{identifier}.json").unlink(missing_ok=True)
+
+
+def _worker_of(job: Job) -> psutil.Process | None:
+    with suppress(psutil.Error):
+        if job.worker:
+            process = psutil.Process(job.worker[0])
+            same = abs(process.create_time() - job.worker[1]) < 2
+            return process if same and process.status() != psutil.STATUS_ZOMBIE else None
+    return None
+
+
+def read_jobs() -> list[Job]:
+    """All jobs, oldest first. The caller holds the queue's lock."""
+    jobs = []
+    for path in _folder().glob("*.json"):
+        try:
+            job = Job(**read_json(path))
+        except (ValueError, TypeError):
+            path.unlink()  # a job holds no results, and can be asked for again
+            continue
+        if job.state == "running" and not _worker_of(job):
+            message = "Its process ended unexpectedly, perhaps for lack of memory. Try again."
+            write_job(job := replace(job, state="failed", message=message))
+        jobs.append(job)
+    return sorted(jobs, key=lambda job: job.submitted)
+
+
+def _wake_worker() -> None:
+    """Start a worker if a slot is free and none is on its way. The caller holds the lock."""
+    starting = starting_marker()
+    if starting.exists() and 0 <= time.time() - starting.stat().st_mtime < _SECONDS_TO_START:
+        return
+    if not (slot := take_slot()):
+        return
+    slot.release()
+    starting.touch()
+    # `streamlit run app.py` works in a checkout where the package is not installed.
+    search = [str(Path(discdash.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
+    environment = {
+        "PYTHONPATH": os.pathsep.join(filter(None, search)),
+        "DISCDASH_HOME": str(home()),
+    }
+    with (_folder() / "worker.log").open("ab") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "discdash.jobs.worker"],
+            env=os.environ | environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+
+
+def starting_marker() -> Path:
+    return _folder() / "worker-starting"
+
+
+def list_jobs() -> list[Job]:
+    with queue_lock():
+        jobs = read_jobs()
+        # Also resumes a queue whose worker was lost to a cancellation or a restart.
+        if any(job.state == "queued" for job in jobs):
+            _wake_worker()
+    return jobs
+
+
+def get_job(identifier: str) -> Job | None:
+    return next((job for job in list_jobs() if job.id == identifier), None)
+
+
+def submit_call(key: str, label: str, function: str, /, **arguments: Any) -> Job:
+    """Queue `module:function`, which takes `progress`, unless the same call is under way."""
+    return _enqueue(digest_of([key, function, arguments]), label, function, arguments)
+
+
+def _enqueue(identifier: str, label: str, function: str, arguments: dict[str, Any]) -> Job:
+    with queue_lock():
+        job = next((job for job in read_jobs() if job.id == identifier and job.active), None)
+        if job is None:
+            job = Job(identifier, label, function, arguments, str(Path.cwd()), time.time())
+            write_job(job)
+        if job.state == "queued":
+            _wake_worker()
+    return job
+
+
+def job_id(config: Config, action: str, corpus: str) -> str:
+    return digest_of([run_id(config), action, corpus])
+
+
+def submit(config: Config, action: str = "train", corpus: str = "") -> Job:
+    """Queue training a run, and then cross-validating it or evaluating it on `corpus`."""
+    purpose = {"train": "", "cv": ", cross-validation", "evaluate": f", scored on {corpus}"}[action]
+    arguments = {
+        "task": config.task,
+        "settings": config_to_dict(config),
+        "action": action,
+        "corpus": corpus,
+    }
+    identifier = job_id(config, action, corpus)
+    return _enqueue(identifier, config.label() + purpose, "discdash.jobs.worker:act", arguments)
+
+
+def job_for(config: Config, action: str = "train", corpus: str = "") -> Job | None:
+    return get_job(job_id(config, action, corpus))
+
+
+def cancel(identifier: str) -> None:
+    with queue_lock():
+        for job in read_jobs():
+            if job.id == identifier and job.active:
+                if process := _worker_of(job):
+                    _kill(process)
+                write_job(replace(job, state="cancelled", message=""))
+
+
+def _kill(process: psutil.Process) -> None:
+    """Every write is atomic, so work may stop at any moment."""
+    with suppress(psutil.NoSuchProcess):
+        for each in [process, *process.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+
+
+def dismiss(identifier: str) -> None:
+    """Forget a failed or cancelled job."""
+    with queue_lock():
+        if any(job.id == identifier and not job.active for job in read_jobs()):
+            remove_job(identifier)

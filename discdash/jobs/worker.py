@@ -1,0 +1,85 @@
+"""The process that works through the job queue, started as `python -m discdash.jobs.worker`."""
+
+import os
+import time
+import traceback
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+import psutil
+
+from discdash.errors import DiscdashError
+from discdash.jobs import queue
+from discdash.progress import Progress, stage
+from discdash.runs import training
+from discdash.runs.config import config_from_dict
+
+_SECONDS_BETWEEN_REPORTS = 0.3
+# Where the functions now are that jobs queued by release 0.1 name.
+MOVED = {
+    "discdash.runs.worker:act": "discdash.jobs.worker:act",
+    "discdash.corpus.gum:fetch_gum": "discdash.corpus.catalogue.gum:fetch_gum",
+    "discdash.implicit.lexicons:fetch_lexicon": "discdash.tasks.implicit.lexicons:fetch_lexicon",
+}
+
+
+def act(task: str, settings: dict[str, Any], action: str, corpus: str, progress: Progress) -> None:
+    config = config_from_dict(task, settings)
+    run = training.train(config, progress if action == "train" else stage(progress, 0, 0.05))
+    if action == "cv":
+        training.cross_validate(run, stage(progress, 0.05, 1))
+    elif action == "evaluate":
+        training.evaluate(run, corpus, stage(progress, 0.05, 1))
+
+
+def _perform(job: queue.Job) -> str | None:
+    """Do a job; give the reason if it fails."""
+    reported = 0.0
+
+    def report(fraction: float, message: str) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            with queue.queue_lock():
+                queue.write_job(replace(job, fraction=float(fraction), message=message))
+
+    try:
+        with suppress(OSError):
+            os.chdir(job.directory)  # for paths that the user gave relative to it
+        module, name = MOVED.get(job.function, job.function).split(":")
+        getattr(import_module(module), name)(**job.arguments, progress=report)
+    except (DiscdashError, OSError) as error:
+        return str(error)
+    except Exception as error:
+        traceback.print_exc()
+        return f"{type(error).__name__}: {error}. The details are in jobs/worker.log."
+    return None
+
+
+def main() -> None:
+    process = psutil.Process()
+    with suppress(AttributeError, OSError):
+        os.nice(5)  # pages stay responsive
+    with queue.queue_lock():
+        queue.starting_marker().unlink(missing_ok=True)
+        slot = queue.take_slot()
+    while slot:
+        with queue.queue_lock():
+            job = next((job for job in queue.read_jobs() if job.state == "queued"), None)
+            if job is None:
+                slot.release()  # under the lock, so that a job queued now gets a new worker
+                return
+            job = replace(job, state="running", worker=(process.pid, process.create_time()))
+            queue.write_job(job)
+        failure = _perform(job)
+        with queue.queue_lock():
+            if failure is None:
+                queue.remove_job(job.id)
+            else:
+                queue.write_job(replace(job, state="failed", message=failure))
+
+
+if __name__ == "__main__":
+    main()

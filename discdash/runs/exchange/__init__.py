@@ -1,0 +1,1 @@
+"""Predictions out to files, and another system's in."""

@@ -1,0 +1,163 @@
+"""Another system's connectives, lined up with a corpus's tokens."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from discdash.corpus.model import Document, Span
+from discdash.corpus.report import Place
+from discdash.errors import DiscdashError
+from discdash.runs.exchange.prediction_files import Matching, PredictionFile, Record, plain
+from discdash.syntax.conllu import Block
+from discdash.tasks.connectives.candidates import CandidateList, form_at
+
+_TAGS = {f"{key}={tag}-conn": tag for key in ("conn", "seg") for tag in "bi"}
+
+
+class Verdict(NamedTuple):
+    candidate: bool
+    probability: float
+    accepted: bool
+    predicted: bool
+
+
+_FOUND = Verdict(True, 1.0, True, True)
+_REJECTED = Verdict(True, 0.0, False, False)
+_UNLISTED = Verdict(False, 0.0, False, False)
+
+Verdicts = dict[str, dict[Span, Verdict]]
+"""By document."""
+
+
+def connective_tables(
+    files: Sequence[PredictionFile], matching: Matching
+) -> dict[str, pd.DataFrame]:
+    """Predictions by split. What a trained run lists and this system passes over is rejected."""
+    corpus = matching.corpus
+    if not any(document.connectives for document in corpus.documents):
+        raise DiscdashError(f"{corpus.name} marks no connectives to score predictions against.")
+    verdicts: Verdicts = {}
+    for file in files:
+        for record in file.records:
+            _add_row(record, verdicts, matching)
+        for blocks in _documents(file):
+            _add_document(blocks, file.name, verdicts, matching)
+    known = CandidateList.from_training(corpus.split("train"), corpus.language)
+    tables = {}
+    for split, documents in matching.splits().items():
+        if absent := [document.id for document in documents if document.id not in verdicts]:
+            place = Place(matching.first_place(split).file)
+            lack = f"{len(absent)} of the {len(documents)} documents of {split}, first {absent[0]},"
+            if any(file.blocks for file in files):
+                raise place.error(f"{lack} are missing", "Give every document of a split.")
+            matching.notes.append(f"{place}: {lack} have no row, and so no connective.")
+        rows = [row for each in documents for row in _rows(each, verdicts.get(each.id, {}), known)]
+        columns = ["doc", "start", "end", "genre", "connective", "length", "gold", *Verdict._fields]
+        if rows:
+            tables[split] = pd.DataFrame(rows, columns=columns)
+    if not tables:
+        raise DiscdashError(
+            f"{files[0].name}: its documents have no connective, gold or predicted."
+        )
+    return tables
+
+
+def _rows(
+    document: Document, verdicts: dict[Span, Verdict], known: CandidateList
+) -> Iterator[tuple[object, ...]]:
+    gold = dict.fromkeys(document.connectives, _UNLISTED)
+    listed = {candidate.span: _REJECTED for candidate in known.find([document])}
+    for span, verdict in sorted((gold | listed | verdicts).items()):
+        head = known.head_of(form_at(document, span))
+        length = len(document.sentences[document.locate(span[0])[0]])
+        yield document.id, *span, document.genre, head, length, span in gold, *verdict
+
+
+def _add_row(record: Record, verdicts: Verdicts, matching: Matching) -> None:
+    if not (document := matching.document(record.text("doc"), record.place)):
+        return
+    span = start, end = record.integer("start"), record.integer("end")
+    counting = "Count the document's tokens from 0, and leave the end out."
+    if not 0 <= start < end <= len(document.forms):
+        cause = (
+            f"{start} to {end} is no span of the {len(document.forms):,} tokens of {document.id}"
+        )
+        raise record.place.error(cause, counting)
+    words, text = " ".join(document.forms[start:end]), record.cells.get("text")
+    if text and plain(text).replace(" ", "") != plain(words).replace(" ", ""):
+        cause = f"the text is {text[:40]!r}, but tokens {start} to {end} are {words[:40]!r}"
+        raise record.place.error(cause, counting)
+    if span in (found := verdicts.setdefault(document.id, {})):
+        raise record.place.error("this span already has a row", "Keep one row for each span.")
+    if "probability" in record.cells and "predicted" not in record.cells:
+        raise record.place.error(
+            "there is a probability but no decision", "Add a column predicted, true or false."
+        )
+    predicted = record.truth("predicted", True)
+    accepted = record.truth("accepted", predicted) or predicted
+    found[span] = Verdict(
+        record.truth("candidate", True) or accepted,
+        record.probability("probability", float(accepted)),
+        accepted,
+        predicted,
+    )
+
+
+def _documents(file: PredictionFile) -> list[list[Block]]:
+    groups: list[list[Block]] = []
+    for block in file.blocks:
+        if block.new_document:
+            groups.append([])
+        elif not groups or block.new_document == "":
+            raise Place(file.name, block.lines[0]).error(
+                "this document has no id", "Start each one with a line: # newdoc id = ID"
+            )
+        groups[-1].append(block)
+    tags = {_tag(misc) for block in file.blocks for misc in block.misc}
+    if not file.records and "b" not in tags and not _says_outside(file):
+        raise Place(file.name).error(
+            "no token has a connective label", "Write Conn=B-conn, Conn=I-conn or Conn=O last."
+        )
+    return groups
+
+
+def _says_outside(file: PredictionFile) -> bool:
+    return any("conn=o" in misc.lower().split("|") for block in file.blocks for misc in block.misc)
+
+
+def _tag(misc: str) -> str:
+    return next((_TAGS[item] for item in misc.lower().strip().split("|") if item in _TAGS), "")
+
+
+def _add_document(
+    blocks: Sequence[Block], file: str, verdicts: Verdicts, matching: Matching
+) -> None:
+    places = [Place(file, line) for block in blocks for line in block.lines]
+    if not (document := matching.document(blocks[0].new_document or "", places[0])):
+        return
+    if document.id in verdicts:
+        raise places[0].error(f"{document.id} is here twice", "Give each document once.")
+    _require_same_tokens(
+        [form for each in blocks for form in each.sentence.forms], places, document
+    )
+    spans: list[Span] = []
+    for at, tag in enumerate(_tag(misc) for block in blocks for misc in block.misc):
+        if tag == "b":
+            spans.append((at, at + 1))
+        elif tag == "i" and spans and spans[-1][1] == at:
+            spans[-1] = spans[-1][0], at + 1
+        elif tag == "i":
+            matching.ignore("an I label follows no B, so it opens no connective", places[at])
+    verdicts[document.id] = dict.fromkeys(spans, _FOUND)
+
+
+def _require_same_tokens(forms: Sequence[str], places: Sequence[Place], document: Document) -> None:
+    remedy = "Predict on the corpus's own tokens; `discdash export RUN --gold` writes them."
+    for form, own, place in zip(forms, document.forms, places, strict=False):
+        if form.split() != own.split():
+            cause = f"the token is {form[:40]!r}, but {document.id} has {own[:40]!r} here"
+            raise place.error(cause, remedy)
+    if len(forms) != len(document.forms):
+        cause = f"{document.id} ends after {len(forms):,} tokens, not {len(document.forms):,}"
+        raise places[-1].error(cause, remedy)

@@ -1,0 +1,148 @@
+"""A process that computes a sweep's cells one after another, and the handle that drives it.
+
+They speak JSON Lines. The process ends when its input closes, so it never outlives its sweep.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, TextIO
+
+import discdash
+from discdash.errors import DiscdashError
+
+Request = dict[str, Any]
+"""task, settings, cv, and the id that the run must have."""
+
+_ATTEMPTS = 2
+_IDLE_SECONDS = 300
+_SECONDS_BETWEEN_REPORTS = 0.5
+_THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+
+
+class Worker:
+    """Starts its process when needed, and again if the process is lost."""
+
+    def __init__(self, home: Path, threads: int = 1, directory: Path | None = None) -> None:
+        # A checkout's dashboard runs without the package being installed.
+        search = [str(Path(discdash.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
+        self._environment = {
+            **{f"{library}_NUM_THREADS": str(threads) for library in _THREAD_SETTINGS},
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join(filter(None, search)),
+            "DISCDASH_HOME": str(home),
+        }
+        self._directory = directory
+        self._process: subprocess.Popen[str] | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def compute(self, request: Request, report: Callable[[float], None]) -> str:
+        """Why the cell failed, or nothing if its run is now stored."""
+        for _ in range(_ATTEMPTS):
+            with self._lock:
+                if self._closed:
+                    return "The sweep was stopped."
+                process = self._process = self._running()
+            assert process.stdin and process.stdout
+            with suppress(OSError, ValueError):  # it died in the middle of a line
+                print(json.dumps(request), file=process.stdin, flush=True)
+                for message in map(json.loads, process.stdout):
+                    if "failure" in message:
+                        return message["failure"]
+                    report(message["share"])
+            self._stop()
+        return "Its process ended unexpectedly, twice, perhaps for lack of memory."
+
+    def _running(self) -> "subprocess.Popen[str]":
+        if self._process and self._process.poll() is None:
+            return self._process
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "discdash.sweeps.worker"],
+            env=self._environment,
+            cwd=self._directory,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="ascii",
+            start_new_session=True,  # Ctrl-C goes to the sweep, which then stops its workers
+        )
+
+    def _stop(self) -> None:
+        """Every write is atomic, so work may stop at any moment."""
+        with self._lock:
+            if process := self._process:
+                process.kill()
+                process.wait()
+                for pipe in filter(None, (process.stdin, process.stdout)):
+                    with suppress(OSError):
+                        pipe.close()
+            self._process = None
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+
+def _compute(request: Request, replies: TextIO) -> None:
+    from discdash.progress import stage
+    from discdash.runs.config import config_from_dict
+    from discdash.runs.folds import FOLDS
+    from discdash.runs.identity import run_id
+    from discdash.runs.training import cross_validate, train
+
+    reported = 0.0
+
+    def report(share: float, message: str) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            print(json.dumps({"share": float(share)}), file=replies, flush=True)
+
+    config = config_from_dict(request["task"], request["settings"])
+    if run_id(config) != request["id"]:
+        raise DiscdashError(
+            "The worker would train a different run: it has another version of discdash, or an "
+            "input has just changed. Install the same version everywhere, and sweep again."
+        )
+    trained = 1 / (1 + FOLDS * request["cv"])
+    run = train(config, stage(report, 0, trained))
+    if request["cv"]:
+        cross_validate(run, stage(report, trained, 1))
+
+
+def _listen(requests: "SimpleQueue[Request]") -> None:
+    # Not sys.stdin: a thread that holds its lock breaks the interpreter's shutdown.
+    with os.fdopen(os.dup(0), encoding="ascii") as lines:
+        for line in lines:
+            requests.put(json.loads(line))
+    os._exit(0)
+
+
+def main() -> None:
+    # What a library prints must not be taken for a reply.
+    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
+    os.dup2(2, 1)
+    requests: SimpleQueue[Request] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    with suppress(Empty, BrokenPipeError):
+        while request := requests.get(timeout=_IDLE_SECONDS):
+            failure = ""
+            try:
+                _compute(request, replies)
+            except (DiscdashError, OSError) as error:
+                failure = str(error)
+            except Exception as error:
+                failure = f"{type(error).__name__}: {error}"
+            print(json.dumps({"failure": failure}), file=replies, flush=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What can be learnt from a corpus: one folder per task."""

@@ -1,0 +1,132 @@
+"""The settings of one connective experiment."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from discdash.corpus.model import Corpus
+from discdash.corpus.splits import training_obstacle
+from discdash.errors import DiscdashError, require_choice
+from discdash.tasks.connectives.features import FEATURE_SETS
+
+CHOICES: dict[str, dict[str, str]] = {
+    "features": {name: each.description for name, each in FEATURE_SETS.items()},
+    "syntax": {
+        "ptb": "Penn Treebank tags and constituent trees",
+        "ud": "Universal Dependencies tags and trees",
+    },
+    "parse": {
+        "corpus": "The corpus's own syntax",
+        "predicted": "The parser's syntax on the same tokens, in training and in testing",
+    },
+    "protocol": {
+        "dev": "Strength of the penalty chosen on dev by span F1",
+        "paper": "The paper's: class weights, and ten-fold cross-validation on train",
+    },
+}
+PRESETS: dict[str, dict[str, str]] = {"best": {"features": "combined"}}
+
+_LAYER_NAMES = {
+    "upos": "UD tags",
+    "xpos": "PTB tags",
+    "heads": "dependency trees",
+    "brackets": "constituent trees",
+}
+
+
+@dataclass(frozen=True)
+class ConnectiveConfig:
+    task: ClassVar[str] = "connectives"
+    method_version: ClassVar[int] = 1
+
+    corpus: str = ""
+    features: str = "li"
+    syntax: str = ""  # unless given, UD where the feature set allows it
+    parse: str = "corpus"
+    protocol: str = "dev"
+    encoder: str = ""  # a pretrained model whose vector of the candidate joins the features
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, str):
+                raise DiscdashError(f"The setting {name} takes one string, and not {value!r}.")
+        require_choice("features", self.features, FEATURE_SETS)
+        frameworks = FEATURE_SETS[self.features].frameworks
+        object.__setattr__(self, "syntax", self.syntax or frameworks[0])
+        for name, allowed in CHOICES.items():
+            require_choice(name, getattr(self, name), allowed)
+        if self.syntax not in frameworks:
+            others = [name for name, each in FEATURE_SETS.items() if self.syntax in each.layers]
+            raise DiscdashError(
+                f"The feature set {self.features!r} is not defined under {self.syntax.upper()}. "
+                f"Use syntax {frameworks[0]!r}, or one of these sets: {', '.join(others)}."
+            )
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The layers of syntax that this experiment reads."""
+        return FEATURE_SETS[self.features].layers[self.syntax]
+
+    @property
+    def framework(self) -> str:
+        """What the features really draw on: PTB, UD, PTB + UD, or no syntax."""
+        owners = {"PTB": {"xpos", "brackets"}, "UD": {"upos", "heads"}}
+        used = [name for name, layers in owners.items() if layers.intersection(self.layers)]
+        return " + ".join(used) or "no syntax"
+
+    def canonical(self) -> Self:
+        choices = FEATURE_SETS[self.features].layers
+        syntax = next(name for name, layers in choices.items() if layers == self.layers)
+        return replace(self, syntax=syntax, parse=self.parse if self.layers else "corpus")
+
+    def label(self) -> str:
+        parts = [self.features]
+        if self.layers:
+            parts.append(self.framework + " predicted" * (self.parse == "predicted"))
+        if self.protocol == "paper":
+            parts.append("paper's protocol")
+        if self.encoder:
+            parts.append(self.encoder)
+        return " · ".join(parts)
+
+    def resources(self) -> dict[str, str]:
+        if not self.encoder:
+            return {}
+        from discdash.representations.encoders import encoder_digest
+
+        return {"encoder": encoder_digest(self.encoder)}
+
+    def obstacle(self, corpus: Corpus) -> str | None:
+        """Why this experiment cannot run on a corpus, or `None` if it can."""
+        if not any(document.connectives for document in corpus.documents):
+            return f"The corpus {corpus.name} marks no explicit connectives."
+        if reason := training_obstacle(corpus):
+            return reason
+        if not any(document.connectives for document in corpus.split("train")):
+            return f"The training split of {corpus.name} marks no explicit connectives."
+        if self.encoder:
+            from discdash.representations.encoders import missing_reason
+
+            if reason := missing_reason():
+                return reason
+        if self.parse == "predicted" and self.layers:
+            return _parser_obstacle(corpus)
+        missing = [_LAYER_NAMES[layer] for layer in self.layers if layer not in corpus.layers]
+        if missing:
+            return (
+                f"The corpus {corpus.name} has no {' and no '.join(missing)}. "
+                "Choose predicted parses, another framework or another feature set."
+            )
+        return None
+
+
+def _parser_obstacle(corpus: Corpus) -> str | None:
+    from discdash.syntax.parser_files import parser_file
+
+    if parser_file(corpus.language) is None:
+        return f"There is no parser for the language of {corpus.name} ({corpus.language})."
+    return None
+
+
+def best_preset(corpus: str = "") -> ConnectiveConfig:
+    """The strongest configuration on GUM dev that needs no optional extra."""
+    return ConnectiveConfig(corpus=corpus, **PRESETS["best"])

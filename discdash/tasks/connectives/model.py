@@ -1,0 +1,210 @@
+"""A trained connective identifier: a candidate list and a logistic regression."""
+
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import expit
+
+from discdash.corpus.model import Document, Span
+from discdash.errors import DiscdashError
+from discdash.files.storage import read_bundle, write_bundle
+from discdash.progress import Progress, silent, stage
+from discdash.tasks.connectives.candidates import (
+    Candidate,
+    CandidateList,
+    form_at,
+    resolve_overlaps,
+)
+from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.connectives.fitting import fit_as_in_paper, fit_on_dev
+from discdash.tasks.connectives.matrix import (
+    contextual_vectors,
+    features_of,
+    learn_features,
+    one_hot,
+)
+from discdash.tasks.implicit.blocks.base import require_memory
+
+FORMAT_VERSION = 1
+ENCODER_LENGTH = 6.0
+"""The typical length of a standardised contextual vector; a one-hot feature's is 1."""
+BIAS = "any candidate (bias)"
+
+_BYTES_PER_VALUE = 40  # in the sparse matrices, and in the solver's own copy
+_COLUMNS = {
+    "doc": "str",
+    "start": "int64",
+    "end": "int64",
+    "genre": "str",
+    "connective": "str",
+    "length": "int64",
+    "gold": "bool",
+    "candidate": "bool",
+    "probability": "float64",
+    "accepted": "bool",
+    "predicted": "bool",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class ConnectiveModel:
+    config: ConnectiveConfig
+    candidates: CandidateList
+    features: list[str]
+    weights: np.ndarray  # one for each feature, then one for each of the encoder's dimensions
+    bias: float
+    chosen: dict[str, Any]
+    centre: np.ndarray | None = None  # the mean of the training candidates' contextual vectors
+    labels: list[str] = field(default_factory=lambda: ["connective"])
+
+    @property
+    def n_features(self) -> int:
+        return len(self.weights)
+
+    @classmethod
+    def fit(
+        cls,
+        config: ConnectiveConfig,
+        train: Sequence[Document],
+        dev: Sequence[Document],
+        language: str = "en",
+        progress: Progress = silent,
+    ) -> Self:
+        known = CandidateList.from_training(train, language)
+        examples = known.find(train)
+        tuning = known.find(dev) if config.protocol == "dev" else []
+        gold, dev_gold = (np.array([c.gold for c in each], bool) for each in (examples, tuning))
+        _require_both_classes(gold)
+
+        extracted = 0.1 if config.encoder or config.protocol == "paper" else 0.6
+        encoded = 0.8 if config.encoder else extracted
+        features, matrix = learn_features(examples, config, stage(progress, 0, extracted))
+        dev_matrix = one_hot(tuning, config, _index(features), silent)
+        centre, scale = None, np.ones(0)
+        if config.encoder:
+            encoding = stage(progress, extracted, encoded)
+            vectors = contextual_vectors(examples + tuning, config.encoder, encoding)
+            require_memory(
+                vectors.size * _BYTES_PER_VALUE,
+                f"Fitting on {len(vectors):,} contextual vectors of size {vectors.shape[1]:,}",
+                "Use a smaller encoder, or none.",
+            )
+            centre, scale = _standardisation(vectors[: len(examples)])
+            scaled = sparse.csr_array((vectors - centre) * scale)
+            matrix = sparse.hstack([matrix, scaled[: len(examples)]], format="csr")
+            dev_matrix = sparse.hstack([dev_matrix, scaled[len(examples) :]], format="csr")
+
+        dev_spans = sum(len(document.connectives) for document in dev)
+
+        def span_f1(scores: np.ndarray) -> float:
+            found = resolve_overlaps(tuning, scores)
+            return 2 * (found & dev_gold).sum() / (found.sum() + dev_spans)
+
+        fitting = stage(progress, encoded, 1)
+        if config.protocol == "paper":
+            fit = fit_as_in_paper(matrix, gold, fitting)
+        else:
+            fit = fit_on_dev(matrix, gold, dev_matrix, dev_gold, span_f1, fitting)
+        weights = fit.weights.astype(np.float32)
+        weights[len(features) :] *= scale
+        return cls(config, known, features, weights, fit.bias, fit.chosen, centre)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return _index(self.features)
+
+    def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
+        """A row for each candidate, and for each gold connective that is not a candidate."""
+        found = self.candidates.find(documents)
+        encoded = 0.9 if self.config.encoder else 0.0
+        scores = self.bias + self._encoder_scores(found, stage(progress, 0, encoded))
+        matrix = one_hot(found, self.config, self._columns, stage(progress, encoded, 1))
+        scores = scores + matrix @ self.weights[: len(self.features)]
+        verdicts = zip(expit(scores), scores > 0, resolve_overlaps(found, scores), strict=True)
+        judged: dict[str, dict[Span, tuple[Any, ...]]] = {each.id: {} for each in documents}
+        for candidate, verdict in zip(found, verdicts, strict=True):
+            judged[candidate.document.id][candidate.span] = (candidate.gold, True, *verdict)
+        rows = []
+        for document in documents:
+            unlisted = dict.fromkeys(document.connectives, (True, False, 0.0, False, False))
+            for span, outcome in sorted((unlisted | judged[document.id]).items()):
+                head = self.candidates.head_of(form_at(document, span))
+                length = len(document.sentences[document.locate(span[0])[0]])
+                rows.append((document.id, *span, document.genre, head, length, *outcome))
+        return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+    def _encoder_scores(self, candidates: Sequence[Candidate], progress: Progress) -> np.ndarray:
+        if not self.config.encoder or not candidates:
+            return np.zeros(len(candidates))
+        vectors = contextual_vectors(candidates, self.config.encoder, progress)
+        return ((vectors - self.centre) @ self.weights[len(self.features) :]).astype(float)
+
+    def explain(self, document: Document, span: Span) -> list[tuple[str, float]]:
+        """What adds up to a candidate's log odds, largest first; nothing for another span."""
+        candidate = self.candidates.at(document, span)
+        if candidate is None:
+            return []
+        names = [name for name in features_of(candidate, self.config) if name in self._columns]
+        parts = [(name, float(self.weights[self._columns[name]])) for name in names]
+        if self.config.encoder:
+            score = float(self._encoder_scores([candidate], silent)[0])
+            parts.append((f"context as read by {self.config.encoder}", score))
+        return sorted([*parts, (BIAS, self.bias)], key=lambda part: -abs(part[1]))
+
+    def save(self, path: Path) -> None:
+        header = {
+            "format": FORMAT_VERSION,
+            "language": self.candidates.language,
+            "forms": sorted(self.candidates.forms),
+            "features": self.features,
+            "bias": self.bias,
+            "chosen": self.chosen,
+        }
+        arrays = {"weights": self.weights}
+        if self.centre is not None:
+            arrays["centre"] = self.centre
+        write_bundle(path, header, arrays, compress=True)
+
+    @classmethod
+    def load(cls, path: Path, config: ConnectiveConfig) -> Self:
+        try:
+            header, arrays = read_bundle(path)
+            if header["format"] > FORMAT_VERSION:
+                raise DiscdashError(f"{path} was saved by a newer discdash. Upgrade to use it.")
+            known = CandidateList(frozenset(map(tuple, header["forms"])), header["language"])
+            stored = header["features"], arrays["weights"], header["bias"], header["chosen"]
+        except (KeyError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+            raise DiscdashError(
+                f"{path} is damaged, or is not a connective model. Train the model again."
+            ) from error
+        return cls(config, known, *stored, arrays.get("centre"))
+
+
+def _index(features: Sequence[str]) -> dict[str, int]:
+    return {name: at for at, name in enumerate(features)}
+
+
+def _standardisation(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    spread = np.maximum(vectors.std(axis=0), 1e-4)
+    return vectors.mean(axis=0), ENCODER_LENGTH / vectors.shape[1] ** 0.5 / spread
+
+
+def _require_both_classes(gold: np.ndarray) -> None:
+    if not gold.any():
+        raise DiscdashError(
+            "The training split marks no explicit connective, so there is nothing to learn from. "
+            "Choose a corpus that marks connectives in running text."
+        )
+    if gold.all():
+        raise DiscdashError(
+            "Every candidate in the training split is a connective, so there are no other uses to "
+            "tell them from. Add whole documents, and not only the sentences with connectives."
+        )

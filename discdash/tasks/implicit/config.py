@@ -1,0 +1,312 @@
+"""The settings of an implicit-relation run, and the values that each may take."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, NamedTuple, Self
+
+from discdash.corpus.model import Corpus
+from discdash.corpus.splits import training_obstacle
+from discdash.errors import DiscdashError, require_choice
+from discdash.files.storage import digest_of
+from discdash.representations import encoders
+from discdash.representations.library import (
+    representation_digest,
+    representation_names,
+    require_known,
+)
+from discdash.syntax.parser_files import parser_file
+from discdash.tasks.implicit.examples import examples_of
+from discdash.tasks.implicit.lexicons import lexicon_digest, missing_lexicons, missing_message
+from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
+
+CHOICES: dict[str, dict[Any, str]] = {
+    "words": {"all": "every word of each argument", "heads": "one main word per argument"},
+    "composition": {
+        "concat": "the two arguments' vectors side by side",
+        "product": "every dimension of one argument times every dimension of the other",
+    },
+    "normalization": {
+        "none": "the plain sum over all word pairs",
+        "l2": "that sum scaled to length 1",
+        "segment": "each argument's own sum, whatever the other's length (concat only)",
+        "segment-l2": "the two sums, scaled together to length 1 (concat only)",
+    },
+    "classifier": {"maxent": "logistic regression", "nb": "naive Bayes, for count features"},
+    "syntax": {
+        "ptb": "heads from constituent trees, by Collins's rules",
+        "ud": "heads from dependency trees",
+    },
+    "parse": {"corpus": "the corpus's own syntax", "predicted": "the parser's syntax"},
+    "penalty": {
+        "tuned": "L1 or L2, whichever does better on dev",
+        "l1": "L1, which keeps few features",
+        "l2": "L2, which keeps all features small",
+    },
+    "threshold": {
+        "even": "a binary classifier says yes above one half, as in the paper",
+        "f1": "its threshold is moved to where F1 should be highest",
+    },
+    "arguments": {
+        "both": "both arguments",
+        "arg1": "the first argument alone",
+        "arg2": "the second argument alone",
+    },
+    "scope": {
+        "all": "all implicit relations",
+        "within": "implicit relations within one sentence",
+        "across": "implicit relations across sentences",
+        "untyped": "relations whose type the corpus does not give, explicit ones included",
+        "adjacent": "all adjacent sentences with no connective; 'no relation' is an outcome",
+    },
+    "level": {1: "top-level senses, such as Contingency", 2: "senses such as Contingency.Cause"},
+}
+ENCODER_REPRESENTATIONS = {
+    "encoder": "a pretrained encoder's vectors of the words in their sentence",
+    "cloze": "a pretrained encoder's state at a gap where a connective could stand",
+}
+_SYNTAX_AND_WORDS = {
+    "normalization": "segment-l2",
+    "extra": ("ud", "clauses"),
+    "penalty": "l2",
+    "cutoff": 1,
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "best": _SYNTAX_AND_WORDS | {"threshold": "f1"},
+    "best-encoder": _SYNTAX_AND_WORDS | {"threshold": "f1", "representation": "cloze"},
+    "rutherford-xue": {
+        "representation": "brown-3200",
+        "composition": "product",
+        "normalization": "none",
+        "extra": ("all",),
+        "classifier": "nb",
+    },
+    "demo": _SYNTAX_AND_WORDS | {"cutoff": 2, "parse": "predicted", "scope": "adjacent"},
+}
+PRESETS["demo-encoder"] = PRESETS["demo"] | {"fuse": ("encoder:segment-l2",)}
+_LAYER_NAMES = {"brackets": "constituent trees", "heads": "dependency trees", "tags": "tags"}
+
+
+def representation_choices() -> list[str]:
+    return ["onehot", *representation_names(), *ENCODER_REPRESENTATIONS]
+
+
+class Lexical(NamedTuple):
+    """One way of turning the arguments' words into features."""
+
+    representation: str
+    words: str = "all"
+    composition: str = "concat"
+    normalization: str = "l2"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read `brown-1000:heads:product`: a name or path, then any choices that differ."""
+        axis_of = {value: axis for axis in cls._fields[1:] for value in CHOICES[axis]}
+        parts, chosen = text.split(":"), {}
+        while len(parts) > 1 and parts[-1] in axis_of:
+            value = parts.pop()
+            chosen[axis_of[value]] = value
+        return cls(":".join(parts), **chosen)
+
+    def canonical(self) -> "Lexical":
+        return Lexical("cloze") if self.representation == "cloze" else self
+
+    def digest(self) -> str:
+        name = self.representation
+        if name == "onehot" or name in ENCODER_REPRESENTATIONS:
+            return name
+        require_known(name, representation_choices())
+        return representation_digest(name)
+
+
+def lexical_settings(lexicals: Iterable[Lexical]) -> dict[str, Any]:
+    """The settings of a config whose `lexicals` are these."""
+    main, *fused = lexicals
+    return main._asdict() | {"fuse": tuple(":".join(each) for each in fused)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImplicitConfig:
+    """What to train for implicit relations. `CHOICES` lists each field's values."""
+
+    task: ClassVar[str] = "implicit"
+    method_version: ClassVar[int] = 1
+
+    corpus: str = ""
+    representation: str = "onehot"
+    words: str = "all"
+    composition: str = "concat"
+    normalization: str = "l2"
+    extra: tuple[str, ...] = ()
+    classifier: str = "maxent"
+    syntax: str = "ptb"
+    parse: str = "corpus"
+    penalty: str = "tuned"
+    cutoff: int = 0  # 0 has it chosen on dev
+    threshold: str = "even"
+    arguments: str = "both"
+    scope: str = "all"
+    level: int = 1
+    fuse: tuple[str, ...] = ()
+    encoder: str = encoders.DEFAULT_ENCODER
+
+    def __post_init__(self) -> None:
+        for name in ("corpus", "representation", "encoder"):
+            object.__setattr__(self, name, str(getattr(self, name)))
+        object.__setattr__(self, "extra", expand_templates(_listed(self.extra)))
+        object.__setattr__(self, "fuse", tuple(dict.fromkeys(_listed(self.fuse))))
+        for name, allowed in CHOICES.items():
+            require_choice(name, getattr(self, name), allowed)
+        if not isinstance(self.cutoff, int) or self.cutoff < 0:
+            raise DiscdashError(
+                f"The cut-off {self.cutoff!r} is not a count. Give 1 or more, or 0 to tune it."
+            )
+        for lexical in self.lexicals:
+            if lexical.composition == "product" and lexical.normalization.startswith("segment"):
+                raise DiscdashError(
+                    f"The normalization {lexical.normalization!r} applies to concat only. "
+                    "With the product, choose none or l2."
+                )
+        if self.arguments != "both" and (
+            self.extra
+            or any(x.composition == "product" or x.representation == "cloze" for x in self.lexicals)
+        ):
+            raise DiscdashError(
+                "The product, the cloze state and extra features need both arguments. "
+                "For one argument alone, choose concat and no extra features."
+            )
+
+    @property
+    def lexicals(self) -> list[Lexical]:
+        main = Lexical(self.representation, self.words, self.composition, self.normalization)
+        return [each.canonical() for each in (main, *map(Lexical.parse, self.fuse))]
+
+    @property
+    def uses_encoder(self) -> bool:
+        return any(each.representation in ENCODER_REPRESENTATIONS for each in self.lexicals)
+
+    def layers(self) -> set[str]:
+        """The syntax that the features read."""
+        needed = {TEMPLATES[name].layer for name in self.extra} - {""}
+        if any(each.words == "heads" for each in self.lexicals):
+            needed.add("brackets" if self.syntax == "ptb" else "heads")
+        return needed
+
+    def canonical(self) -> Self:
+        """The same run with every setting that has no effect at its default."""
+        uses_heads = any(each.words == "heads" for each in self.lexicals)
+        return replace(
+            self,
+            **lexical_settings(self.lexicals),
+            syntax=self.syntax if uses_heads else "ptb",
+            parse=self.parse if self.layers() or self.scope == "adjacent" else "corpus",
+            penalty=self.penalty if self.classifier == "maxent" else "tuned",
+            encoder=self.encoder if self.uses_encoder else encoders.DEFAULT_ENCODER,
+        )
+
+    def label(self) -> str:
+        config = self.canonical()
+        main, *fused = config.lexicals
+        parts = [main.representation]
+        if main.representation != "cloze":
+            parts += [main.composition, main.normalization]
+        if main.words == "heads":
+            parts.append(f"{config.syntax.upper()} heads")
+        for each in fused:
+            own = [value for value, usual in zip(each, Lexical(""), strict=True) if value != usual]
+            parts.append("+ " + ":".join(own))
+        if config.extra:
+            everything = config.extra == expand_templates(("all",))
+            parts.append("+ " + ("all extras" if everything else ", ".join(config.extra)))
+        wording = {
+            "classifier": "naive Bayes",
+            "parse": "predicted syntax",
+            "penalty": "{} penalty",
+            "cutoff": "cut-off {}",
+            "threshold": "F1 threshold",
+            "arguments": "{} only",
+            "scope": "{}",
+            "level": "level {}",
+            "encoder": "{}",
+        }
+        for field in fields(config):
+            if field.name in wording and (value := getattr(config, field.name)) != field.default:
+                parts.append(wording[field.name].format(value))
+        return " · ".join(parts)
+
+    def resources(self) -> dict[str, str]:
+        main, *fused = self.lexicals
+        found = {"representation": main.digest()}
+        if fused:
+            found["fuse"] = digest_of([[each.digest(), *each[1:]] for each in fused])
+        if self.uses_encoder:
+            found["encoder"] = encoders.encoder_digest(self.encoder)
+        for name in self.extra:
+            if lexicon := TEMPLATES[name].lexicon:
+                found[f"lexicon {lexicon}"] = lexicon_digest(lexicon)
+        return found
+
+    def obstacle(self, corpus: Corpus) -> str | None:
+        """Why this run cannot be trained on `corpus` in this installation, if it cannot."""
+        if self.uses_encoder and (reason := encoders.missing_reason()):
+            return reason
+        if missing := missing_lexicons(self.extra):
+            return missing_message(missing[0])
+        if self.classifier == "nb" and (dense := self._dense_representation()):
+            return (
+                f"Naive Bayes needs counts, and {dense} has negative values. "
+                "Use it with onehot or Brown clusters, or use the maxent classifier."
+            )
+        return (
+            self.syntax_obstacle(corpus) or training_obstacle(corpus) or self._data_obstacle(corpus)
+        )
+
+    def _dense_representation(self) -> str | None:
+        from discdash.representations.base import Embedding
+        from discdash.representations.library import load_representation
+
+        for name in (each.representation for each in self.lexicals):
+            if name in ENCODER_REPRESENTATIONS or (
+                name != "onehot" and isinstance(load_representation(name), Embedding)
+            ):
+                return name
+        return None
+
+    def syntax_obstacle(self, corpus: Corpus) -> str | None:
+        has_parser = parser_file(corpus.language) is not None
+        if self.canonical().parse == "predicted":
+            if has_parser:
+                return None
+            return (
+                f"There is no parser for the language {corpus.language!r}. "
+                "Add one with `discdash parser add`, or use the corpus's own syntax."
+            )
+        present = corpus.layers | ({"tags"} if corpus.layers & {"upos", "xpos"} else set())
+        for layer in sorted(self.layers() - present):
+            remedy = "Use predicted syntax" if has_parser else "Add a parser for its language"
+            return (
+                f"{corpus.name} has no {_LAYER_NAMES[layer]}. "
+                f"{remedy}, or choose features that need none."
+            )
+        return None
+
+    def _data_obstacle(self, corpus: Corpus) -> str | None:
+        labels: set[str] = set()
+        for document in corpus.split("train"):
+            labels.update(each.label for each in examples_of([document], self.scope, self.level))
+            if len(labels) > 1:
+                return None
+        if self.scope != "untyped" and examples_of(corpus.documents, "untyped"):
+            return (
+                f"{corpus.name} does not say which relations are implicit. "
+                "Choose the scope 'untyped' to learn from all of them."
+            )
+        return (
+            f"The training split of {corpus.name} has {'one' if labels else 'no'} level-"
+            f"{self.level} sense among {CHOICES['scope'][self.scope]}; a classifier needs two."
+        )
+
+
+def _listed(value: Any) -> tuple[str, ...]:
+    items = value.split(",") if isinstance(value, str) else value
+    return tuple(name for item in items if (name := str(item).strip()))

@@ -1,0 +1,205 @@
+"""The implicit-relation classifiers: fitting, predicting, explaining and storing them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, softmax
+
+from discdash.corpus.model import Document, Relation, ordered_labels
+from discdash.errors import DiscdashError
+from discdash.files.storage import read_bundle, write_bundle
+from discdash.learning import selection
+from discdash.learning.matrices import Joined, spread
+from discdash.learning.selection import Candidate, Labelled
+from discdash.progress import Progress, silent, stage
+from discdash.tasks.implicit.arguments import Pair, pairs_of
+from discdash.tasks.implicit.blocks import make_blocks
+from discdash.tasks.implicit.blocks.base import Block, Contributions
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.examples import Example, examples_of
+
+MULTI_CLASS = "multi-class"
+
+
+@dataclass(frozen=True, eq=False)
+class ImplicitModel:
+    config: ImplicitConfig
+    labels: list[str]
+    blocks: list[Block]
+    widths: list[int]
+    weights: np.ndarray  # features by (one binary classifier per label, then the multi-class one)
+    bias: np.ndarray
+    chosen: dict[str, Any]
+
+    @property
+    def n_features(self) -> int:
+        return len(self.weights)
+
+    @classmethod
+    def fit(
+        cls,
+        config: ImplicitConfig,
+        train: Sequence[Document],
+        dev: Sequence[Document],
+        language: str = "en",
+        progress: Progress = silent,
+    ) -> Self:
+        examples = [examples_of(split, config.scope, config.level) for split in (train, dev)]
+        labels = ordered_labels(example.label for example in examples[0])
+        if len(labels) < 2 or not examples[1]:
+            raise DiscdashError(
+                f"Training needs two senses and tuning needs dev examples, but there are "
+                f"{len(labels)} senses and {len(examples[1])} dev examples. Use more documents."
+            )
+        blocks = make_blocks(config)
+        share = 0.7 if config.uses_encoder else 0.1
+        steps = stage(progress, 0, 0.85 * share), stage(progress, 0.85 * share, share)
+        progress(0, "Building features")
+        parts = [
+            [block.build(pairs, step) for block in blocks]
+            for split, step in zip(examples, steps, strict=True)
+            for pairs in [_pairs(split, config)]
+        ]
+        # Equal spread makes one grid of strengths fit every block. Naive Bayes needs true counts.
+        scales = [1 / spread(part) if config.classifier == "maxent" else 1.0 for part in parts[0]]
+        number = {label: at for at, label in enumerate(labels)}
+        training, tuning = (
+            Labelled(Joined(split, scales), np.array([number.get(e.label, -1) for e in found]))
+            for split, found in zip(parts, examples, strict=True)
+        )
+        search = _candidates(config, training, tuning, len(labels), stage(progress, share, 1))
+        if config.threshold == "f1":
+            search = selection.with_f1_thresholds(
+                search, training.classes, tuning.classes, len(labels)
+            )
+        best = selection.choose(search, tuning.classes, len(labels))
+        widths = [part.shape[1] for part in parts[0]]
+        weights = best.weights * np.repeat(scales, widths).astype(np.float32)[:, None]
+        chosen = dict(zip([*labels, MULTI_CLASS], best.settings, strict=True))
+        return cls(config, labels, blocks, widths, weights, best.bias, chosen)
+
+    def _scores(self, pairs: Sequence[Pair], progress: Progress = silent) -> np.ndarray:
+        scores = np.tile(self.bias, (len(pairs), 1))
+        for block, weights in self._by_block() if pairs else ():
+            scores += block.build(pairs, progress).times(weights)
+        return scores
+
+    def _by_block(self) -> Iterator[tuple[Block, np.ndarray]]:
+        return zip(self.blocks, np.split(self.weights, np.cumsum(self.widths)[:-1]), strict=True)
+
+    def logits(self, relations: Sequence[tuple[Document, Relation]]) -> np.ndarray:
+        """The multi-class classifier's scores, relations by labels."""
+        return self._scores(pairs_of(relations, self.config.syntax))[:, len(self.labels) :]
+
+    def probabilities(self, relations: Sequence[tuple[Document, Relation]]) -> np.ndarray:
+        return softmax(self.logits(relations), axis=1)
+
+    def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
+        examples = examples_of(documents, self.config.scope, self.config.level)
+        binary, joint = np.hsplit(self._scores(_pairs(examples, self.config), progress), 2)
+        columns: dict[str, Any] = {
+            "predicted": pd.array(np.take(self.labels, joint.argmax(1)), "str")
+        }
+        shares = softmax(joint, axis=1) if examples else joint
+        for at, label in enumerate(self.labels):
+            columns[f"is:{label}"] = binary[:, at] > 0
+            columns[f"p:{label}"] = expit(binary[:, at]).astype(np.float32)
+            columns[f"q:{label}"] = shares[:, at].astype(np.float32)
+        return pd.concat([example_table(examples), pd.DataFrame(columns)], axis=1)
+
+    def explain(
+        self, document: Document, relation: Relation, label: str, binary: bool = False
+    ) -> Contributions:
+        """What each feature adds to a label's score, largest first; the intercept is left out."""
+        column = self.labels.index(label) + (0 if binary else len(self.labels))
+        [pair] = pairs_of([(document, relation)], self.config.syntax)
+        found = [
+            contribution
+            for block, weights in self._by_block()
+            for contribution in block.explain(pair, weights[:, column])
+        ]
+        return sorted(found, key=lambda contribution: -abs(contribution[1]))
+
+    def save(self, path: Path) -> None:
+        arrays, states = {"weights": self.weights, "bias": self.bias}, []
+        for at, block in enumerate(self.blocks):
+            held = {k: v for k, v in block.state.items() if isinstance(v, np.ndarray)}
+            arrays |= {f"{at}.{name}": array for name, array in held.items()}
+            states.append({k: v for k, v in block.state.items() if k not in held})
+        header = {
+            "labels": self.labels,
+            "widths": self.widths,
+            "chosen": self.chosen,
+            "states": states,
+            "resources": self.config.resources(),
+        }
+        write_bundle(path, header, arrays, compress=self.n_features < 100_000)
+
+    @classmethod
+    def load(cls, path: Path, config: ImplicitConfig) -> Self:
+        header, arrays = read_bundle(path)
+        current = config.resources()
+        for name, digest in header["resources"].items():
+            if current.get(name) != digest:
+                raise DiscdashError(
+                    f"This run's {name} has changed since it was trained, so its weights no "
+                    "longer apply. Restore the earlier one, or train the run again."
+                )
+        weights, bias = arrays.pop("weights"), arrays.pop("bias")
+        for key, array in arrays.items():
+            at, name = key.split(".")
+            header["states"][int(at)][name] = array
+        blocks = make_blocks(config, header["states"])
+        return cls(
+            config, header["labels"], blocks, header["widths"], weights, bias, header["chosen"]
+        )
+
+
+def example_table(examples: Sequence[Example]) -> pd.DataFrame:
+    """The columns of a predictions table that do not depend on a model."""
+    rows = [
+        (
+            example.document.id,
+            example.index,
+            example.document.genre,
+            example.relation.connective,
+            len(example.relation.arg1) + len(example.relation.arg2),
+            example.document.within_sentence(example.relation),
+            example.label,
+        )
+        for example in examples
+    ]
+    types = {
+        "doc": "str",
+        "relation": int,
+        "genre": "str",
+        "connective": "str",
+        "length": int,
+        "within": bool,
+        "gold": "str",
+    }
+    return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+
+def _pairs(examples: Sequence[Example], config: ImplicitConfig) -> list[Pair]:
+    return pairs_of(((example.document, example.relation) for example in examples), config.syntax)
+
+
+def _candidates(
+    config: ImplicitConfig, train: Labelled, dev: Labelled, labels: int, progress: Progress
+) -> Iterator[Candidate]:
+    cutoffs = [config.cutoff] if config.cutoff else selection.distinct_cutoffs(train.matrix)
+    search = train, dev.matrix, labels, cutoffs
+    if config.classifier == "nb":
+        yield from selection.bayes_candidates(*search, progress)
+        return
+    # The multi-class classifier is always L2.
+    slots = range(labels if config.penalty == "l1" else 0, labels + 1)
+    middle = {"tuned": 0.6, "l1": 0.3, "l2": 1}[config.penalty]
+    yield from selection.l2_candidates(*search, slots, stage(progress, 0, middle))
+    if config.penalty != "l2":
+        yield from selection.l1_candidates(*search, stage(progress, middle, 1))

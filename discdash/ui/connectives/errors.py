@@ -1,0 +1,112 @@
+"""Han et al.'s figure, errors per connective for two models, and the examples behind each bar."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from discdash.evaluation import slices
+from discdash.ui import url
+from discdash.ui.connectives import charts as connective_charts
+from discdash.ui.connectives.results import Comparison, Row, cached
+from discdash.ui.widgets.charts import Spec, show_chart, to_spec
+from discdash.ui.widgets.colours import OTHER_COLOURS
+from discdash.ui.widgets.examples import RUN_LETTERS, show_examples
+from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.text import literal
+
+MOST_CONNECTIVES = 15
+KINDS = {"all": "Errors", "false-positives": "False positives", "misses": "Misses"}
+_OUTCOMES = {
+    "all": [slices.FALSE_POSITIVE, slices.MISS],
+    "false-positives": [slices.FALSE_POSITIVE],
+    "misses": [slices.MISS],
+}
+
+
+def _colours(rows: Sequence[Row]) -> list[str]:
+    """Each framework keeps its colour, unless the two bars would then look alike."""
+    first, last = (connective_charts.COLOURS[row.framework] for row in (rows[0], rows[-1]))
+    return [first, last if last != first else OTHER_COLOURS[1]][: len(rows)]
+
+
+@cached
+def _error_view(pair: Comparison, kind: str) -> tuple[Spec | None, pd.DataFrame]:
+    """The chart, unless there is no error, and a row for each bar, the worst connective first."""
+    tables = []
+    for letter, row in zip(RUN_LETTERS, pair.rows, strict=False):
+        counts = slices.error_counts(slices.with_outcomes(pair.predictions(row)))
+        counts = counts[counts["outcome"].isin(_OUTCOMES[kind])]
+        totals = counts.groupby("connective", as_index=False)[["count", "n"]].sum()
+        bars = f"{letter}:" + totals["connective"].astype(str)
+        tables.append(totals.assign(model=f"Run {letter}: {row.name}", bar=bars))
+    table = pd.concat(tables)
+    order = slices.worst_groups(table, limit=len(table))
+    table = table.set_index("connective").loc[order].reset_index()
+    if table.empty:
+        return None, table
+    shown = order[:MOST_CONNECTIVES]
+    colours = dict(zip(sorted(set(table["model"])), _colours(pair.rows), strict=False))
+    drawn = table[table["connective"].isin(shown)]
+    return to_spec(connective_charts.error_bars(drawn, shown, colours, KINDS[kind])), table
+
+
+def _highlighting(spec: Spec, bar: str) -> Spec:
+    params = [
+        param | {"value": bar} if param["name"] == connective_charts.HIGHLIGHT else param
+        for param in spec["params"]
+    ]
+    return spec | {"params": params}
+
+
+def _remember(picked: dict[str, Any] | None) -> None:
+    url.write("bar", picked["bar"] if picked else None)
+
+
+def show_errors(comparison: Comparison) -> None:
+    caption = "The connectives that the models get wrong most often. Click a bar to read why."
+    card = st.card("Errors per connective", caption=caption, height="content")
+    with card.header_extras:
+        kind = url.select(
+            "Kind", "kind", KINDS, kind="segments", pin=False, label_visibility="collapsed"
+        )
+    with card:
+        first, second = comparison.papers_pair()
+        if len(comparison.rows) > 1:
+            with st.container(horizontal=True):
+                first = comparison.choose("Run A", "run", first)
+                second = comparison.choose("Run B", "versus", second)
+        rows = [row for row in dict.fromkeys([first, second]) if row in comparison.ready]
+        if not rows:
+            st.caption("These models have no scores yet.")
+            return
+        pair = Comparison(rows, comparison.runs, comparison.on)
+        _show_figure(pair, kind)
+        ids = dict(zip(("run", "versus"), (row.id for row in rows), strict=False))
+        label = "Rates, genres, and where the two disagree"
+        keys = {"task": "connectives", **ids, **pair.on.url_keys}
+        url.link("errors", label, ":material/troubleshoot:", **keys)
+
+
+def _show_figure(pair: Comparison, kind: str) -> None:
+    spec, table = _error_view(pair, kind)
+    if spec is None:
+        st.caption(f"No {KINDS[kind].lower()} here.")
+        return
+    clicked = url.read("bar") if url.read("bar") in set(table["bar"]) else ""
+    letter, connective = (clicked or table[table["count"] > 0]["bar"].iloc[0]).split(":", 1)
+    figure, examples = st.columns([2, 3], gap="large")
+    with figure:
+        show_chart(_highlighting(spec, clicked), "connectives-errors", _remember, width="stretch")
+        with st.expander("Table of every connective", icon=":material/table:", type="compact"):
+            show_table(table[["connective", "model", "count", "n"]], "connectives-error-counts")
+    with examples:
+        row = pair.rows[RUN_LETTERS.index(letter)]
+        st.markdown(f"**{literal(f'{KINDS[kind]} on “{connective}”')}** by {literal(row.name)}")
+        behind = slices.rows_behind(
+            slices.with_outcomes(pair.predictions(row)), connective=connective
+        )
+        runs = [pair.runs[each.id] for each in pair.rows]
+        wrong = behind[behind["outcome"].isin(_OUTCOMES[kind])]
+        show_examples(wrong, runs, pair.on, "connectives-examples")

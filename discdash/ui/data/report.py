@@ -1,0 +1,56 @@
+"""A corpus's counts and its import report."""
+
+import pandas as pd
+import streamlit as st
+
+from discdash.corpus.model import Corpus
+from discdash.corpus.report import ImportReport
+from discdash.corpus.statistics import corpus_statistics, duplicate_warning
+from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.text import literal
+
+
+def show_counts(corpus: Corpus) -> None:
+    rows = [
+        {
+            "Split": name,
+            "Documents": counts["documents"],
+            "Tokens": counts["tokens"],
+            "Relations": sum(counts["relations"].values()),
+            "Connectives": counts["connectives"],
+            **{f"Implicit {sense}": count for sense, count in counts["implicit"].items()},
+        }
+        for name, counts in corpus_statistics(corpus)["splits"].items()
+    ]
+    table = pd.DataFrame(rows)
+    numbers = {
+        name: st.column_config.NumberColumn(format="localized") for name in table.columns[1:]
+    }
+    show_table(table, "counts", column_config=numbers)
+    if warning := duplicate_warning(corpus):
+        st.warning(literal(warning), icon=":material/content_copy:")
+
+
+def show_report(report: ImportReport) -> None:
+    st.subheader("Import report", anchor=False)
+    totals = [
+        f"**{unit.capitalize()}s:** {report.read[unit]:,} read = {report.kept[unit]:,} kept + "
+        f"{report.skipped(unit):,} skipped."
+        for unit in ("document", "relation")
+    ]
+    st.markdown("  \n".join([f"**Format:** {literal(report.format)}.", *totals]))
+    for warning in report.warnings[:5]:
+        st.warning(literal(warning), icon=":material/warning:")
+    if len(report.warnings) > 5:
+        with st.expander(f"{len(report.warnings) - 5:,} more warnings"):
+            st.text("\n".join(report.warnings[5:]))
+    if not report.skips:
+        return
+    skips = pd.DataFrame(report.skips, columns=["Unit", "Reason", "File", "Line"])
+    skips["Line"] = skips["Line"].where(skips["Line"] > 0).astype("Int64")
+    reasons = skips.groupby(["Reason", "Unit"], sort=False, as_index=False).agg(
+        **{"Skipped": ("File", "size"), "First file": ("File", "first"), "Line": ("Line", "first")}
+    )
+    show_table(reasons, "skipped-by-reason")
+    with st.expander("Every skipped item, with its file and line"):
+        show_table(skips, "skipped")

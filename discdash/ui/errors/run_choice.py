@@ -1,0 +1,61 @@
+"""The Errors page's choice of a task, and of one or two of its stored runs."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from discdash.corpus.model import Corpus
+from discdash.jobs import queue
+from discdash.runs.identity import run_id
+from discdash.runs.store import Run, list_runs
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.ui import url
+from discdash.ui.widgets import training
+from discdash.ui.widgets.starters import starter_pair
+
+TASKS = {"implicit": "Implicit relations", "connectives": "Connectives"}
+NONE = "none"
+
+
+def examples_key(run: Run) -> tuple[object, ...]:
+    """Equal for two runs that were scored on the same examples."""
+    config = run.config
+    return (config.scope, config.level) if isinstance(config, ImplicitConfig) else ()
+
+
+def _menu(runs: Sequence[Run]) -> dict[str, str]:
+    ordered = sorted(runs, key=lambda run: run.label)
+    return {run.id: run.label + " (imported)" * run.imported for run in ordered}
+
+
+def choose_runs(corpus: Corpus) -> list[Run]:
+    """No run yet means none is returned, and a small pair is trained."""
+    stored = [run for run in list_runs() if run.corpus_digest == corpus.digest]
+    linked = next((run.task for run in stored if run.id == url.read("run")), None)
+    with st.container(border=True):
+        task_column, first_column, second_column = st.columns([2.4, 3, 3])
+    with task_column:
+        task = url.select("Task", "task", TASKS, linked, kind="segments")
+    runs = {run.id: run for run in stored if run.task == task}
+    starters = starter_pair(task, corpus)
+    starting = any(job and job.active for job in map(queue.job_for, starters))
+    with st.container():
+        if not runs or (starting and url.read("run") not in runs):
+            training.finished_runs(training.supported(starters, corpus), key=f"train-{task}")
+            return []
+    # The pair that the task's page opens on comes first, then the newest.
+    preferred = [each for each in map(run_id, starters) if each in runs] + list(runs)
+    with first_column:
+        first = runs[url.select("Run A", "run", _menu(list(runs.values())), preferred[0])]
+    rivals = [
+        run
+        for run in runs.values()
+        if run is not first and examples_key(run) == examples_key(first)
+    ]
+    options = {NONE: "None"} | _menu(rivals)
+    with second_column:
+        # A link to one run means that run alone.
+        alone = url.read("run") == first.id
+        default = NONE if alone else next((each for each in preferred if each in options), NONE)
+        second = url.select("Run B, beside it", "versus", options, default)
+    return [first] if second == NONE else [first, runs[second]]

@@ -1,0 +1,173 @@
+"""The Findings page's parts: whose results to show, the verdicts, the tables and the figures."""
+
+from collections import Counter
+from typing import Any
+
+import streamlit as st
+
+from discdash.corpus.library import corpus_digest, corpus_names
+from discdash.findings import published
+from discdash.findings.braud_denis import tables as braud_denis_tables
+from discdash.findings.han import tables as han_tables
+from discdash.findings.report import LAYOUTS
+from discdash.findings.store import PAPERS, Findings, computed_path, read_findings, shipped_path
+from discdash.findings.wording import Table, caveats, claims_table, evidence, left_out_table
+from discdash.ui import context, url
+from discdash.ui.findings.charts import error_bars, size_curves
+from discdash.ui.widgets.charts import Spec, show_chart, to_spec
+from discdash.ui.widgets.jobs import background_button
+from discdash.ui.widgets.tables import csv_bytes, show_downloads, show_table, show_table_downloads
+from discdash.ui.widgets.text import literal
+
+TERMS = {
+    "Holds, fails, undecided": "whether this corpus supports a claim, contradicts it, or is too "
+    "small to tell. None of them is a verdict on the paper's own data.",
+    "Cross-validation": "five trainings that between them score every document once, so that "
+    "rare senses have enough examples.",
+    "Paired interval": "the range of a difference over resamples of the documents, both models "
+    "being scored on the same resample.",
+    "Best": "the run that does best on the dev split, chosen for each sense apart.",
+    "Concat, product": "the two arguments' vectors side by side, or every dimension of one times "
+    "every dimension of the other.",
+    "Heads": "one main word for each argument, in place of all its words.",
+    "PTB, UD": "the Penn Treebank's tags and constituent trees; Universal Dependencies' tags and "
+    "dependency trees.",
+    "pitler, lin, li": "feature sets for connectives, named after their first authors.",
+}
+_BADGES = {
+    "holds": ("green", "check_circle"),
+    "fails": ("orange", "cancel"),
+    "undecided": ("gray", "help"),
+}
+_EFFORT = {"braud-denis": "about half an hour", "han": "a few minutes"}
+
+
+def choose_findings(paper: str) -> Findings:
+    """The results computed here for the chosen corpus if there are any, else the stored ones."""
+    name = context.corpus_name()
+    own = computed_path(paper, corpus_digest(name))
+    options = {"own": f"Computed here on {name}"} if own.is_file() else {}
+    options["stored"] = "Stored, on GUM"
+    with st.container(border=True):
+        source = "stored"
+        if len(options) > 1:
+            source = url.select(
+                "Results", "results", options, kind="segments", label_visibility="collapsed"
+            )
+        if source == "stored":
+            other = "" if name == "gum" else f" They are not about {literal(name)}."
+            st.markdown(
+                ":blue-badge[:material/inventory_2: Stored results] Measured on GUM 11.1 by the "
+                f"command at the foot of this page, and shipped with discdash.{other}"
+            )
+        findings = read_findings(own if source == "own" else shipped_path(paper))
+        again = own.is_file() or name == "gum"
+        background_button(
+            literal(f"{'Recompute' if again else 'Compute'} on {name}"),
+            f"findings-{paper}",
+            f"{PAPERS[paper].citation} on {name}",
+            "discdash.findings.presets:run_preset",
+            on_start=lambda: url.write("results", None),
+            paper=paper,
+            corpus=name,
+            representations=findings["representations"] if source == "own" else [],
+        )
+        st.caption(
+            "It runs in the background and reuses stored runs. "
+            f"From nothing, GUM takes {_EFFORT[paper]} of one core."
+        )
+        if "gum" not in corpus_names() and source == "stored":
+            context.show_gum_button()
+    if source == "own" and name == "sample":
+        context.show_sample_notice()
+    return findings
+
+
+def show_claims(findings: Findings) -> None:
+    table = claims_table(findings)
+    verdicts = Counter(claim["verdict"] for claim in findings["claims"])
+    tally = ", ".join(f"{verdict}: {verdicts[verdict]}" for verdict in _BADGES)
+    title = literal(f"The paper's claims, on {findings['corpus']}")
+    with st.card(title, caption=f"{tally.capitalize()}.", height="content"):
+        for claim in findings["claims"]:
+            badge, text = st.columns([1, 7])
+            colour, icon = _BADGES[claim["verdict"]]
+            badge.markdown(f":{colour}-badge[:material/{icon}: {claim['verdict']}]")
+            with text.container(gap=None):
+                st.markdown(f"**{literal(claim['claim'])}**")
+                lines = list(map(_evidence_line, claim["comparisons"])) or [claim["untested"]]
+                st.caption(literal("\n".join(lines)))
+        st.caption(literal(table.caption))
+        show_table_downloads(table.shown, table.name, scores=True, csv=table.numbers)
+
+
+def _evidence_line(comparison: dict[str, Any]) -> str:
+    measured, needs = evidence(comparison)
+    return f"{comparison['text']}: {measured}; the claim needs {needs}"
+
+
+def show_caveats(findings: Findings) -> None:
+    with st.card("Before comparing with the paper", height="content"):
+        st.markdown("\n".join(f"- {literal(caveat)}" for caveat in caveats(findings)))
+
+
+def show_tables(findings: Findings) -> None:
+    tables = [*LAYOUTS[findings["paper"]].tables(findings), left_out_table(findings)]
+    details = {table.name: table for table in tables if table and table.is_detail}
+    for table in filter(None, tables):
+        if table.is_detail:
+            continue
+        with st.card(table.title, caption=literal(table.caption), height="content"):
+            _show_with_published(table, findings["corpus"])
+            if detail := details.get(f"{table.name}-differences"):
+                with st.expander("The runs chosen, and their differences", type="compact"):
+                    st.caption(detail.caption)
+                    show_table(detail.shown, detail.name, scores=True)
+
+
+def _show_with_published(table: Table, corpus: str) -> None:
+    # Narrow tables stand side by side.
+    is_narrow = table.published is not None and len(table.shown.columns) <= 4
+    ours, theirs = st.columns(2, gap="large") if is_narrow else (st.container(), st.container())
+    with ours:
+        if table.published is not None:
+            st.markdown(f":blue-badge[Measured] on {literal(corpus)}")
+        show_table(table.shown, table.name, scores=True, csv=table.numbers, height="content")
+    if table.published is not None:
+        with theirs:
+            st.markdown(f":gray-badge[{published.LABEL}] from the paper, not measured here")
+            show_table(table.published, f"{table.name}-published", scores=True, height="content")
+
+
+@st.cache_data(max_entries=16, show_spinner=False)
+def _curve_specs(findings: Findings, split: str) -> dict[str, Spec]:
+    points = braud_denis_tables.curves(findings, split)
+    return {
+        str(words): to_spec(size_curves(group))
+        for words, group in points.groupby("words")
+        if (group["family"] != "onehot").any()
+    }
+
+
+def show_figures(findings: Findings) -> None:
+    if findings["paper"] == "han":
+        for number, (title, rows) in enumerate(han_tables.FIGURES.items(), 1):
+            if len(counts := han_tables.figure(findings, rows)):
+                with st.card(title, caption=han_tables.FIGURE_CAPTION, height="content"):
+                    show_chart(error_bars(counts, rows), f"figure-{number}", width="stretch")
+        return
+    if not findings["coverage"]:
+        return
+    caption = (
+        "Binary F1 by the size of a representation; the dashed line is one-hot. Each panel has its "
+        "own scale. Hover for a point's interval, which is often wider than its panel."
+    )
+    with st.card("F1 against size", caption=caption, height="content"):
+        splits = {"dev": "On dev, as in the paper", "test": "On test"}
+        split = url.select("Split", "curves", splits, kind="segments", label_visibility="collapsed")
+        for words, spec in _curve_specs(findings, split).items():
+            st.markdown(f"**{braud_denis_tables.WORDS[words].capitalize()}**")
+            show_chart(spec, f"curves-{words}")
+        show_downloads(
+            "curves", {"csv": lambda: csv_bytes(braud_denis_tables.curves(findings, split))}
+        )

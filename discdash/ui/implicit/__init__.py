@@ -1,0 +1,1 @@
+"""The Implicit relations page."""

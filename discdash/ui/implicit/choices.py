@@ -1,0 +1,295 @@
+"""The Implicit relations page's controls, and the grid of configs that they span."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import streamlit as st
+
+from discdash.corpus.model import Corpus
+from discdash.errors import DiscdashError
+from discdash.representations import encoders
+from discdash.runs.store import Run, list_runs
+from discdash.tasks.implicit import lexicons
+from discdash.tasks.implicit.config import (
+    CHOICES,
+    ENCODER_REPRESENTATIONS,
+    PRESETS,
+    ImplicitConfig,
+    representation_choices,
+)
+from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
+from discdash.ui import context, url
+from discdash.ui.errors.run_choice import examples_key
+from discdash.ui.widgets.jobs import background_button
+from discdash.ui.widgets.starters import IMPLICIT_GRID, scope_obstacles
+from discdash.ui.widgets.text import counted, literal
+
+LARGEST_GRID = 240
+SHOWN_PRESETS = ("best", "best-encoder", "rutherford-xue")
+CUTOFFS = {"0": "tuned"} | {str(count): str(count) for count in (1, 2, 3, 5, 10, 20)}
+_LABELS = {
+    "ptb": "PTB",
+    "ud": "UD",
+    "l1": "L1",
+    "f1": "best F1",
+    "nb": "naive Bayes",
+    "maxent": "logistic regression",
+    "arg1": "Arg1 only",
+    "arg2": "Arg2 only",
+}
+_SCOPES = {
+    "all": "All implicit relations",
+    "within": "Within a sentence",
+    "across": "Across sentences",
+    "untyped": "Relations of unknown type",
+    "adjacent": "Adjacent sentences, related or not",
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    grid: list[ImplicitConfig]
+    presets: dict[str, ImplicitConfig]
+    imported: list[Run]
+
+
+def choose_models(corpus: Corpus) -> Selection:
+    obstacles = scope_obstacles(corpus)
+    if all(obstacles.values()):
+        raise DiscdashError(obstacles["all"])
+    with st.container(border=True):
+        axes = _main_axes(corpus)
+        with st.expander("More options", icon=":material/tune:", type="compact"):
+            features, learning, rows = st.columns(3, gap="large")
+            with learning:
+                axes |= _learning_axes(corpus)
+            with features:
+                axes["extra"] = _extra_axis(corpus, axes["parse"])
+                fixed: dict[str, Any] = {"fuse": _fusion()}
+                axes["arguments"] = _axis("Arguments", "arguments")
+            with rows:
+                shared = {"corpus": corpus.name, **_examples(corpus)}
+                presets = _presets()
+                imported = _imported(corpus, shared["scope"], shared["level"])
+                shared["encoder"] = _encoder()
+    _offer_lexicons([*axes["extra"], *(PRESETS[name].get("extra", ()) for name in presets)])
+    return Selection(
+        _grid(axes, fixed | shared),
+        {name: ImplicitConfig(**(PRESETS[name] | shared)).canonical() for name in presets},
+        imported,
+    )
+
+
+def _show_disabled(reasons: Mapping[str, str | None]) -> None:
+    """Name the choices that are not on offer, and why."""
+    for reason in dict.fromkeys(filter(None, reasons.values())):
+        names = ", ".join(name for name, each in reasons.items() if each == reason)
+        st.caption(f"~~{literal(names)}~~ {literal(reason)}")
+
+
+def _axis(
+    label: str, field: str, reasons: Mapping[str, str | None] | None = None, pin: bool = False
+) -> list[str]:
+    """Pills for any number of a field's values, less those with a reason against them."""
+    reasons = reasons or {}
+    names = _LABELS | ({"l2": "L2"} if field == "penalty" else {})
+    options = {value: names.get(value, value) for value in CHOICES[field] if not reasons.get(value)}
+    default = IMPLICIT_GRID.get(field, [getattr(ImplicitConfig, field)])
+    if not set(default) & set(options):
+        default = list(options)[:1]
+    meanings = (
+        f"- **{names.get(value, value)}**: {text}" for value, text in CHOICES[field].items()
+    )
+    chosen = url.multiselect(
+        label, field, options, default, kind="pills", pin=pin, help="\n".join(meanings)
+    )
+    _show_disabled({names.get(value, value): reason for value, reason in reasons.items()})
+    return chosen
+
+
+def _syntax_reason(corpus: Corpus, parses: Sequence[str], **fields: Any) -> str | None:
+    """Why none of these parses gives the syntax that the fields need."""
+    reasons = [ImplicitConfig(parse=each, **fields).syntax_obstacle(corpus) for each in parses]
+    return reasons[0] if reasons and all(reasons) else None
+
+
+def _representations() -> list[str]:
+    absent = ENCODER_REPRESENTATIONS if encoders.missing_reason() else ()
+    return [name for name in representation_choices() if name not in absent]
+
+
+def _main_axes(corpus: Corpus) -> dict[str, list[Any]]:
+    axes = {
+        "representation": url.multiselect(
+            "Representation",
+            "representation",
+            _representations(),
+            IMPLICIT_GRID["representation"],
+            help="How a word becomes a vector: its own dimension (onehot), its cluster (brown), "
+            "or an embedding (cnw, hlbl, hpca). The number is the size. "
+            "Choose several values anywhere to compare them.",
+        )
+    }
+    parses = list(CHOICES["parse"])
+    trees = {
+        syntax: _syntax_reason(corpus, parses, words="heads", syntax=syntax)
+        for syntax in CHOICES["syntax"]
+    }
+    no_trees = trees["ud"] if all(trees.values()) else None
+    columns = st.columns([2, 3.4, 1.8, 1.8])
+    with columns[0]:
+        axes["composition"] = _axis("Composition", "composition", pin=True)
+    with columns[1]:
+        axes["normalization"] = _axis("Normalization", "normalization", pin=True)
+    with columns[2]:
+        axes["words"] = _axis("Words", "words", {"heads": no_trees}, pin=True)
+    with columns[3]:
+        syntax = _axis("Syntax, for heads", "syntax", trees, pin=True) if not no_trees else []
+    axes["syntax"] = syntax if "heads" in axes["words"] else [ImplicitConfig.syntax]
+    return axes
+
+
+def _learning_axes(corpus: Corpus) -> dict[str, list[Any]]:
+    no_parser = _syntax_reason(corpus, ["predicted"], words="heads")
+    return {
+        "classifier": _axis("Classifier", "classifier"),
+        "penalty": _axis("Penalty", "penalty"),
+        "cutoff": [
+            int(count)
+            for count in url.multiselect(
+                "Frequency cut-off",
+                "cutoff",
+                CUTOFFS,
+                ["0"],
+                kind="pills",
+                pin=False,
+                help="Sparse features seen fewer times than this are dropped.",
+            )
+        ],
+        "threshold": _axis("Threshold", "threshold"),
+        "parse": _axis("Parse", "parse", {"predicted": no_parser}),
+    }
+
+
+def _extra_axis(corpus: Corpus, parses: Sequence[str]) -> list[tuple[str, ...]]:
+    reasons = {name: _syntax_reason(corpus, parses, extra=(name,)) for name in TEMPLATES}
+    usable = [name for name, reason in reasons.items() if not reason]
+    chosen = url.multiselect(
+        "Extra features",
+        "extra",
+        {"all": "all of the paper's"} | {name: name for name in usable},
+        help="\n".join(f"- **{name}**: {each.description}" for name, each in TEMPLATES.items()),
+    )
+    _show_disabled(reasons)
+    names = tuple(name for name in expand_templates(chosen) if name in usable)
+    if not names:
+        return [()]
+    ways: dict[str, list[tuple[str, ...]]] = {
+        "without": [()],
+        "together": [names],
+        "each": [(name,) for name in names],
+    }
+    labels = {"without": "without", "together": "together", "each": "one by one"}
+    wanted = url.multiselect(
+        "Compare them", "extras", labels, ["without", "together"], kind="pills", pin=False
+    )
+    return list(dict.fromkeys(extra for way in wanted for extra in ways[way]))
+
+
+def _fusion() -> tuple[str, ...]:
+    help_text = "Further representations, each as concat and l2, joined to every model's features."
+    return tuple(url.multiselect("Fuse with", "fuse", _representations(), help=help_text))
+
+
+def _examples(corpus: Corpus) -> dict[str, Any]:
+    reasons = scope_obstacles(corpus)
+    scopes = {scope: label for scope, label in _SCOPES.items() if not reasons[scope]}
+    scope = url.select("Examples", "scope", scopes, pin=False)
+    # Most corpora have no untyped relations, which is no lack.
+    _show_disabled({_SCOPES[each]: why for each, why in reasons.items() if each != "untyped"})
+    no_second = ImplicitConfig(scope=scope, level=2).obstacle(corpus)
+    levels = {"1": "Top level"} | ({} if no_second else {"2": "Second level"})
+    level = url.select("Senses", "level", levels, kind="segments", pin=False)
+    _show_disabled({"Second level": no_second})
+    return {"scope": scope, "level": int(level)}
+
+
+def _presets() -> list[str]:
+    no_encoder = encoders.missing_reason()
+    configs = {name: ImplicitConfig(**PRESETS[name]) for name in SHOWN_PRESETS}
+    return url.multiselect(
+        "Presets, as further rows",
+        "preset",
+        [name for name, config in configs.items() if not (config.uses_encoder and no_encoder)],
+        kind="pills",
+        help="\n".join(f"- **{name}**: {config.label()}" for name, config in configs.items()),
+    )
+
+
+def _imported(corpus: Corpus, scope: str, level: int) -> list[Run]:
+    """Any of the imported runs that were scored on these examples."""
+    wanted = (corpus.digest, (scope, level))
+    runs = {
+        run.id: run
+        for run in list_runs("implicit")
+        if run.imported and (run.corpus_digest, examples_key(run)) == wanted
+    }
+    if not runs and not url.read("imported"):
+        return []
+    labels = {run.id: run.label for run in runs.values()}
+    return [runs[each] for each in url.multiselect("Imported runs", "imported", labels)]
+
+
+def _encoder() -> str:
+    reason = encoders.missing_reason()
+    help_text = "The model, by name or folder, behind the representations encoder and cloze."
+    if reason:
+        st.text_input("Encoder", encoders.DEFAULT_ENCODER, disabled=True, help=help_text)
+        _show_disabled(dict.fromkeys([*ENCODER_REPRESENTATIONS, "best-encoder"], reason))
+        return encoders.DEFAULT_ENCODER
+    if not context.paths_allowed():
+        return url.select("Encoder", "encoder", [encoders.DEFAULT_ENCODER], pin=False)
+    name = url.text_input("Encoder", "encoder", encoders.DEFAULT_ENCODER, pin=False, help=help_text)
+    return name.strip() or encoders.DEFAULT_ENCODER
+
+
+def _offer_lexicons(extras: Sequence[Sequence[str]]) -> None:
+    templates = expand_templates(name for extra in extras for name in extra)
+    sources = []
+    for name in filter(None, (TEMPLATES[template].lexicon for template in templates)):
+        stand_in = lexicons.LEXICONS[name].stand_in
+        if source := lexicons.source_of(name):
+            sources.append(source)
+        else:
+            background_button(
+                literal(f"Fetch {stand_in}"),
+                f"fetch-{name}",
+                f"Fetching {stand_in}",
+                "discdash.tasks.implicit.lexicons:fetch_lexicon",
+                name=name,
+            )
+    if sources:
+        st.caption(literal(f"Lexicons: {'; '.join(sources)}."))
+
+
+def _grid(axes: Mapping[str, list[Any]], fixed: Mapping[str, Any]) -> list[ImplicitConfig]:
+    size = math.prod(map(len, axes.values()))
+    if size > LARGEST_GRID:
+        raise DiscdashError(
+            f"These choices span {size:,} models, and the page compares at most {LARGEST_GRID}. "
+            "Choose fewer values, or run the grid with: discdash sweep"
+        )
+    if empty := [field for field, values in axes.items() if not values]:
+        st.info(f"Choose at least one value for: {', '.join(empty)}.")
+    configs, refused = [], dict[str, int]()
+    for values in product(*axes.values()):
+        try:
+            configs.append(ImplicitConfig(**dict(zip(axes, values, strict=True)), **fixed))
+        except DiscdashError as error:
+            refused[str(error)] = refused.get(str(error), 0) + 1
+    for reason, count in refused.items():
+        st.caption(literal(f"{counted(count, 'combination')} left out. {reason}"))
+    return [config.canonical() for config in configs]

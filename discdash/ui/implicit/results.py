@@ -1,0 +1,245 @@
+"""The Implicit relations page's results: scores, the heat map, and paired differences."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+import pandas as pd
+import streamlit as st
+
+from discdash.errors import DiscdashError
+from discdash.evaluation.scores import ALL_SENSES, implicit_scores
+from discdash.evaluation.significance import implicit_difference
+from discdash.evaluation.slices import ERRORS, with_outcomes
+from discdash.runs.config import Config
+from discdash.runs.identity import run_id
+from discdash.runs.store import Run
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.ui import url
+from discdash.ui.implicit import charts as implicit_charts
+from discdash.ui.widgets.charts import Spec, show_chart, to_spec
+from discdash.ui.widgets.colours import ACCENT, sense_colours
+from discdash.ui.widgets.examples import show_examples
+from discdash.ui.widgets.scored_on import ScoredOn
+from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.text import counted, literal
+
+METRICS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
+MEAN = "Mean"
+BASELINE = "all-positive baseline"
+_OVERALL = {"macro_f1": "Multi-class macro F1", "accuracy": "Multi-class accuracy"}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Runs on the same examples, each under the name of its row."""
+
+    runs: Mapping[str, Run]
+    on: ScoredOn
+
+    @property
+    def labels(self) -> list[str]:
+        return next(iter(self.runs.values())).labels
+
+    @property
+    def colours(self) -> dict[str, str]:
+        return sense_colours(self.labels) | {ALL_SENSES: ACCENT}
+
+    def cache_key(self) -> Any:
+        return list(self.runs), self.on.cache_key(list(self.runs.values()))
+
+
+_cached = st.cache_resource(
+    max_entries=256, show_spinner=False, hash_funcs={Comparison: Comparison.cache_key}
+)
+
+
+def row_names(
+    configs: Sequence[Config], presets: Mapping[str, Config], imported: Sequence[Run]
+) -> tuple[dict[str, str], str]:
+    """A distinct name for each run, by its id, and the settings that the names leave out."""
+    preset_names = {config: f"preset {name}" for name, config in presets.items()}
+    grid = [config for config in configs if config not in preset_names]
+    short, shared = _short_names([config.label() for config in grid])
+    by_config = dict(zip(grid, short, strict=True)) | preset_names
+    names = {run_id(config): by_config[config] for config in configs}
+    return names | {run.id: f"{run.label} (imported, {run.id[:4]})" for run in imported}, shared
+
+
+def _short_names(labels: Sequence[str]) -> tuple[list[str], str]:
+    """Runs' labels without the settings that all share, and those settings."""
+    parts = [label.split(" · ") for label in labels]
+    shared = (
+        [part for part in parts[0][1:] if all(part in each[1:] for each in parts)] if parts else []
+    )
+    names = [" · ".join([first, *(x for x in rest if x not in shared)]) for first, *rest in parts]
+    return names, " · ".join(shared)
+
+
+@_cached
+def _scores_of(single: Comparison) -> pd.DataFrame:
+    [run] = single.runs.values()
+    return implicit_scores(single.on.predictions(run), run.labels)
+
+
+def _scores(comparison: Comparison) -> pd.DataFrame:
+    tables = {
+        name: _scores_of(Comparison({"": run}, comparison.on))
+        for name, run in comparison.runs.items()
+    }
+    return pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+
+
+def _with_panels(table: pd.DataFrame) -> pd.DataFrame:
+    """Title each sense's panel. A sense with no example has no score, and so no panel."""
+    table = table[table["n"] > 0]
+    names = table["sense"].replace(ALL_SENSES, MEAN)
+    # Second-level senses are told apart by their last part, and by their top level's colour.
+    short = names.str.split(".").str[-1]
+    names = short if short.nunique() == names.nunique() else names
+    return table.assign(panel=names + " (n = " + table["n"].astype(str) + ")")
+
+
+def _of_metric(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """One metric's rows, with what calling every example positive would score."""
+    rows = _with_panels(scores[scores["metric"].isin([metric, f"mean_{metric}"])])
+    if metric == "f1":
+        baselines = scores[scores["metric"] == "baseline_f1"].groupby("sense")["value"].first()
+        return rows.assign(baseline=rows["sense"].map(baselines))
+    return rows.assign(
+        baseline=100 * rows["n"] / scores["n"].max() if metric == "precision" else 100.0
+    )
+
+
+def _cell(value: float, low: float, high: float) -> str:
+    return f"{value:.1f} ({low:.1f}–{high:.1f})"
+
+
+@_cached
+def _score_view(comparison: Comparison, metric: str) -> tuple[Spec, pd.DataFrame, pd.DataFrame]:
+    scores = _scores(comparison)
+    drawn = _of_metric(scores, metric)
+    overall = scores[scores["metric"].isin(_OVERALL)]
+    listed = pd.concat([drawn, overall.assign(panel=overall["metric"].map(_OVERALL))])
+    rows: dict[str, dict[str, Any]] = {
+        name: {"Model": name} for name in [*comparison.runs, BASELINE]
+    }
+    for row in listed.itertuples():
+        rows[row.model][row.panel] = _cell(row.value, row.low, row.high)
+    for row in drawn.itertuples():
+        rows[BASELINE][row.panel] = f"{row.baseline:.1f}"
+    counts = [None if run.imported else run.n_features for run in comparison.runs.values()]
+    table = pd.DataFrame(rows.values()).assign(Features=pd.array([*counts, None], "Int64"))
+    return to_spec(implicit_charts.score_bars(drawn, comparison.colours)), table, scores
+
+
+def _show_errors(comparison: Comparison, clicked: Mapping[str, Any] | None, key: str) -> None:
+    """The errors behind a clicked score. The mean stands for the multi-class classifier's."""
+    if not clicked:
+        return
+    run = comparison.runs[clicked["model"]]
+    sense = None if clicked["sense"] == ALL_SENSES else clicked["sense"]
+    heading = f"Errors of {clicked['model']}: its {sense or 'multi-class'} classifier"
+    st.markdown(f"**{literal(heading)}**")
+    labelled = with_outcomes(comparison.on.predictions(run), sense)
+    show_examples(labelled[labelled["outcome"].isin(ERRORS)], [run], comparison.on, key, sense)
+
+
+@st.fragment
+def show_scores(comparison: Comparison, shared_settings: str) -> None:
+    caption = (
+        f"One yes-or-no classifier per sense, scored on {comparison.on.label}. "
+        "Whiskers are 95% intervals; the dashed line is what always answering yes would score. "
+        "Click a bar to read its errors."
+    )
+    if shared_settings:
+        caption += f" Shared settings: {shared_settings}."
+    card = st.card("Scores per sense", caption=literal(caption), height="content")
+    with card.header_extras:
+        metric = url.select(
+            "Metric", "metric", METRICS, kind="segments", pin=False, label_visibility="collapsed"
+        )
+    with card:
+        spec, table, scores = _score_view(comparison, metric)
+        _show_errors(comparison, show_chart(spec, f"implicit-{metric}"), "score-errors")
+        with st.expander("Table", icon=":material/table:", type="compact"):
+            show_table(table, f"implicit-{metric}", scores=True, csv=scores)
+
+
+@_cached
+def _heat_map(comparison: Comparison) -> Spec:
+    compositions = {
+        name: cast(ImplicitConfig, run.config).composition for name, run in comparison.runs.items()
+    }
+    rows = {
+        name: " · ".join(part for part in name.split(" · ") if part != composition)
+        for name, composition in compositions.items()
+    }
+    table = _of_metric(_scores(comparison), "f1")
+    table = table.assign(row=table["model"].map(rows), composition=table["model"].map(compositions))
+    return to_spec(implicit_charts.heat_map(table, comparison.colours))
+
+
+@st.fragment
+def show_heat_map(comparison: Comparison, grid: Sequence[Config]) -> None:
+    """Presets and imported runs have no place on the grid, and one run alone makes no map."""
+    runs = {
+        name: run
+        for name, run in comparison.runs.items()
+        if not run.imported and run.config in grid
+    }
+    if len(runs) < 2:
+        return
+    caption = "F1 of each pairing. Stronger colour is higher, within a sense. Click a cell."
+    with st.card("Representation × composition", caption=caption, height="content"):
+        clicked = show_chart(_heat_map(Comparison(runs, comparison.on)), "implicit-heat-map")
+        _show_errors(comparison, clicked, "heat-map-errors")
+
+
+@_cached
+def _difference_view(comparison: Comparison, baseline: str) -> tuple[Spec, pd.DataFrame]:
+    others = {name: run for name, run in comparison.runs.items() if name != baseline}
+    reference = comparison.on.predictions(comparison.runs[baseline])
+    tables = {
+        name: implicit_difference(
+            comparison.on.predictions(run), reference, comparison.labels, len(others)
+        )
+        for name, run in others.items()
+    }
+    drawn = _with_panels(
+        pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+    )
+    table = drawn.drop(columns="panel").assign(sense=drawn["sense"].replace(ALL_SENSES, MEAN))
+    table = table.rename(columns={"t_p": "t-test p", "wilcoxon_p": "Wilcoxon p"})
+    return to_spec(implicit_charts.difference_dots(drawn, comparison.colours)), table
+
+
+@st.fragment
+def show_differences(comparison: Comparison, planned: Mapping[str, str]) -> None:
+    """`planned` names every run of the comparison by its id, the unfinished too."""
+    others = len(comparison.runs) - 1
+    if not others:
+        return
+    caption = (
+        "Points of F1 gained over the baseline, on the same examples. "
+        "A filled dot's 95% interval excludes zero."
+    )
+    if others > 1:
+        caption += f" Intervals are widened for {counted(others, 'comparison')} per sense."
+    card = st.card("Is the difference real?", caption=caption, height="content")
+    with card:
+        baseline = planned[url.select("Baseline", "baseline", planned, pin=False, width=380)]
+        if baseline not in comparison.runs:
+            st.caption("The baseline has no scores yet.")
+            return
+        try:
+            spec, table = _difference_view(comparison, baseline)
+        except DiscdashError as error:
+            st.warning(literal(error))
+            return
+        show_chart(spec, "implicit-differences")
+        with st.expander(
+            "Table, with the t-test and Wilcoxon's", icon=":material/table:", type="compact"
+        ):
+            show_table(table, "implicit-differences", scores=True)
+            st.caption("The paper's tests, paired over 20 folds of the examples, and uncorrected.")

@@ -1,0 +1,77 @@
+"""What the views of the Neighbourhoods page share: the typed word, and the training pairs."""
+
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from discdash.corpus.model import Corpus
+from discdash.representations import library
+from discdash.representations.base import Representation
+from discdash.representations.neighbours import knows, suggestions
+from discdash.ui import url
+from discdash.ui.widgets.text import literal
+
+if TYPE_CHECKING:
+    from discdash.tasks.implicit.neighbours import TrainingPairs
+
+DEFAULT_WORD = "rose"
+MAX_TYPED = 300
+
+
+def stored_names(kind: str | None = None) -> list[str]:
+    described, _ = library.describe_all()
+    return [name for name, about in described.items() if kind in (None, about["kind"])]
+
+
+def typed(label: str, key: str, default: str) -> str:
+    return url.text_input(label, key, default, icon=":material/search:").strip()[:MAX_TYPED]
+
+
+def knowing(word: str, representations: Sequence[Representation]) -> list[Representation]:
+    """Those that know the word. For the others, say so and offer words that they do know."""
+    if not word:
+        st.info("Type a word, such as “rose” or “because”.", icon=":material/search:")
+        return []
+    lacking = [each for each in representations if not knows(each, word)]
+    if lacking:
+        show_unknown(word, lacking, "word", word)
+    return [each for each in representations if each not in lacking]
+
+
+def show_unknown(word: str, lacking: Sequence[Representation], key: str, text: str) -> None:
+    """Each suggestion is a button that replaces `word` in the `text` of the input `key`."""
+    close = list(dict.fromkeys(each for one in lacking[:2] for each in suggestions(one, word)))
+    message = f"“{word}” is not in {', '.join(each.name for each in lacking)}."
+    advice = "Did you mean:" if close else "Try a single, more frequent word."
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":orange[:material/help:] {literal(message)} {advice}", width="content")
+        for each in close[:6]:
+            st.button(
+                literal(each),
+                key=f"suggestion.{key}.{word}.{each}",
+                on_click=url.write,
+                args=(key, text.replace(word, each, 1)),
+            )
+
+
+def recentre(picked: dict[str, str] | None) -> None:
+    if picked:
+        url.write("word", picked["word"])
+
+
+def neighbours_command(word: str, name: str, count: int) -> str:
+    command = ["discdash", "neighbours", "--representation", name, "--top", str(count)]
+    return shlex.join([*command, *["--"] * word.startswith("-"), word])
+
+
+def training_pairs(corpus: Corpus) -> "TrainingPairs":
+    return _training_pairs(corpus.digest, corpus)
+
+
+@st.cache_resource(max_entries=3, show_spinner=False)
+def _training_pairs(digest: str, _corpus: Corpus) -> "TrainingPairs":
+    from discdash.tasks.implicit.neighbours import TrainingPairs
+
+    return TrainingPairs(_corpus)

@@ -1,0 +1,184 @@
+"""The Runs page's parts: the jobs, the table of stored runs, and one run in full."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from discdash.errors import DiscdashError
+from discdash.evaluation.scores import ALL_SENSES, connective_scores, implicit_scores
+from discdash.files.storage import digest_of
+from discdash.jobs import queue
+from discdash.runs.config import config_to_dict
+from discdash.runs.store import Run, delete_run, export_run
+from discdash.ui import context, url
+from discdash.ui.errors.run_choice import TASKS
+from discdash.ui.widgets import training
+from discdash.ui.widgets.jobs import show_failure, watch_jobs
+from discdash.ui.widgets.scored_on import ScoredOn
+from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.text import counted, literal
+
+_HEADLINES = {"implicit": "mean_f1", "connectives": "span_f1"}
+
+
+def show_jobs() -> None:
+    listed = queue.list_jobs()
+    with st.container():
+        if not listed:
+            return
+        with st.card(
+            "Jobs", caption="They go on if you leave the page or stop the server.", height="content"
+        ):
+            active = [job.id for job in listed if job.active]
+            if active:
+                watch_jobs(active, "jobs", one_by_one=True)
+            ended = [job for job in listed if not job.active]
+            for job in ended:
+                if job.state == "failed":
+                    show_failure(job)
+                else:
+                    st.caption(literal(f"{job.label}: cancelled."))
+            if ended:
+                st.button("Clear ended jobs", key="dismiss", on_click=_dismiss, args=(ended,))
+
+
+def _dismiss(ended: Sequence[queue.Job]) -> None:
+    for job in ended:
+        queue.dismiss(job.id)
+
+
+@st.cache_data(max_entries=4096, show_spinner=False)
+def _headline(
+    _run: Run, identity: tuple[str, str], split: str, digest: str | None
+) -> dict[str, Any]:
+    predictions = _run.predictions(split, digest)
+    if _run.task == "implicit":
+        scores = implicit_scores(predictions, _run.labels).query(f"sense == '{ALL_SENSES}'")
+    else:
+        scores = connective_scores(predictions)
+    row = scores[scores["metric"] == _HEADLINES[_run.task]].iloc[0]
+    return {"F1": row["value"], "low": row["low"], "high": row["high"], "n": row["n"]}
+
+
+def _scores(run: Run, split: str, digest: str | None) -> dict[str, Any]:
+    if run.has(split, digest):
+        try:
+            return _headline(run, (run.id, run.created), split, digest)
+        except DiscdashError as error:
+            st.warning(literal(error), icon=":material/warning:")
+    return dict.fromkeys(("F1", "low", "high", "n"), float("nan"))
+
+
+def _local_time(run: Run) -> str:
+    return f"{datetime.fromisoformat(run.created).astimezone():%Y-%m-%d %H:%M}"
+
+
+def show_history(runs: Sequence[Run], on: ScoredOn) -> None:
+    """A click on a row opens that run."""
+    digest = on.digest
+    table = pd.DataFrame(
+        {
+            "Run": run.label + " (imported)" * run.imported,
+            "Task": run.task,
+            "Corpus": run.corpus_name,
+            **_scores(run, on.split, digest),
+            "Features": None if run.imported else run.n_features,
+            "Seconds": run.seconds,
+            "Created": _local_time(run),
+            "Id": run.id,
+        }
+        for run in runs
+    ).astype({"n": "Int64", "Features": "Int64"})
+    key = f"history-{digest_of([run.id for run in runs])}"
+
+    def open_clicked() -> None:
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            url.write("run", runs[row].id)
+
+    caption = (
+        f"{counted(len(runs), 'run')}, scored on {on.label}. F1 is the mean over senses, or the "
+        "exact-span F1 of connectives; low and high bound its 95% interval. Click a run to open it."
+    )
+    with st.card("History", caption=literal(caption), height="content"):
+        show_table(
+            table,
+            "runs",
+            scores=True,
+            key=key,
+            on_select=open_clicked,
+            selection_mode="single-cell",
+        )
+
+
+def _delete(run: Run) -> None:
+    # Another tab may have deleted it already.
+    if run.folder.is_dir():
+        delete_run(run.id)
+    url.write("run", None)
+    st.toast(literal(f"Deleted {run.label}."))
+
+
+def _show_actions(run: Run, on: ScoredOn, corpus_name: str | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            "Export as zip",
+            lambda: export_run(run.id),
+            f"run-{run.id}.zip",
+            "application/zip",
+            key="export",
+            on_click="ignore",
+            icon=":material/folder_zip:",
+            help="Settings, weights and predictions.",
+        )
+        with st.popover("Delete", icon=":material/delete:", key=f"confirm-{run.id}"):
+            st.text(f"Delete {run.label}, with its weights and predictions?")
+            st.button("Yes, delete it", key="delete", type="primary", on_click=_delete, args=(run,))
+        if corpus_name:
+            keys = on.url_keys | {"corpus": corpus_name, "task": run.task, "run": run.id}
+            url.link("errors", "See its errors", ":material/troubleshoot:", **keys)
+
+
+def _listing(values: dict[str, Any]) -> str:
+    def worded(value: Any) -> str:
+        if isinstance(value, dict):
+            return ", ".join(f"{name} {worded(each)}" for name, each in value.items())
+        if isinstance(value, list):
+            return ", ".join(map(worded, value))
+        return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+    return "\n".join(f"{name}: {worded(value)}" for name, value in values.items() if worded(value))
+
+
+def show_run(runs: Sequence[Run], on: ScoredOn) -> Run:
+    """One run, chosen from a menu: its scores everywhere, its settings and what to do with it."""
+    from discdash.ui.runs.exchange import show_prediction_downloads
+
+    by_id = {run.id: run for run in runs}
+    names = {run.id: f"{TASKS[run.task]} on {run.corpus_name}: {run.label}" for run in runs}
+    with st.card("One run in full", height="content"):
+        run = by_id[url.select("Run", "run", names, pin=False, label_visibility="collapsed")]
+        corpus_name = context.stored_name(run.corpus_digest)
+        _show_actions(run, on, corpus_name)
+        training.show_warnings([run])
+        if corpus_name == context.corpus_name():
+            on.ready([run])
+        scores_side, settings_side = st.columns([3, 2], gap="large")
+        with scores_side:
+            table = pd.DataFrame(
+                {"Corpus": each.corpus, "Split": each.split}
+                | _scores(run, each.split, each.corpus_digest)
+                for each in run.evaluations()
+            )
+            show_table(table, f"run-{run.id}", scores=True)
+            st.caption("To cross-validate it or score it on another corpus, use the sidebar.")
+        with settings_side:
+            if not run.imported:
+                with st.expander("Settings", type="compact"):
+                    st.text(_listing(config_to_dict(run.config)))
+                with st.expander("What tuning chose", type="compact"):
+                    st.text(_listing(run.chosen))
+            show_prediction_downloads(run)
+    return run

@@ -1,0 +1,89 @@
+"""Altair charts on a page: fixed colours, clicks, and downloads as SVG and PNG."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import altair as alt
+import streamlit as st
+
+from discdash.files.storage import digest_of
+from discdash.ui.widgets.tables import show_downloads
+
+PICK = "pick"
+EXPORT_WIDTH = 640
+
+Spec = dict[str, Any]
+
+# Checking each object against the Vega-Lite schema as it is built takes most of a redraw.
+alt.utils.schemapi.disable_debug_mode()
+alt.data_transformers.disable_max_rows()
+
+
+def colour_scale(colours: Mapping[str, str]) -> alt.Scale:
+    return alt.Scale(domain=list(colours), range=list(colours.values()))
+
+
+def in_order(values: Iterable[str], **scale: Any) -> alt.Scale:
+    """Orders an axis. `sort=[...]` would make an expression, which Vega misreads at "if"."""
+    return alt.Scale(domain=list(values), **scale)
+
+
+def pick(*fields: str) -> alt.Parameter:
+    """The click that `show_chart` reports. Add it to one layer, with `add_params`."""
+    return alt.selection_point(name=PICK, fields=list(fields), toggle=False)
+
+
+def dimmed_unless(picked: alt.Parameter) -> Any:
+    """An opacity that fades all marks but the clicked one."""
+    return alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
+
+
+def to_spec(chart: alt.TopLevelMixin) -> Spec:
+    """The chart as plain data, which can be cached and handed to `show_chart`."""
+    spec = chart.to_dict(validate=False)
+    spec.get("config", {}).pop("view", None)  # Altair's default size
+    return spec
+
+
+def export_chart(spec: Spec, extension: str) -> str | bytes:
+    import vl_convert
+
+    sized = spec | {"config": {"view": {"continuousWidth": EXPORT_WIDTH}} | spec.get("config", {})}
+    if sized.get("width") == "container":
+        sized["width"] = EXPORT_WIDTH
+    if extension == "svg":
+        return vl_convert.vegalite_to_svg(sized, allowed_base_urls=[])
+    return vl_convert.vegalite_to_png(sized, scale=2, allowed_base_urls=[])
+
+
+def show_chart(
+    chart: alt.TopLevelMixin | Spec,
+    name: str,
+    on_pick: Callable[[dict[str, Any] | None], None] | None = None,
+    **options: Any,
+) -> dict[str, Any] | None:
+    """Draw a chart with its downloads. If it has a `pick`, return the clicked mark's fields.
+
+    `name` is the file's name, unique on the page. `on_pick` gets the same fields before the rerun.
+    Other arguments go to `st.vega_lite_chart`.
+    """
+    spec = chart if isinstance(chart, dict) else to_spec(chart)
+    text = json.dumps(spec)
+    # A selection outlives a change of data unless the key changes too.
+    key = f"{name}-{digest_of(text)}"
+
+    def picked() -> dict[str, Any] | None:
+        return next(iter(st.session_state[key]["selection"].get(PICK) or ()), None)
+
+    clickable = any(param.get("name") == PICK for param in spec.get("params", ()))
+    if clickable:
+        options |= {"key": key, "selection_mode": PICK}
+        options.setdefault("on_select", (lambda: on_pick(picked())) if on_pick else "rerun")
+    with st.container(gap="xxsmall", key=f"chart-{name}"):
+        st.vega_lite_chart(spec=json.loads(text), **options)
+        show_downloads(
+            name,
+            {"svg": lambda: export_chart(spec, "svg"), "png": lambda: export_chart(spec, "png")},
+        )
+    return picked() if clickable else None

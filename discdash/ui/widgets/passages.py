@@ -1,0 +1,76 @@
+"""Stretches of a corpus document, with connectives or arguments highlighted in context."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import accumulate
+
+import streamlit as st
+
+from discdash.corpus.formats.drafts import runs_of
+from discdash.corpus.model import Document, Relation
+from discdash.syntax.sentence import Sentence
+from discdash.ui.widgets.colours import ACCENT, GREY
+from discdash.ui.widgets.text import Mark, marked_html
+
+CONTEXT_TOKENS = 15
+
+
+@dataclass(frozen=True)
+class Highlight:
+    positions: Sequence[int]
+    colour: str = ACCENT
+    tag: str = ""
+
+
+def relation_highlights(relation: Relation, colour: str = ACCENT) -> list[Highlight]:
+    return [Highlight(relation.arg1, GREY, "Arg1"), Highlight(relation.arg2, colour, "Arg2")]
+
+
+def _spaced(document: Document, start: int, end: int) -> list[str]:
+    words = []
+    for position in range(start, end):
+        index, local = document.locate(position)
+        glued = local in document.sentences[index].glued
+        words.append(document.forms[position] + " " * (not glued))
+    return words
+
+
+def passage_html(
+    document: Document, highlights: Sequence[Highlight], context: int = CONTEXT_TOKENS
+) -> str:
+    """The sentences that hold the highlights, between a few muted words of their neighbours."""
+    positions = [position for highlight in highlights for position in highlight.positions]
+    start = document.sentence_starts[document.locate(min(positions))[0]]
+    end = document.sentence_starts[document.locate(max(positions))[0] + 1]
+    words = _spaced(document, start, end)
+    offsets = [0, *accumulate(map(len, words))]
+    marks = []
+    for highlight in highlights:
+        for first, last in runs_of(highlight.positions):
+            stop = offsets[last - start] - words[last - start - 1].endswith(" ")
+            marks.append(Mark(offsets[first - start], stop, highlight.colour, highlight.tag))
+    left, right = max(start - context, 0), min(end + context, len(document.forms))
+    before = "… " * (0 < left < start) + "".join(_spaced(document, left, start))
+    after = "".join(_spaced(document, end, right)) + "…" * (end < right < len(document.forms))
+    return (
+        f'<div class="dd-passage" dir="auto"><span class="dd-muted">{escape(before)}</span>'
+        f'{marked_html("".join(words), marks)}<span class="dd-muted">{escape(after)}</span></div>'
+    )
+
+
+def show_passage(
+    document: Document, highlights: Sequence[Highlight], context: int = CONTEXT_TOKENS
+) -> None:
+    st.html(passage_html(document, highlights, context))
+
+
+def show_tags(sentence: Sentence, highlight: Collection[int]) -> None:
+    """Each word over its UD and PTB tags, as far as the sentence has them."""
+    cells = []
+    for position, form in enumerate(sentence.forms):
+        word = marked_html(form, [Mark(0, len(form))] if position in highlight else [])
+        layers = (layer for layer in (sentence.upos, sentence.xpos) if layer)
+        tags = "".join(f"<small>{escape(layer[position])}</small>" for layer in layers)
+        cells.append(f"<span>{word}{tags}</span>")
+    st.html(f'<div class="dd-tokens">{"".join(cells)}</div>')

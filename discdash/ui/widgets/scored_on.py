@@ -1,0 +1,94 @@
+"""The choice of what runs are scored on: a split, cross-validation, or another corpus."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+from discdash.corpus import library
+from discdash.corpus.model import Corpus
+from discdash.corpus.splits import UNUSED
+from discdash.errors import DiscdashError
+from discdash.runs.command import command_for
+from discdash.runs.config import Config
+from discdash.runs.identity import run_id
+from discdash.runs.store import Run
+from discdash.ui import context, url
+from discdash.ui.widgets import training
+
+
+@dataclass(frozen=True)
+class ScoredOn:
+    split: str = "test"  # "cv" stands for cross-validation
+    corpus: str = ""  # empty for the corpus that the runs were trained on
+
+    @property
+    def digest(self) -> str | None:
+        return library.corpus_digest(self.corpus) if self.corpus else None
+
+    @property
+    def label(self) -> str:
+        name = "cross-validation" if self.split == "cv" else f"the {self.split} split"
+        return f"{name} of {self.corpus}" if self.corpus else name
+
+    @property
+    def url_keys(self) -> dict[str, str]:
+        return {"split": self.split} | ({"on": self.corpus} if self.corpus else {})
+
+    def ready(self, runs: Sequence[Run]) -> list[Run]:
+        """The runs that have these scores; the rest get a button that computes them."""
+        return training.evaluated_runs(runs, self.split, self.corpus)
+
+    def commands(self, configs: Sequence[Config]) -> list[str]:
+        """The shell commands that train these configs and score them in this way."""
+        lines = [command_for(config) + " --cv" * (self.split == "cv") for config in configs]
+        for config in configs if self.corpus else ():
+            with suppress(DiscdashError):  # the page has already said what is missing
+                lines.append(
+                    shlex.join(["discdash", "runs", "evaluate", run_id(config), self.corpus])
+                )
+        return lines
+
+    def cache_key(self, runs: Sequence[Run]) -> tuple[object, ...]:
+        """Identifies these runs' predictions, for caching what is computed from them."""
+        return (self.split, self.digest, *((run.id, run.created, run.label) for run in runs))
+
+    def predictions(self, run: Run) -> pd.DataFrame:
+        return run.predictions(self.split, self.digest)
+
+
+def choose_scored_on(corpus: Corpus) -> ScoredOn:
+    """Two menus in the sidebar, under the corpus's, with the URL keys `on` and `split`."""
+    others = [name for name in library.corpus_names() if name != corpus.name]
+    with st.sidebar:
+        other = ""
+        if others:
+            chosen = url.select(
+                "Score on corpus",
+                "on",
+                {"-": "the same"} | {name: name for name in others},
+                pin=False,
+                help="Another corpus shows how well the models carry over to it.",
+            )
+            other = chosen if chosen in others else ""
+        scored = library.load_corpus(other) if other else corpus
+        splits = {name: name for name in scored.splits if name != UNUSED}
+        if "test2" in splits and (other or corpus.name) == "gum":
+            splits["test2"] = "test2 (GENTLE)"
+        if not other:
+            splits["cv"] = "cross-validation"
+        split = url.select(
+            "Score on split",
+            "split",
+            splits,
+            "test",
+            help="Choose between models on dev and report test. Cross-validation trains five "
+            "more times and scores every document once, which narrows the intervals.",
+        )
+    with st.container():
+        if other:
+            context.show_notes(scored)
+    return ScoredOn(split, other)

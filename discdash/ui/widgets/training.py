@@ -1,0 +1,153 @@
+"""From the settings on screen to their runs: what is stored, what is missing, what is under way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar, cast
+
+import streamlit as st
+
+from discdash.corpus.library import corpus_digest
+from discdash.corpus.model import Corpus
+from discdash.errors import DiscdashError
+from discdash.jobs import queue
+from discdash.runs.config import Config
+from discdash.runs.identity import run_id
+from discdash.runs.store import Run, find_run
+from discdash.ui import context, url
+from discdash.ui.widgets.jobs import show_failure, watch_jobs
+from discdash.ui.widgets.text import counted, literal
+
+AnyConfig = TypeVar("AnyConfig", bound=Config)
+
+MOST_UNASKED = 6
+"""A page, or a link to it, starts at most this many models without a click."""
+
+_WORDING = {
+    "train": ("Train", "not trained yet"),
+    "cv": ("Cross-validate", "not cross-validated yet"),
+    "evaluate": ("Score", "not scored on that corpus yet"),
+}
+
+
+def supported(configs: Sequence[AnyConfig], corpus: Corpus) -> list[AnyConfig]:
+    """The distinct configs that the corpus can support; the reasons against the rest are shown."""
+    usable, refused = [], dict[str, int]()
+    for config in dict.fromkeys(cast(AnyConfig, config.canonical()) for config in configs):
+        if reason := config.obstacle(corpus):
+            refused[reason] = refused.get(reason, 0) + 1
+        else:
+            usable.append(config)
+    for reason, count in refused.items():
+        st.warning(
+            literal(f"{counted(count, 'model')} left out. {reason}"), icon=":material/block:"
+        )
+    return usable
+
+
+def first_visit(key: str) -> bool:
+    """True once per session, for each page, corpus and key."""
+    visit = f"training.visited.{url.current_page()}.{key}.{context.corpus_name()}"
+    is_first = visit not in st.session_state
+    st.session_state[visit] = True
+    return is_first
+
+
+def finished_runs(
+    configs: Sequence[Config], *, auto: bool = True, key: str = "train"
+) -> dict[Config, Run]:
+    """The stored runs of these configs, with a button and progress for those that are missing.
+
+    With `auto`, a few missing runs start by themselves on the first visit, unless cancelled before.
+    """
+    runs, missing = {}, []
+    # One container whatever it holds, so that what follows keeps its place and its state.
+    with st.container():
+        for config in dict.fromkeys(configs):
+            try:
+                run = find_run(config)
+            except DiscdashError as error:
+                st.warning(literal(f"{config.label()}: {error}"), icon=":material/block:")
+                continue
+            if run:
+                runs[config] = run
+            else:
+                missing.append(config)
+        if first_visit(key) and auto and len(missing) <= MOST_UNASKED:
+            for config in missing:
+                if not queue.job_for(config):
+                    queue.submit(config)
+        _offer(missing, "train", "", key, lambda run: True)
+    return runs
+
+
+def evaluated_runs(runs: Sequence[Run], split: str, corpus: str = "") -> list[Run]:
+    """The runs that have scores on a split ("cv" too) of their own corpus, or of another.
+
+    The rest get a button that computes them.
+    """
+    digest = corpus_digest(corpus) if corpus else None
+    ready = [run for run in runs if run.has(split, digest)]
+    with st.container():
+        configs = []
+        for run in runs:
+            if run in ready:
+                continue
+            # The corpus may have had another name, or been a path, when the run was trained.
+            config = replace(run.config, corpus=context.corpus_name())
+            if reason := _beyond_scoring(run, config, split, digest):
+                st.info(literal(f"{run.label} has no scores on this data: {reason}"))
+            else:
+                configs.append(config)
+        action = "cv" if split == "cv" else "evaluate"
+        _offer(configs, action, corpus, "evaluate", lambda run: run.has(split, digest))
+    return ready
+
+
+def _beyond_scoring(run: Run, config: Config, split: str, digest: str | None) -> str | None:
+    """Why no job could give a run the scores that it lacks."""
+    if run.imported:
+        return "it was imported without them."
+    scored = {each.corpus_digest for each in run.evaluations()}
+    if split != "cv" and (digest or run.corpus_digest) in scored:
+        return f"the {split} split holds no examples for it."
+    try:
+        if run_id(config) != run.id:
+            return "its method or its inputs have changed since. Train it again."
+    except DiscdashError as error:
+        return str(error)
+    return None
+
+
+def _offer(
+    configs: Sequence[Config], action: str, corpus: str, key: str, is_done: Callable[[Run], bool]
+) -> None:
+    """Show the jobs that do `action` for these configs, and a button for those with no job."""
+    if not configs:
+        return
+    listed = {job.id: job for job in queue.list_jobs()}
+    found = {config: listed.get(queue.job_id(config, action, corpus)) for config in configs}
+    idle = [config for config, job in found.items() if not (job and job.active)]
+    if any(run and is_done(run) for run in map(find_run, idle)):
+        st.rerun()  # a job ended while the page was being drawn
+    with st.container(border=True):
+        if active := [job.id for job in found.values() if job and job.active]:
+            watch_jobs(active, key)
+        for job in found.values():
+            if job and job.state == "failed":
+                show_failure(job)
+        if not idle:
+            return
+        verb, lack = _WORDING[action]
+        models = counted(len(idle), "model")
+        names = "; ".join(config.label() for config in idle[:3]) + "; …" * (len(idle) > 3)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{models} {lack}**  \n:gray[{literal(names)}]", width="stretch")
+            if st.button(f"{verb} {models}", key=key, type="primary"):
+                for config in idle:
+                    queue.submit(config, action, corpus)
+                st.rerun()
+
+
+def show_warnings(runs: Sequence[Run]) -> None:
+    for warning in dict.fromkeys(warning for run in runs for warning in run.warnings):
+        st.warning(literal(warning), icon=":material/warning:")

@@ -1,0 +1,121 @@
+from xml.etree import ElementTree
+
+import pytest
+from syntax_support import from_arcs
+from ui_support import open_page, page_text
+
+from discdash.pipeline.examples import ARGUMENTS, EXAMPLES
+from discdash.pipeline.shipped import encoder_obstacle
+from discdash.runs.training import train
+from discdash.syntax.constituents import with_brackets
+from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.ui.demo.modes import PAGE_LIMIT
+from discdash.ui.widgets.trees import constituent_svg, dependency_svg
+
+
+def open_demo(**query):
+    return open_page("demo", encoder="0", **query)
+
+
+def why(app):
+    return next(menu for menu in app.selectbox if menu.label == "Why?")
+
+
+def test_it_opens_on_an_analysed_example_with_both_verdicts_and_trees():
+    app = open_demo()
+    shown = page_text(app)
+    assert app.text_area(key="demo-text").value == EXAMPLES["news"].text
+    assert "“after” is a connective" in shown
+    assert ">PTB<" in shown and ">UD<" in shown and "derived from it" in shown
+    assert [tab.label for tab in app.tabs] == ["Dependency tree (UD)", "Constituent tree (PTB)"]
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_every_item_of_every_example_can_be_explained(example):
+    app = open_demo(example=example)
+    titles = set()
+    for at in range(min(len(why(app).options), 3)):
+        why(app).select_index(at).run()
+        assert not app.exception
+        titles.add(app.subheader[0].value)
+    assert titles and "dd-weights" in page_text(app)
+
+
+def test_the_browser_is_told_the_selection_on_every_run():
+    # A menu drawn anew, as after a change of models, otherwise shows its first option.
+    menu = why(open_demo().run()).proto
+    assert menu.set_value and "[after]" in menu.raw_value
+
+
+def test_own_text_stays_literal_and_out_of_the_url():
+    app = open_demo()
+    app.text_area(key="demo-text").set_value("It cost $5 but *now* it costs $6 <b>").run()
+    assert app.selectbox(key="example").value == "own"
+    assert "$5" not in str(app.query_params)
+    assert any("*now* it costs $6 <b>" in option for option in why(app).options)
+    assert "<b>" not in page_text(app)
+    app.selectbox(key="example").set_value("when").run()
+    app.selectbox(key="example").set_value("own").run()
+    assert app.text_area(key="demo-text").value.startswith("It cost $5")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("  ", "The text is empty"),
+        ("Шёл дождь, и мы остались дома.", "does not look like English"),
+        ("word " * PAGE_LIMIT, "the limit is 20,000"),
+        ("Hello.", "0 connectives"),
+    ],
+    ids=range(4),
+)
+def test_text_with_nothing_to_show_gets_a_message(text, message):
+    app = open_demo()
+    app.text_area(key="demo-text").set_value(text).run()
+    assert not app.exception and message in page_text(app)
+
+
+def test_an_upload_replaces_the_text():
+    app = open_demo()
+    text = "We left because it’s late."
+    app.file_uploader(key="demo-upload").set_value(("a.txt", text.encode("utf-16"), "text/plain"))
+    assert app.run().text_area(key="demo-text").value == text
+    assert "“because” is a connective" in page_text(app)
+
+
+def test_swapping_or_editing_the_arguments_moves_the_prediction():
+    app = open_demo(mode="pair")
+    assert "▲" not in page_text(app)
+    app.button(key="swap").click().run()
+    assert tuple(box.value for box in app.text_input) == ARGUMENTS[::-1]
+    swapped = page_text(app)
+    assert "▲" in swapped and "▼" in swapped
+    app.text_input(key="demo-arg2").set_value("What a pity!").run()
+    assert page_text(app) != swapped
+    app.text_input(key="demo-arg1").set_value("").run()
+    assert "The first argument is empty" in page_text(app)
+
+
+def test_trained_runs_replace_the_shipped_models():
+    connectives = train(ConnectiveConfig(corpus="sample", features="string"))
+    implicit = train(ImplicitConfig(corpus="sample", penalty="l2"))
+    shown = page_text(open_demo(connective_run=connectives.id))
+    assert all(f">{name}<" in shown for name in ("Your run", "PTB", "UD"))
+    assert "model-written and model-labelled" in shown
+    assert "always gives a sense" in page_text(open_demo(mode="pair", implicit_run=implicit.id))
+
+
+@pytest.mark.parametrize(
+    ("draw", "labels"), [(dependency_svg, {"root", "obj"}), (constituent_svg, {"VP", "NN"})]
+)
+def test_trees_are_well_formed_svg_with_literal_words(draw, labels):
+    sentence = with_brackets(from_arcs("Type/VB/0/root <b>&/NN/1/obj"))
+    texts = {each.text: each for each in ElementTree.fromstring(draw(sentence, [1]))}
+    assert labels | {"Type", "<b>&"} <= set(texts)
+    assert texts["<b>&"].get("font-weight") > texts["Type"].get("font-weight")
+
+
+@pytest.mark.skipif(bool(encoder_obstacle()), reason="needs the weights of roberta-base")
+def test_it_goes_over_to_the_encoder_once_that_is_loaded():
+    assert "Models: shipped, with roberta-base" in page_text(open_page("demo"))

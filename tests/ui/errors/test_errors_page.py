@@ -1,0 +1,100 @@
+import re
+from html import unescape
+
+import pytest
+from toy_store import AWKWARD, store_toy
+from ui_support import open_page, page_text
+
+from discdash.jobs import queue
+from discdash.runs.store import find_run, list_runs, save_run
+from discdash.tasks.implicit.config import ImplicitConfig
+
+pytestmark = pytest.mark.usefixtures("toy", "idle_queue")
+
+
+def opened(**query):
+    return open_page("errors", **{"corpus": "toy"} | query)
+
+
+def listed(app):
+    return int(re.search(r"\*\*(\d+) examples?\*\*", page_text(app))[1])
+
+
+def passages(app):
+    bodies = (element.proto.body for element in app.get("html"))
+    return [unescape(re.sub("<[^>]*>", "", body)) for body in bodies if 'dd-verdicts"' in body]
+
+
+@pytest.mark.parametrize(
+    ("task", "view", "sense"),
+    [
+        ("implicit", "confusion", "all"),
+        ("implicit", "connective", "all"),
+        ("implicit", "connective", "Temporal"),
+        ("implicit", "genre", "Temporal"),
+        ("implicit", "length", "all"),
+        ("implicit", "position", "all"),
+        ("implicit", "agreement", "Expansion"),
+        ("connectives", "connective", "all"),
+        ("connectives", "genre", "all"),
+        ("connectives", "length", "all"),
+        ("connectives", "agreement", "all"),
+    ],
+)
+def test_a_mark_lists_as_many_examples_as_it_counts(task, view, sense):
+    app = opened(task=task, view=view, sense=sense)
+    counts = [count for count in app.dataframe[0].value["count"] if count]
+    assert len(app.selectbox(key="pick").options) == 1 + len(counts)
+    for index in (1, len(counts)):
+        app.selectbox(key="pick").select_index(index).run()
+        assert listed(app) == counts[index - 1]
+    assert all(AWKWARD in passage for passage in passages(app)) and passages(app)
+
+
+def test_a_link_opens_one_cell_of_one_run():
+    run = find_run(ImplicitConfig(corpus="toy"))
+    wrong = run.predictions().query("gold != predicted")
+    gold, predicted = wrong.iloc[0][["gold", "predicted"]]
+    assert listed(opened(run=run.id)) == len(wrong)
+    app = opened(run=run.id, pick=f"A:{gold}:{predicted}")
+    assert listed(app) == len(wrong.query("gold == @gold and predicted == @predicted"))
+    assert "agreement" not in app.button_group(key="view").options and not app.warning
+    assert app.selectbox(key="versus").value == "none"
+
+
+@pytest.mark.parametrize(("task", "feature"), [("implicit", "Arg2 word"), ("connectives", "tag=")])
+def test_an_example_shows_its_features_and_its_syntax(task, feature):
+    app = opened(task=task)
+    app.button(key="examples.why.0").click().run()
+    assert not app.exception
+    assert feature in page_text(app) and "Dependency tree" in page_text(app)
+
+
+def test_changing_the_task_needs_no_warning_and_a_run_implies_its_task():
+    app = opened()
+    app.button_group(key="task").set_value("connectives").run()
+    assert not app.warning
+    assert app.query_params["run"] in {run.id for run in list_runs("connectives")}
+    assert opened(run=app.query_params["run"]).query_params["task"] == "connectives"
+
+
+def test_an_unknown_run_is_named():
+    assert "0123456789abcdef" in opened(run="0123456789abcdef").warning[0].value
+
+
+def test_with_no_run_it_trains_a_pair():
+    store_toy("fresh", seed=1)
+    app = opened(corpus="fresh", task="connectives")
+    assert [job.label for job in queue.list_jobs()] == ["li · PTB", "li · UD"]
+    assert len(app.get("progress")) == 2
+
+
+def test_an_imported_run_is_analysed_like_the_rest(toy):
+    own = find_run(ImplicitConfig(corpus="toy"))
+    tables = {"test": own.predictions().filter(regex="^(?![pq]:)")}
+    theirs = save_run("ab" * 8, own.config, toy, own.labels, tables, label="theirs")
+    app = opened(run=theirs.id, versus=own.id, view="agreement")
+    assert list(app.dataframe[0].value["count"][1:3]) == [0, 0]
+    app.button(key="examples.why.0").click().run()
+    assert "no features" in page_text(app)
+    assert "imported without them" in page_text(opened(run=theirs.id, split="dev"))
