@@ -74,7 +74,7 @@ def test_a_killed_worker_shows_as_a_failure_that_can_be_retried(tmp_path):
 
 def test_a_job_outlives_the_process_that_asked_for_it(tmp_path):
     call = f"submit_call('key', 'label', {WAIT!r}, folder={str(tmp_path)!r})"
-    ask = f"from discdash.runs import jobs; jobs.{call}"
+    ask = f"from discdash.jobs import queue as jobs; jobs.{call}"
     subprocess.run([sys.executable, "-c", ask], check=True)
     until((tmp_path / "starts").exists)
     assert [job.state for job in jobs.list_jobs()] == ["running"]
