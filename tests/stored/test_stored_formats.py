@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from discdash.implicit.lexicons import load_lexicon
 
 import discdash
 from discdash.corpus.library import load_corpus
 from discdash.representations.library import load_representation
+from discdash.tasks.implicit.lexicons import load_lexicon
 
 
 @pytest.fixture(autouse=True)
