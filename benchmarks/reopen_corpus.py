@@ -10,10 +10,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from discdash.corpus.catalogue.gum import download_gum
 from discdash.corpus.formats.reader_input import ImportOptions
 from discdash.corpus.formats.sources import files_at
 from discdash.corpus.ingest.assembly import read_files
+from discdash.corpus.library import download_corpus
 from discdash.corpus.model import Corpus
 from discdash.corpus.serialization import read_corpus, write_corpus
 
@@ -32,7 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
     repeats = parser.parse_args().repeats
-    files = files_at(download_gum())
+    files = files_at(download_corpus("gum"))
     parsing, parsed = fastest(lambda: read_files(files, ImportOptions("en"))[0], repeats)
     with tempfile.TemporaryDirectory() as folder:
         stored = Path(folder) / "gum.json.gz"

@@ -9,12 +9,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from discdash.build.parser_training import read_treebank
-from discdash.corpus.catalogue.gum import download_gum
+from discdash.corpus.library import download_corpus
 from discdash.corpus.model import Document
 
 
 def gum_paragraphs(documents: Sequence[Document]) -> list[Document]:
-    treebank = download_gum() / "dep"
+    treebank = download_corpus("gum") / "dep"
     paragraphs: list[Document] = []
     for document in documents:
         sentences = read_treebank([treebank / f"{document.id}.conllu"])

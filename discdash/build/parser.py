@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from discdash.build.parser_training import Workshop, jackknife_parses, train_model
-from discdash.corpus.catalogue.gum import download_gum, fetch_gum
+from discdash.corpus.library import download_corpus, fetch_corpus
 from discdash.corpus.model import Corpus
 from discdash.files.paths import cache_dir
 from discdash.files.storage import atomic, write_json
@@ -22,7 +22,7 @@ from discdash.syntax.sentence import Sentence
 
 def build_parser(folder: Path, progress: Progress) -> dict[str, Any]:
     """Write the model, the held-out parses of its training text, and the scores of both."""
-    corpus, treebank = fetch_gum(stage(progress, 0, 0.02)), download_gum() / "dep"
+    corpus, treebank = fetch_corpus("gum", stage(progress, 0, 0.02)), download_corpus("gum") / "dep"
     train, dev = (
         sorted(treebank / f"{document.id}.conllu" for document in corpus.split(split))
         for split in ("train", "dev")

@@ -259,4 +259,4 @@ def _relation(pieces: list[Annotation], first: range, second: range) -> Relation
         raise DiscdashError(f"{mark.connective!r} has no {side} argument. Move or remove the mark.")
     connective = " ".join(piece.connective for piece in pieces if piece.connective)
     kind = "implicit" if mark.kind == "implicit" else "explicit"
-    return Relation(kind, (mark.sense,), arg1, arg2, connective, own)
+    return Relation(kind, (mark.sense,), arg1, arg2, connective, own, mark.kind == "fronted")

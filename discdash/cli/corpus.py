@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
-from discdash.errors import DiscdashError, require_choice
+from discdash.errors import DiscdashError
 
 if TYPE_CHECKING:
     from discdash.corpus.model import Corpus
@@ -26,15 +26,14 @@ def register(app: typer.Typer) -> None:
 
 @commands.command()
 def fetch(
-    name: Annotated[str, typer.Argument(help="Only gum.")] = "gum", as_json: JsonFlag = False
+    name: Annotated[str, typer.Argument(help="gum (35 MB) or discogem (5 MB).")] = "gum",
+    as_json: JsonFlag = False,
 ) -> None:
-    """Download GUM 11.1 (35 MB), or copy it from DISCDASH_MIRROR."""
-    from discdash.corpus.catalogue.gum import fetch_gum
-    from discdash.corpus.library import import_report
+    """Download a published corpus, or copy it from DISCDASH_MIRROR."""
+    from discdash.corpus.library import fetch_corpus, import_report
 
-    require_choice("download", name, ["gum"])
     with progress_bar() as progress:
-        corpus = fetch_gum(progress)
+        corpus = fetch_corpus(name, progress)
     _describe(corpus, import_report(name), as_json)
 
 

@@ -9,12 +9,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from discdash.corpus.catalogue import CATALOGUE, published
 from discdash.corpus.formats.reader_input import ImportOptions
 from discdash.corpus.formats.sources import files_at
 from discdash.corpus.ingest import staging
 from discdash.corpus.model import Corpus
 from discdash.corpus.report import ImportReport
-from discdash.corpus.serialization import read_corpus, read_header, read_report
+from discdash.corpus.serialization import read_corpus, read_header, read_report, write_corpus
 from discdash.corpus.splits import SCHEMES
 from discdash.errors import DiscdashError, require_choice
 from discdash.files import paths
@@ -38,6 +39,37 @@ def downloads_path(name: str) -> Path:
     return paths.home() / "downloads" / name
 
 
+def download_corpus(name: str, progress: Progress = silent) -> Path:
+    """The folder with a published corpus's files, downloading what it lacks."""
+    published(name).download(downloads_path(name), progress)
+    return downloads_path(name)
+
+
+def fetch_corpus(name: str, progress: Progress = silent) -> Corpus:
+    """Download a published corpus and store it under its name, unless that is done already."""
+    record = published(name)
+    if not stored_path(name).is_file():
+        folder = download_corpus(name, stage(progress, 0, 0.3))
+        corpus, report = record.read(folder, stage(progress, 0.3, 1))
+        write_corpus(corpus, stored_path(name), report.to_json())
+    elif name not in _BUILT_IN and not downloads_path(name).is_dir():
+        raise DiscdashError(
+            f"A corpus of yours is called {name!r}. To fetch the published one, first add yours "
+            f"under another name, and then run: discdash corpus remove {name}"
+        )
+    return load_corpus(name)
+
+
+def _add_optional_layers(name: str, progress: Progress) -> None:
+    """A fetched corpus that was stored without them gains them from its kept download."""
+    if name not in CATALOGUE or "optional_digest" in (header := read_header(stored_path(name))):
+        return
+    if published(name).is_in(downloads_path(name)):
+        corpus, report = published(name).read(downloads_path(name), progress)
+        if corpus.digest == header["digest"]:
+            write_corpus(corpus, stored_path(name), report.to_json())
+
+
 def corpus_names() -> list[str]:
     stored = {path.name.removesuffix(_SUFFIX) for path in paths.home().glob(f"corpora/*{_SUFFIX}")}
     return [*sorted(stored, key=lambda name: (name != "gum", name)), "sample"]
@@ -50,6 +82,7 @@ def default_corpus() -> str:
 def load_corpus(name_or_path: str = "", progress: Progress = silent) -> Corpus:
     """A corpus by name, or from a file, folder or zip. With neither, the default one."""
     name, file = _resolve(name_or_path, progress)
+    _add_optional_layers(name, progress)
     status = file.stat()
     return _load(file, name, (status.st_ino, status.st_mtime_ns, status.st_size))
 
@@ -127,8 +160,11 @@ def _resolve(written: str, progress: Progress, parse: bool = True) -> tuple[str,
     if base and (scheme in SCHEMES or base in corpus_names()):
         name, file = _resolve(base, progress, parse)
         return f"{name}@{scheme}", staging.with_split(file, scheme)
-    if written == "gum":
-        raise DiscdashError("GUM is not here yet. Download it with: discdash corpus fetch gum")
+    if written in CATALOGUE:
+        raise DiscdashError(
+            f"{published(written).title} is not here yet. Download it with: "
+            f"discdash corpus fetch {written}"
+        )
     raise DiscdashError(
         f"{written}: there is no such corpus, file or folder. Give a path, or one of: "
         f"{', '.join(corpus_names())}."

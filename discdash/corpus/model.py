@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import Literal
 
 from discdash.syntax.sentence import Sentence
 
@@ -12,6 +13,17 @@ PDTB_SENSES = ("Temporal", "Contingency", "Comparison", "Expansion")
 
 Span = tuple[int, int]
 """Token positions in a document, from 0, the end excluded."""
+
+Origin = Literal["annotated", "predicted", "corrected"]
+
+
+def runs_of(positions: Iterable[int]) -> list[Span]:
+    """Each run of consecutive positions."""
+    runs: list[Span] = []
+    for position in sorted(set(positions)):
+        start = runs.pop()[0] if runs and runs[-1][1] == position else position
+        runs.append((start, position + 1))
+    return runs
 
 
 def ordered_labels(labels: Iterable[str]) -> list[str]:
@@ -22,7 +34,10 @@ def ordered_labels(labels: Iterable[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Relation:
-    """Arguments are token positions in the document, in text order: `arg1` starts first."""
+    """Arguments are token positions in the document, in text order: `arg1` starts first.
+
+    Features read them in that order. What a person sees is `roles`.
+    """
 
     type: str  # implicit, explicit, altlex, altlexc, hypophora, entrel, norel or unknown
     senses: tuple[str, ...]  # dotted paths, such as Contingency.Cause.Reason; may be empty
@@ -30,6 +45,33 @@ class Relation:
     arg2: tuple[int, ...]
     connective: str = ""  # for an implicit relation the inserted one, which is never a feature
     connective_tokens: tuple[int, ...] = ()
+    arg2_first: bool | None = None  # the PDTB's Arg2 is `arg1`; None if the source is silent
+    probabilities: Mapping[str, float] = field(default_factory=dict, hash=False)  # by sense
+    origin: Origin = "annotated"
+
+    @classmethod
+    def from_roles(
+        cls,
+        type: str,
+        senses: Iterable[str],
+        arg1: Iterable[int],
+        arg2: Iterable[int],
+        connective: str = "",
+        connective_tokens: Iterable[int] = (),
+    ) -> "Relation":
+        """A relation from the PDTB's Arg1 and Arg2, whichever of them comes first."""
+        one, two, tokens = (tuple(sorted(set(part))) for part in (arg1, arg2, connective_tokens))
+        return cls(type, tuple(senses), min(one, two), max(one, two), connective, tokens, two < one)
+
+    @property
+    def roles(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The PDTB's Arg1, and Arg2, to which the connective attaches.
+
+        Where the source is silent this is a guess: a connective before both belongs to the first.
+        """
+        fronted = bool(self.connective_tokens) and self.connective_tokens[0] <= self.arg1[0]
+        arg2_first = fronted if self.arg2_first is None else self.arg2_first
+        return (self.arg2, self.arg1) if arg2_first else (self.arg1, self.arg2)
 
     def sense(self, level: int = 1) -> str | None:
         """The first sense cut to `level`, or `None` if it is not annotated that deep."""
@@ -38,13 +80,48 @@ class Relation:
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """What models made of words that can be a connective. If they are one, the document says so."""
+
+    span: Span
+    probability: float
+    by_model: Mapping[str, float] = field(default_factory=dict, hash=False)
+    senses: Mapping[str, float] = field(default_factory=dict, hash=False)  # as a connective
+
+
+@dataclass(frozen=True)
 class Document:
+    """A corpus's document, or an analysed text. The layers after `genre` are optional."""
+
     id: str
     split: str
     sentences: tuple[Sentence, ...]
     relations: tuple[Relation, ...] = ()
     connectives: tuple[Span, ...] = ()  # each contiguous piece of an explicit connective, sorted
     genre: str = ""
+    text: str = ""
+    offsets: tuple[tuple[int, int], ...] = ()  # each token's characters in `text`
+    paragraph_starts: tuple[int, ...] = ()  # indices of sentences; without any, it is one paragraph
+    headings: tuple[int, ...] = ()  # indices of the sentences that relate to nothing
+    verdicts: tuple[Verdict, ...] = ()
+
+    @cached_property
+    def paragraphs(self) -> tuple[range, ...]:
+        """The indices of each paragraph's sentences."""
+        bounds = sorted({0, *self.paragraph_starts, len(self.sentences)})
+        return tuple(range(first, end) for first, end in pairwise(bounds))
+
+    def characters(self, positions: Iterable[int]) -> list[tuple[int, int]]:
+        """Where in `text` each run of these tokens lies."""
+        return [(self.offsets[a][0], self.offsets[b - 1][1]) for a, b in runs_of(positions)]
+
+    def words(self, positions: Iterable[int]) -> str:
+        """These tokens, spaced as they were written."""
+        return "".join(
+            sentence.forms[at] + ("" if at in sentence.glued and at + 1 in group else " ")
+            for sentence, group in self.by_sentence(positions)
+            for at in group
+        ).rstrip()
 
     @cached_property
     def forms(self) -> tuple[str, ...]:

@@ -47,7 +47,10 @@ def with_predicted_syntax(corpus: Corpus, progress: Progress = silent) -> Corpus
         with FileLock(cached.with_suffix(".lock")):
             if not cached.is_file():
                 write_corpus(replace(corpus, documents=_parse_all(corpus, progress)), cached)
-    return replace(corpus, documents=_read_documents(cached))
+    # The digest leaves out the optional layers, so the cached copy may lack them.
+    pairs = zip(corpus.documents, _read_documents(cached), strict=True)
+    documents = tuple(replace(own, sentences=parsed.sentences) for own, parsed in pairs)
+    return replace(corpus, documents=documents)
 
 
 @lru_cache(maxsize=2)

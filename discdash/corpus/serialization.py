@@ -12,6 +12,7 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from io import BufferedIOBase
 from itertools import accumulate, chain, islice, pairwise
 from operator import itemgetter
@@ -19,9 +20,9 @@ from pathlib import Path
 from typing import Any
 
 from discdash.collector import collector_paused
-from discdash.corpus.model import Corpus, Document, Relation
+from discdash.corpus.model import Corpus, Document, Relation, Verdict
 from discdash.errors import DiscdashError
-from discdash.files.storage import atomic
+from discdash.files.storage import atomic, digest_of
 from discdash.syntax.sentence import Sentence
 
 FORMAT = "discdash-corpus"
@@ -36,7 +37,10 @@ def make_corpus(
     notes: Iterable[str] = (),
     skipped: Mapping[str, int] | None = None,
 ) -> Corpus:
-    """A corpus with its digest, which covers the language and all that the documents hold."""
+    """A corpus with its digest, which covers the language and the documents.
+
+    Runs know their corpus by it, so the optional layers, which a corpus may gain, are left out.
+    """
     documents = tuple(documents)
     digest = hashlib.sha256(language.encode())
     for document in documents:
@@ -52,6 +56,7 @@ def make_corpus(
 
 def write_corpus(corpus: Corpus, path: Path, report: Mapping[str, Any] | None = None) -> None:
     """Write atomically. The same corpus always gives the same bytes."""
+    optional = [_encode_optional(document) for document in corpus.documents]
     header = {
         "format": FORMAT,
         "version": VERSION,
@@ -59,6 +64,7 @@ def write_corpus(corpus: Corpus, path: Path, report: Mapping[str, Any] | None = 
         "language": corpus.language,
         "notes": corpus.notes,
         "skipped": dict(corpus.skipped),
+        "optional_digest": digest_of(optional),
     }
     sentences = [sentence for document in corpus.documents for sentence in document.sentences]
     body = {
@@ -66,6 +72,7 @@ def write_corpus(corpus: Corpus, path: Path, report: Mapping[str, Any] | None = 
         "layers": [_encode_column([getattr(each, name) for each in sentences]) for name in _LAYERS],
         "brackets": [sentence.brackets for sentence in sentences],
         "glued": [sorted(sentence.glued) for sentence in sentences],
+        "optional": optional,
     }
     with (
         atomic(path) as draft,
@@ -102,6 +109,8 @@ def read_corpus(path: Path, name: str) -> Corpus:
         columns = map(_decode_column, body["layers"])
         sentences = map(Sentence, *columns, body["brackets"], map(frozenset, body["glued"]))
         documents = tuple(_decode_document(fields, sentences) for fields in body["documents"])
+        if "optional" in body:
+            documents = tuple(map(_with_optional, documents, body["optional"]))
         notes = tuple(header["notes"])
         return Corpus(
             name, header["digest"], documents, header["language"], notes, header["skipped"]
@@ -164,6 +173,35 @@ def _encode_document(document: Document) -> list[Any]:
     ]
     count = len(document.sentences)
     return [document.id, document.split, document.genre, count, relations, document.connectives]
+
+
+def _encode_optional(document: Document) -> list[Any]:
+    return [
+        document.text,
+        document.offsets,
+        document.paragraph_starts,
+        document.headings,
+        [[each.span, each.probability, each.by_model, each.senses] for each in document.verdicts],
+        [[each.arg2_first, each.probabilities, each.origin] for each in document.relations],
+    ]
+
+
+def _with_optional(document: Document, fields: list[Any]) -> Document:
+    text, offsets, paragraph_starts, headings, verdicts, rows = fields
+    return replace(
+        document,
+        text=text,
+        offsets=tuple(map(tuple, offsets)),
+        paragraph_starts=tuple(paragraph_starts),
+        headings=tuple(headings),
+        verdicts=tuple(Verdict(tuple(span), *rest) for span, *rest in verdicts),
+        relations=tuple(
+            replace(relation, arg2_first=arg2_first, probabilities=probabilities, origin=origin)
+            for relation, (arg2_first, probabilities, origin) in zip(
+                document.relations, rows, strict=True
+            )
+        ),
+    )
 
 
 def _encode_positions(positions: tuple[int, ...]) -> list[int]:

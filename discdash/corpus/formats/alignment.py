@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from discdash.corpus.formats.tokenizing import Segmenter, sentence_at
 from discdash.corpus.model import Span
@@ -29,6 +30,15 @@ class TokenizedText:
             elif start < end:
                 found += range(bisect_right(self.ends, start), bisect_left(self.starts, end))
         return found
+
+    def paragraph_starts(self, text: str) -> list[int]:
+        """The sentences that follow an empty line."""
+        firsts = accumulate(map(len, self.sentences[:-1]))
+        return [
+            index
+            for index, first in enumerate(firsts, 1)
+            if text.count("\n", self.ends[first - 1], self.starts[first]) > 1
+        ]
 
 
 def tokenize(text: str, segment: Segmenter) -> TokenizedText:

@@ -32,11 +32,16 @@ def read_documents(file: SourceFile, reading: Reading) -> list[Draft]:
             entries=[entry for block in blocks for entry in _entries(block, file.name)],
             split=split_in_path(file.path),
             genre=blocks[0].comments.get("meta::genre", ""),
+            paragraph_starts=[at for at, block in enumerate(blocks) if _opens_paragraph(block)],
         )
         reading.report.read["relation"] += len(draft.entries)
         _add_trees(draft, reading)
         drafts.append(draft)
     return drafts
+
+
+def _opens_paragraph(block: Block) -> bool:
+    return "newpar" in block.comments or "newpar id" in block.comments
 
 
 def _labelled_spans(column: list[str]) -> list[Span]:

@@ -1,10 +1,10 @@
 """What readers produce, and the checks that every format shares."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from discdash.corpus.limits import MAX_ARGUMENT_TOKENS
-from discdash.corpus.model import Document, Relation, Span
+from discdash.corpus.model import Document, Relation, Span, runs_of
 from discdash.corpus.report import ImportReport, Place
 from discdash.corpus.senses import CHINESE_SENSES, TYPES, TYPES_WITHOUT_SENSE, pdtb_sense
 from discdash.syntax.sentence import Sentence
@@ -24,6 +24,7 @@ class Entry:
     arg2: Sequence[int]
     connective: str = ""
     connective_tokens: Sequence[int] = ()
+    has_roles: bool = True  # `arg1` and `arg2` are the PDTB's, and not just in text order
 
 
 @dataclass
@@ -39,6 +40,9 @@ class Draft:
     genre: str = ""
     own_labels: bool = False  # keep senses as written, not as PDTB paths
     is_row: bool = False  # a table's row, which is a document only for want of one
+    paragraph_starts: Sequence[int] = ()
+    text: str = ""
+    offsets: Sequence[Span] = ()
 
     def forms(self) -> list[str]:
         return [form for sentence in self.sentences for form in sentence.forms]
@@ -47,15 +51,6 @@ class Draft:
 def is_masked(forms: Sequence[str]) -> bool:
     """Whether most words are underscores, as in releases that withhold licensed text."""
     return 2 * sum(not form.strip("_") for form in forms) > len(forms)
-
-
-def runs_of(positions: Iterable[int]) -> list[Span]:
-    """Each run of consecutive positions."""
-    runs: list[Span] = []
-    for position in sorted(set(positions)):
-        start = runs.pop()[0] if runs and runs[-1][1] == position else position
-        runs.append((start, position + 1))
-    return runs
 
 
 def adopt_label_set(drafts: Sequence[Draft]) -> str | None:
@@ -113,6 +108,9 @@ def finish(draft: Draft, report: ImportReport) -> Document | None:
         tuple(relations),
         tuple(sorted(connectives)),
         draft.genre,
+        draft.text,
+        tuple(draft.offsets),
+        tuple(draft.paragraph_starts),
     )
 
 
@@ -149,4 +147,5 @@ def _relation(entry: Entry, kind: str, forms: Sequence[str], own_labels: bool) -
         return "sense outside the PDTB's four"
     connective = "" if entry.connective.strip() == "_" else entry.connective.strip()
     distinct = tuple(dict.fromkeys(sense for sense in senses if sense))
-    return Relation(kind, distinct, min(first, second), max(first, second), connective, tokens)
+    relation = Relation.from_roles(kind, distinct, first, second, connective, tokens)
+    return relation if entry.has_roles else replace(relation, arg2_first=None)

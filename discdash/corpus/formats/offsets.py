@@ -143,4 +143,7 @@ def _draft(marked: MarkedText, segment: Segmenter, reading: Reading) -> Draft:
         written = " ".join(" ".join(text[start:end] for start, end in mark.parts[2]).split())
         connective = mark.connective.strip(" _") or written.lower()
         entries.append(Entry(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal))
-    return Draft(marked.id, marked.place, tokens.sentences, entries, split=marked.split)
+    draft = Draft(marked.id, marked.place, tokens.sentences, entries, split=marked.split)
+    draft.text, draft.offsets = marked.text, list(zip(tokens.starts, tokens.ends, strict=True))
+    draft.paragraph_starts = tokens.paragraph_starts(text)
+    return draft

@@ -67,4 +67,5 @@ def _row(cells: list[str], header: list[str], place: Place) -> Row:
     kind = row.get("rel_type", "").strip("_") or "unknown"
     # Not `label`: in most releases it is another sense, or no PDTB sense at all.
     senses = row["orig_label"].lower().split(";")
-    return Row(row["doc"], Entry(place, kind, senses, units[0][0], units[1][0]), units, sentences)
+    entry = Entry(place, kind, senses, units[0][0], units[1][0], has_roles=False)
+    return Row(row["doc"], entry, units, sentences)
