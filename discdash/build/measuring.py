@@ -12,7 +12,6 @@ from discdash.corpus.model import Document
 from discdash.evaluation.bootstrap import estimate, f1, percent
 from discdash.learning.calibration import calibration_error
 from discdash.pipeline.analyzer import Analyzer
-from discdash.pipeline.cleaning import clean
 from discdash.pipeline.explicit_senses import SenseModel, sense_examples
 from discdash.pipeline.parsing import ParsedText, parse_text
 from discdash.syntax.parser import Parser
@@ -39,7 +38,7 @@ def as_raw_text(document: Document, parser: Parser) -> RawText:
         offsets.append((start, done := start + len(form)))
     gold = ParsedText(document, tuple(offsets))
     spans = frozenset(map(gold.characters, document.connectives))
-    return RawText(document.id, text, spans, parse_text(clean(text), parser))
+    return RawText(document.id, text, spans, parse_text(text, parser))
 
 
 def raw_text_scores(analyzer: Analyzer, texts: Sequence[RawText]) -> dict[str, Any]:

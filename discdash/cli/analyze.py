@@ -41,7 +41,8 @@ def analyze(
     """Find the connectives and implicit relations in raw text."""
     from discdash.pipeline import exports
     from discdash.pipeline.analyzer import load_analyzer
-    from discdash.pipeline.text_files import analyze_files, text_files
+    from discdash.pipeline.text.files import text_files
+    from discdash.pipeline.text_files import analyze_files
 
     if as_json and kind not in (None, "json"):
         raise DiscdashError(f"--json and --format {kind} disagree. Give only one of them.")

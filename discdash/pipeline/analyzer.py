@@ -12,10 +12,10 @@ from discdash.corpus.model import PDTB_SENSES, Relation
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.pipeline import checks, shipped
-from discdash.pipeline.cleaning import clean
 from discdash.pipeline.explicit_senses import SenseModel
 from discdash.pipeline.parsing import ParsedText, parse_text
 from discdash.pipeline.result import Analysis, Connective, ImplicitRelation
+from discdash.pipeline.text.cleaning import clean
 from discdash.progress import Progress, silent, stage
 from discdash.representations.encoders import DEFAULT_ENCODER
 from discdash.representations.encoders.encodings import transient
@@ -94,7 +94,7 @@ class Analyzer:
         cleaned = clean(text)
         if self.language == "en":
             checks.require_english(cleaned.text, source)
-        return parse_text(cleaned, self.parser, progress)
+        return parse_text(text, self.parser, progress)
 
     def _connectives(
         self, text: str, parsed: ParsedText, progress: Progress

@@ -18,7 +18,7 @@ from discdash.pipeline import shipped
 from discdash.pipeline.analyzer import analyze, load_analyzer
 from discdash.pipeline.checks import MAX_CHARACTERS
 from discdash.pipeline.examples import EXAMPLES
-from discdash.pipeline.parsing import MAX_SENTENCE_WORDS
+from discdash.pipeline.text.segmenting import MAX_SENTENCE_WORDS
 from discdash.representations import encoders
 from discdash.runs.training import train
 from discdash.syntax.parser_files import add_parser
