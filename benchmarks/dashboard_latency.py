@@ -20,7 +20,8 @@ import psutil
 from discdash.corpus.library import default_corpus, load_corpus
 from discdash.runs.training import train
 from discdash.tasks.implicit.config import ImplicitConfig
-from discdash.ui.widgets.starters import IMPLICIT_GRID, starter_pair
+from discdash.ui.implicit.view import IMPLICIT_GRID
+from discdash.ui.task_views import starter_pair
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from ui_support import CHROMIUM, browser_page, running_server, settle  # noqa: E402

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
+from discdash.tasks.registry import task_named
 from discdash.ui import context, url
-from discdash.ui.errors import views as error_views
 from discdash.ui.errors.run_choice import choose_runs
+from discdash.ui.errors.views import show_view, view_names
 from discdash.ui.widgets import glossary, training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
-MULTI_CLASS = "all"
+WHOLE_ANSWER = "all"
 
 page_header(
     "Errors",
@@ -24,22 +25,20 @@ runs = on.ready(chosen)
 with st.container():
     if runs and len(runs) == len(chosen):
         training.show_warnings(runs)
-        task, sense = runs[0].task, MULTI_CLASS
+        task, aspect = task_named(runs[0].task), WHOLE_ANSWER
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            views = error_views.view_names(task, len(runs))
+            views = view_names(task, len(runs))
             view = url.select("View", "view", views, kind="segments", label_visibility="collapsed")
-            if task == "implicit" and view != "confusion":
-                classifiers = {MULTI_CLASS: "All senses at once"}
-                classifiers |= {label: f"{label} or not" for label in runs[0].labels}
-                sense = url.select(
+            if view != "confusion" and (aspects := task.aspects(runs[0].labels)):
+                aspect = url.select(
                     "Classifier",
                     "sense",
-                    classifiers,
+                    aspects,
                     pin=False,
                     width=220,
                     label_visibility="collapsed",
                 )
-        error_views.show_view(runs, on, view, None if sense == MULTI_CLASS else sense)
+        show_view(runs, on, view, None if aspect == WHOLE_ANSWER else aspect)
 
 show_terms(glossary.ERRORS)
 show_commands(on.commands([run.config for run in chosen if not run.imported]))

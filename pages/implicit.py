@@ -3,9 +3,9 @@
 import streamlit as st
 
 from discdash.ui import context, url
-from discdash.ui.implicit import results
+from discdash.ui.implicit import glossary, results
 from discdash.ui.implicit.choices import choose_models
-from discdash.ui.widgets import glossary, training
+from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
@@ -35,5 +35,5 @@ with st.container():
         label = "See the errors, example by example"
         url.link("errors", label, ":material/troubleshoot:", task="implicit", **pair, **on.url_keys)
 
-show_terms(glossary.IMPLICIT)
+show_terms(glossary.TERMS)
 show_commands(on.commands(configs))

@@ -1,6 +1,6 @@
 """What a representation puts near a word, or near a pair of words."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 
 import streamlit as st
 
@@ -37,9 +37,8 @@ page_header(
 )
 labels = {key: label for key, (label, _) in VIEWS.items()}
 view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
-module, function = VIEWS[view][1].split(":")
 try:
-    getattr(import_module(f"discdash.ui.neighbourhoods.{module}"), function)()
+    resolve_name(f"discdash.ui.neighbourhoods.{VIEWS[view][1]}")()
 except DiscdashError as error:
     st.error(literal(error), icon=":material/error:")
 show_terms(TERMS)

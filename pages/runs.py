@@ -4,12 +4,13 @@ import streamlit as st
 
 from discdash.jobs import queue
 from discdash.runs.store import scan_runs
+from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import context, url
 from discdash.ui.runs import history
 from discdash.ui.runs.exchange import show_import_form
+from discdash.ui.task_views import starter_pair
 from discdash.ui.widgets import glossary, training
 from discdash.ui.widgets.scored_on import choose_scored_on
-from discdash.ui.widgets.starters import starter_pair
 from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
 
 page_header(
@@ -21,9 +22,9 @@ corpus = context.current_corpus()
 on = choose_scored_on(corpus)
 stored, problems = scan_runs()
 runs = [run for run in stored if run.corpus_digest == corpus.digest]
-
+first_task = next(iter(TASKS))
 if training.first_visit("runs") and not runs:
-    for config in starter_pair("implicit", corpus):
+    for config in starter_pair(first_task, corpus):
         if not config.obstacle(corpus) and not queue.job_for(config):
             queue.submit(config)
 
@@ -42,7 +43,8 @@ with st.container():
         commands += [] if run.imported else on.commands([run.config])
     else:
         st.info(literal(f"No finished run on {corpus.name} yet."))
-        url.link("implicit", "Train models of implicit relations", ":material/compare_arrows:")
+        label = f"Train models of {task_named(first_task).title.lower()}"
+        url.link(first_task, label, ":material/compare_arrows:")
 
 with st.expander("Import another system's predictions", icon=":material/upload:"):
     show_import_form(corpus)

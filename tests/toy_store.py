@@ -11,7 +11,7 @@ from discdash.corpus.model import PDTB_SENSES, Document, Relation
 from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.runs.training import train
 from discdash.syntax.sentence import Sentence
-from discdash.ui.widgets.starters import starter_pair
+from discdash.ui.task_views import starter_pair
 
 AWKWARD = "It cost $5 but *now* $6 <b>"
 VERBS = dict(zip(PDTB_SENSES, ("left", "broke", "differed", "added"), strict=True))

@@ -81,7 +81,7 @@ def build_models(folder: Path, with_encoder: bool, progress: Progress) -> dict[s
         }
     senses.save(folder / shipped.SENSES)
     for name, model in models.items():
-        model.save(folder / f"{name}.npz")
+        model.save(folder, f"{name}.npz")
     write_json(folder / shipped.CONFIGS, {name: asdict(m.config) for name, m in models.items()})
     write_json(folder / shipped.SCORES, scores)
     return scores

@@ -10,6 +10,8 @@ from discdash.cli.console import JsonFlag, note
 from discdash.cli.runs import RunId
 from discdash.cli.training import CorpusOption, report
 from discdash.errors import DiscdashError
+from discdash.files.storage import atomic
+from discdash.tasks.registry import task_named
 
 
 def export(
@@ -35,13 +37,12 @@ def export(
     ] = False,
 ) -> None:
     """Write a run's predictions as DISRPT files (2025 dialect) or CSV."""
-    from discdash.files.storage import atomic
-    from discdash.runs.exchange.exports import FORMATS, export_predictions
+    from discdash.runs.exchange.exports import export_predictions
     from discdash.runs.store import open_run
 
     stored = open_run(run)
     suffix = output.suffix.lower().lstrip(".") if output else ""
-    extension = extension.lower() or suffix or FORMATS[stored.task][0]
+    extension = extension.lower() or suffix or task_named(stored.task).formats[0]
     content = export_predictions(stored, extension, split, corpus, gold)
     if extension in ("conllu", "tok") and b"Conn=B-conn" not in content:
         note("Warning: there is no connective in it, and the official scorer refuses such a file.")
@@ -74,7 +75,7 @@ def import_run(
     from discdash.runs.exchange.imports import import_predictions
 
     sources = files_from_uploads((file.name, file.read_bytes()) for file in files)
-    report(import_predictions(sources, corpus, name, scope, level), as_json)
+    report(import_predictions(sources, corpus, name, scope=scope, level=level), as_json)
 
 
 def register(app: typer.Typer) -> None:

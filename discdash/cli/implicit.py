@@ -1,73 +1,65 @@
 """`discdash implicit` and `discdash lexicon`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_table
-from discdash.cli.training import CorpusOption, CvFlag, given, train_and_report
-
-
-def _option(text: str, default: str) -> Any:
-    return typer.Option(help=f"{text}  [default: {default}]", show_default=False)
+from discdash.cli.training import CorpusOption, CvFlag, option, train_and_report
 
 
 def implicit(
     corpus: CorpusOption = "",
     representation: Annotated[
         str | None,
-        _option("onehot, a name from `vectors list`, a path, encoder or cloze.", "onehot"),
+        option("onehot, a name from `vectors list`, a path, encoder or cloze.", "onehot"),
     ] = None,
-    words: Annotated[str | None, _option("all or heads.", "all")] = None,
-    composition: Annotated[str | None, _option("concat or product.", "concat")] = None,
+    words: Annotated[str | None, option("all or heads.", "all")] = None,
+    composition: Annotated[str | None, option("concat or product.", "concat")] = None,
     normalization: Annotated[
-        str | None, _option("none or l2; for concat also segment or segment-l2.", "l2")
+        str | None, option("none or l2; for concat also segment or segment-l2.", "l2")
     ] = None,
     extra: Annotated[
         str | None,
-        _option(
+        option(
             "Feature templates, with commas: productions, vp-length, verb-classes, modality, "
             "polarity, semantic-tags, numbers, first-last, all (those eight), ud, clauses.",
             "none",
         ),
     ] = None,
-    classifier: Annotated[str | None, _option("maxent or nb.", "maxent")] = None,
-    syntax: Annotated[str | None, _option("Where heads come from: ptb or ud.", "ptb")] = None,
-    parse: Annotated[str | None, _option("corpus or predicted.", "corpus")] = None,
-    penalty: Annotated[str | None, _option("l1, l2, or tuned on dev.", "tuned")] = None,
+    classifier: Annotated[str | None, option("maxent or nb.", "maxent")] = None,
+    syntax: Annotated[str | None, option("Where heads come from: ptb or ud.", "ptb")] = None,
+    parse: Annotated[str | None, option("corpus or predicted.", "corpus")] = None,
+    penalty: Annotated[str | None, option("l1, l2, or tuned on dev.", "tuned")] = None,
     cutoff: Annotated[
-        int | None, _option("Drop sparse features seen in fewer examples; 0 tunes it.", "0")
+        int | None, option("Drop sparse features seen in fewer examples; 0 tunes it.", "0")
     ] = None,
     threshold: Annotated[
-        str | None, _option("Where a binary classifier says yes: even, or f1.", "even")
+        str | None, option("Where a binary classifier says yes: even, or f1.", "even")
     ] = None,
-    arguments: Annotated[str | None, _option("both, arg1 or arg2.", "both")] = None,
+    arguments: Annotated[str | None, option("both, arg1 or arg2.", "both")] = None,
     scope: Annotated[
-        str | None, _option("all, within or across (sentences), untyped, or adjacent.", "all")
+        str | None, option("all, within or across (sentences), untyped, or adjacent.", "all")
     ] = None,
-    level: Annotated[int | None, _option("The level of the senses: 1 or 2.", "1")] = None,
+    level: Annotated[int | None, option("The level of the senses: 1 or 2.", "1")] = None,
     fuse: Annotated[
         list[str] | None,
-        _option(
+        option(
             "Another representation to join in, as in cnw-50:heads:product; repeatable.", "none"
         ),
     ] = None,
     encoder: Annotated[
-        str | None, _option("The model behind encoder and cloze: a name or folder.", "roberta-base")
+        str | None, option("The model behind encoder and cloze: a name or folder.", "roberta-base")
     ] = None,
     preset: Annotated[
-        str | None, _option("best, best-encoder or rutherford-xue; options override it.", "none")
+        str | None, option("best, best-encoder or rutherford-xue; options override it.", "none")
     ] = None,
     cv: CvFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Train and score classifiers of implicit relations (Braud and Denis 2015)."""
-    settings = given(**locals())
-    del settings["cv"], settings["as_json"]
-    from discdash.runs.config import config_from_dict
-
-    train_and_report(config_from_dict("implicit", settings), as_json, cv)
+    train_and_report("implicit", **locals())
 
 
 lexicon = typer.Typer(help="The word lists behind the extra features.", no_args_is_help=True)

@@ -7,6 +7,7 @@ import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.cli.training import report
+from discdash.files.storage import atomic
 
 runs = typer.Typer(help="List, show, evaluate, pack and delete stored runs.", no_args_is_help=True)
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="An id from `discdash runs list`.")]
@@ -55,7 +56,6 @@ def evaluate(
 @runs.command()
 def pack(run: RunId, output: Annotated[Path, typer.Argument(help="The zip to write.")]) -> None:
     """Write a run, with its weights and predictions, as a zip."""
-    from discdash.files.storage import atomic
     from discdash.runs.store import export_run
 
     with atomic(output) as draft:

@@ -12,11 +12,13 @@ import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.errors import DiscdashError, require_choice
+from discdash.files.storage import write_json
+from discdash.runs.config import config_to_dict
+from discdash.tasks.registry import task_named
 
 if TYPE_CHECKING:
     from discdash.sweeps.cells import Outcome, Runner
 
-_HEADLINES = {"implicit": "mean_f1", "connectives": "span_f1"}
 _SPLITS = ("dev", "test", "cv")
 
 
@@ -79,7 +81,6 @@ def _runner(jobs: int | None, scheduler: str) -> "Runner":
 def _sweep_file(
     file: Path, corpus: str, runner: "Runner", output: Path | None, as_json: bool
 ) -> Sequence["Outcome"]:
-    from discdash.files.storage import write_json
     from discdash.sweeps.cells import sweep as run_sweep
     from discdash.sweeps.grid_file import read_sweep
 
@@ -96,12 +97,16 @@ def _sweep_file(
         print_json(result)
     elif finished := [cell for cell in cells if cell["run"]]:
         splits = [split for split in _SPLITS if any(split in cell for cell in finished)]
+        tasks = {cell["task"]: task_named(cell["task"]) for cell in finished}
         rows = (
             [cell["run"], cell["corpus"], cell["label"]]
-            + [cell[split][_HEADLINES[cell["task"]]] if split in cell else "" for split in splits]
+            + [
+                cell[split][tasks[cell["task"]].headline] if split in cell else ""
+                for split in splits
+            ]
             for cell in finished
         )
-        title = "Mean binary F1, or exact-span F1. Choose on dev."
+        title = f"Scores: {', or '.join(x.headline_title for x in tasks.values())}. Choose on dev."
         print_table(["run", "corpus", "label", *splits], rows, title)
     if not any(outcome.state != "skipped" for outcome in outcomes):
         raise DiscdashError(f"{file}: none of its cells can run, for the reasons above.")
@@ -110,7 +115,6 @@ def _sweep_file(
 
 def _record(outcome: "Outcome") -> dict[str, Any]:
     from discdash.corpus.library import default_corpus
-    from discdash.runs.config import config_to_dict
 
     config, run = outcome.cell.config, outcome.run
     splits = _SPLITS if outcome.cell.cv else _SPLITS[:2]

@@ -1,13 +1,15 @@
-"""What the two training commands share: their options and their report."""
+"""What the training commands share: their options and their report."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from discdash.cli.console import note, print_json, print_table, progress_bar
+from discdash.runs.config import config_from_dict, config_to_dict
+from discdash.tasks.registry import task_named
 
 if TYPE_CHECKING:
-    from discdash.runs.config import Config
     from discdash.runs.store import Evaluation, Run
 
 CorpusOption = Annotated[
@@ -19,16 +21,18 @@ CorpusOption = Annotated[
 CvFlag = Annotated[bool, typer.Option("--cv", help="Also cross-validate over documents.")]
 
 
-def given(**options: Any) -> dict[str, Any]:
-    """The options that the user gave, so that the rest can come from a preset."""
-    return {name: value for name, value in options.items() if value is not None}
+def option(text: str, default: str, values: Iterable[str] = ()) -> Any:
+    """A setting that is `None` unless given, so that it can come from a preset."""
+    listed = f": {', '.join(values)}." if values else ""
+    return typer.Option(help=f"{text}{listed}  [default: {default}]", show_default=False)
 
 
-def train_and_report(config: "Config", as_json: bool, cv: bool = False) -> None:
+def train_and_report(task: str, as_json: bool, cv: bool, **options: Any) -> None:
     from discdash.corpus.library import load_corpus
     from discdash.runs import training
     from discdash.runs.store import find_run
 
+    config = config_from_dict(task, {k: v for k, v in options.items() if v is not None})
     with progress_bar() as progress:
         corpus = load_corpus(config.corpus, progress)
         stored = find_run(config)
@@ -42,8 +46,6 @@ def train_and_report(config: "Config", as_json: bool, cv: bool = False) -> None:
 
 def report(run: "Run", as_json: bool, corpus_digest: str | None = None, **more: Any) -> None:
     """A run's scores on each split of one corpus: its own, unless another is given."""
-    from discdash.runs.config import config_to_dict
-
     digest = corpus_digest or run.corpus_digest
     evaluations = [each for each in run.evaluations() if each.corpus_digest == digest]
     for warning in run.warnings:
@@ -70,28 +72,13 @@ def report(run: "Run", as_json: bool, corpus_digest: str | None = None, **more: 
 
 
 def _print_scores(run: "Run", evaluation: "Evaluation") -> None:
-    from discdash.evaluation.scores import ALL_SENSES, connective_scores, implicit_scores
-
     predictions = run.predictions(evaluation.split, evaluation.corpus_digest)
+    scores = task_named(run.task).printed_scores(predictions, run.labels)
+    further = [name for name in scores if name not in ("metric", "value", "low", "high", "n")]
+    rows = (
+        [row["metric"], row["value"], f"{row['low']:.1f} to {row['high']:.1f}", row["n"]]
+        + [row[name] for name in further]
+        for row in scores.astype(object).fillna("").to_dict("records")
+    )
     header = [f"{evaluation.corpus} {evaluation.split}", "score", "95% interval", "n"]
-    if run.task == "connectives":
-        rows = [_cells(row["metric"], row) for _, row in connective_scores(predictions).iterrows()]
-        print_table(header, rows)
-        return
-    scores = implicit_scores(predictions, run.labels).set_index(["sense", "metric"])
-    shown = [(f"{label} F1", label, "f1") for label in run.labels] + [
-        ("mean F1", ALL_SENSES, "mean_f1"),
-        ("multi-class macro F1", ALL_SENSES, "macro_f1"),
-        ("multi-class accuracy", ALL_SENSES, "accuracy"),
-    ]
-    rows = []
-    for name, sense, metric in shown:
-        binary = metric in ("f1", "mean_f1")
-        baseline = scores["value"][sense, "baseline_f1"] if binary else ""
-        rows.append([*_cells(name, scores.xs((sense, metric))), baseline])
-    print_table([*header, "all-positive F1"], rows)
-
-
-def _cells(name: str, score: Any) -> list[object]:
-    interval = f"{score['low']:.1f} to {score['high']:.1f}"
-    return [name, float(score["value"]), interval, int(score["n"])]
+    print_table([*header, *map(str, further)], rows)

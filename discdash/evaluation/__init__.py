@@ -1,1 +1,1 @@
-"""Metrics, intervals, significance and error slices over stored predictions."""
+"""Intervals, significance and error slices over stored predictions, for any task."""

@@ -3,71 +3,16 @@
 `comparisons` widens the intervals. The p-values are the papers', and so are not corrected.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
-from discdash.errors import require_choice
-from discdash.evaluation import scores
 from discdash.evaluation.bootstrap import Statistic, estimate, f1
-from discdash.evaluation.pairing import paired
 
 FOLDS = 20
 _LARGEST_ENUMERATION = 13
 
 
-def implicit_difference(
-    a: pd.DataFrame, b: pd.DataFrame, labels: Sequence[str], comparisons: int = 1
-) -> pd.DataFrame:
-    """Binary F1 of `a` minus `b`: sense, difference, low, high, t_p, wilcoxon_p and n."""
-    a, b = paired(a, b)
-    counts_a, statistic = scores.implicit_counts(a, labels)
-    counts_b, _ = scores.implicit_counts(b, labels)
-    names = scores.implicit_score_names(labels)
-    wanted = [at for at, (_, metric) in enumerate(names) if metric in ("f1", "mean_f1")]
-    interval = _difference(a["doc"], counts_a, counts_b, statistic, wanted, comparisons)
-
-    gold = counts_a[:, : len(labels)]
-    decisions = [scores.binary_decisions(each, labels) for each in (a, b)]
-    columns = [*([at] for at in range(len(labels))), list(range(len(labels)))]
-    gaps = [
-        np.subtract(*(fold_f1(gold[:, senses], each[:, senses]) for each in decisions))
-        for senses in columns
-    ]
-    return pd.DataFrame(
-        {
-            "sense": [*labels, scores.ALL_SENSES],
-            **interval,
-            "t_p": [t_test_p(each) for each in gaps],
-            "wilcoxon_p": [wilcoxon_p(each) for each in gaps],
-            "n": [*gold.sum(axis=0), len(gold)],
-        }
-    )
-
-
-def connective_difference(
-    a: pd.DataFrame, b: pd.DataFrame, metric: str = "span_f1", comparisons: int = 1
-) -> dict[str, float]:
-    """A metric of `a` minus `b`, with its interval and two p-values.
-
-    `wilcoxon_p` is the paper's test on the two models' outputs: it asks whether one accepts more
-    candidates. `errors_p` is the same test on their errors: it asks whether one is right more.
-    """
-    require_choice("metric", metric, scores.CONNECTIVE_METRICS)
-    a, b = paired(a, b)
-    counts = scores.connective_counts(a), scores.connective_counts(b)
-    wanted = [scores.CONNECTIVE_METRICS.index(metric)]
-    interval = _difference(a["doc"], *counts, scores.connective_statistic, wanted, comparisons)
-    gaps = a["accepted"].to_numpy(float) - b["accepted"].to_numpy(float)
-    return {
-        **{name: float(values[0]) for name, values in interval.items()},
-        "wilcoxon_p": wilcoxon_p(gaps),
-        "errors_p": wilcoxon_p(np.where(a["gold"], gaps, -gaps)),
-    }
-
-
-def _difference(
+def paired_difference(
     documents: pd.Series,
     counts_a: np.ndarray,
     counts_b: np.ndarray,

@@ -32,7 +32,7 @@ class Term(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Inequality:
     """The claim is that a quantity lies above one bound and below another."""
 
     text: str
@@ -50,7 +50,7 @@ class Comparison:
 class Claim:
     id: str
     text: str
-    comparisons: Sequence[Comparison]
+    comparisons: Sequence[Inequality]
 
     @property
     def is_testable(self) -> bool:
@@ -76,12 +76,12 @@ def mean_f1(system: System, split: str = CROSS_VALIDATION) -> list[Term]:
 
 def difference(
     text: str, plus: Sequence[Sequence[Term]], minus: Sequence[Sequence[Term]], **bounds: float
-) -> Comparison:
+) -> Inequality:
     """The sum of some scores less the sum of others."""
     terms = [term for score in plus for term in score]
     terms += [term._replace(weight=-term.weight) for score in minus for term in score]
     runs = [term.run for term in terms] if all([*plus, *minus]) else []
-    return Comparison(text, runs, partial(_weighted_f1, terms), **bounds)
+    return Inequality(text, runs, partial(_weighted_f1, terms), **bounds)
 
 
 def _weighted_f1(terms: Sequence[Term]) -> Counts:
@@ -161,7 +161,7 @@ def _obstacle(claim: Claim, excluded: Sequence[str]) -> str:
     return ""
 
 
-def _measure(comparison: Comparison, excluded: Sequence[str], intervals: int) -> dict[str, Any]:
+def _measure(comparison: Inequality, excluded: Sequence[str], intervals: int) -> dict[str, Any]:
     if callable(comparison.counts):
         counts, statistic = comparison.counts()
         counts = counts[~counts.index.isin(excluded)].sort_index()

@@ -1,17 +1,17 @@
 """One paper's sweep under way: the runs that it has, and the cells that it had to leave out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from discdash.corpus.model import Corpus
-from discdash.evaluation.scores import connective_scores, implicit_scores
 from discdash.progress import Progress, stage
-from discdash.runs.config import Config, changed_settings
+from discdash.runs.config import changed_settings
 from discdash.runs.store import Run
 from discdash.sweeps.cells import Cell, Outcome, Runner, sweep
+from discdash.tasks.config import Config
 
 Score = list[float]
 """A value, then the two ends of its interval."""
@@ -47,27 +47,16 @@ def rounded(values: Iterable[float]) -> Score:
     return [round(float(value), 2) for value in values]
 
 
-def sense_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Score]:
-    """Each sense's binary F1, and their mean."""
-    scores = implicit_scores(predictions, labels).query("metric in ('f1', 'mean_f1')")
-    return _by(scores, "sense")
-
-
-def _by(scores: pd.DataFrame, column: str) -> dict[str, Score]:
+def scores_by(scores: pd.DataFrame, column: str) -> dict[str, Score]:
     values = scores[["value", "low", "high"]].to_numpy()
     return dict(zip(scores[column], map(rounded, values), strict=True))
 
 
-def cell_record(run: Run, splits: Sequence[str]) -> dict[str, Any]:
+def cell_record(
+    run: Run, splits: Sequence[str], scores: Callable[[pd.DataFrame, list[str]], dict[str, Score]]
+) -> dict[str, Any]:
     """What it takes to train a cell again, and the scores that it should then have."""
     settings = changed_settings(run.config)
     settings.pop("corpus", None)
     record = {"run": run.id, "label": run.label, "settings": settings, "features": run.n_features}
-    for split in splits:
-        table = run.predictions(split)
-        record[split] = (
-            sense_scores(table, run.labels)
-            if run.task == "implicit"
-            else _by(connective_scores(table), "metric")
-        )
-    return record
+    return record | {split: scores(run.predictions(split), run.labels) for split in splits}

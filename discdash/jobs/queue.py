@@ -5,23 +5,23 @@ slot's file lock. Every change of a job's state happens under the queue's lock.
 """
 
 import os
-import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 import psutil
 from filelock import BaseFileLock, FileLock, Timeout
 
-import discdash
 from discdash.files.paths import home
 from discdash.files.storage import digest_of, read_json, write_json
-from discdash.runs.config import Config, config_to_dict
+from discdash.jobs.processes import start_worker
+from discdash.runs.config import config_to_dict
 from discdash.runs.identity import run_id
+from discdash.tasks.config import Config
 
 _SECONDS_TO_START = 10
 _MOST_WORKERS = 4
@@ -111,21 +111,9 @@ def _wake_worker() -> None:
         return
     slot.release()
     starting.touch()
-    # `streamlit run app.py` works in a checkout where the package is not installed.
-    search = [str(Path(discdash.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
-    environment = {
-        "PYTHONPATH": os.pathsep.join(filter(None, search)),
-        "DISCDASH_HOME": str(home()),
-    }
     with (_folder() / "worker.log").open("ab") as log:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "discdash.jobs.worker"],
-            env=os.environ | environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        process = start_worker(
+            "discdash.jobs.worker", home(), stdin=DEVNULL, stdout=log, stderr=log
         )
     threading.Thread(target=process.wait, daemon=True).start()
 

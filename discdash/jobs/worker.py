@@ -1,22 +1,21 @@
 """The process that works through the job queue, started as `python -m discdash.jobs.worker`."""
 
 import os
-import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 import psutil
 
 from discdash.errors import DiscdashError
 from discdash.jobs import queue
+from discdash.jobs.processes import throttled
 from discdash.progress import Progress, stage
 from discdash.runs import training
 from discdash.runs.config import config_from_dict
 
-_SECONDS_BETWEEN_REPORTS = 0.3
 # Where the functions now are that jobs queued by release 0.1 name.
 MOVED = {
     "discdash.runs.worker:act": "discdash.jobs.worker:act",
@@ -36,20 +35,16 @@ def act(task: str, settings: dict[str, Any], action: str, corpus: str, progress:
 
 def _perform(job: queue.Job) -> str | None:
     """Do a job; give the reason if it fails."""
-    reported = 0.0
 
+    @throttled
     def report(fraction: float, message: str) -> None:
-        nonlocal reported
-        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-            reported = time.monotonic()
-            with queue.queue_lock():
-                queue.write_job(replace(job, fraction=float(fraction), message=message))
+        with queue.queue_lock():
+            queue.write_job(replace(job, fraction=fraction, message=message))
 
     try:
         with suppress(OSError):
             os.chdir(job.directory)  # for paths that the user gave relative to it
-        module, name = MOVED.get(job.function, job.function).split(":")
-        getattr(import_module(module), name)(**job.arguments, progress=report)
+        resolve_name(MOVED.get(job.function, job.function))(**job.arguments, progress=report)
     except (DiscdashError, OSError) as error:
         return str(error)
     except Exception as error:

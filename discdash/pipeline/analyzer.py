@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from scipy.special import expit, logit
@@ -170,9 +170,9 @@ def load_analyzer(
         judges = {name: shipped.connective_model(name, encoder) for name in shipped.FRAMEWORKS}
         senses, implicit = shipped.sense_model(), shipped.implicit_model(encoder)
     if "connectives" in own:
-        judges[OWN_RUN] = own["connectives"].model()
+        judges[OWN_RUN] = cast(ConnectiveModel, own["connectives"].model())
     if "implicit" in own:
-        implicit = own["implicit"].model()
+        implicit = cast(ImplicitModel, own["implicit"].model())
     reader = load_parser(parser or required_parser_file(language))
     return Analyzer(reader, language, judges, senses, implicit, list(own.values()), encoder)
 

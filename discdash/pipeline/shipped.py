@@ -51,14 +51,14 @@ def shipped_scores() -> dict[str, Any]:
 def connective_model(framework: str, encoder: bool) -> ConnectiveModel:
     name = model_name(f"connectives-{framework}", encoder)
     config = ConnectiveConfig(**read_json(models_dir() / CONFIGS)[name])
-    return ConnectiveModel.load(models_dir() / f"{name}.npz", config)
+    return ConnectiveModel.load(models_dir(), config, f"{name}.npz")
 
 
 @cache
 def implicit_model(encoder: bool) -> ImplicitModel:
     name = model_name("implicit", encoder)
     config = ImplicitConfig(**read_json(models_dir() / CONFIGS)[name])
-    return ImplicitModel.load(models_dir() / f"{name}.npz", config)
+    return ImplicitModel.load(models_dir(), config, f"{name}.npz")
 
 
 @cache

@@ -1,43 +1,24 @@
-"""The two tasks' configs and models, and configs as plain data."""
+"""Configs as plain data."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, fields
-from importlib import import_module
 from typing import Any
 
 from discdash.errors import DiscdashError, require_choice
-from discdash.tasks.connectives import config as connectives
-from discdash.tasks.implicit import config as implicit
-
-Config = implicit.ImplicitConfig | connectives.ConnectiveConfig
-
-CONFIGS: dict[str, type[Config]] = {
-    "implicit": implicit.ImplicitConfig,
-    "connectives": connectives.ConnectiveConfig,
-}
-PRESETS: dict[str, Mapping[str, Mapping[str, Any]]] = {
-    "implicit": implicit.PRESETS,
-    "connectives": connectives.PRESETS,
-}
-_MODELS = {"implicit": "ImplicitModel", "connectives": "ConnectiveModel"}
-
-
-def model_class(task: str) -> Any:
-    """Imported late: pages read configs and predictions without needing the solvers."""
-    return getattr(import_module(f"discdash.tasks.{task}.model"), _MODELS[task])
+from discdash.tasks.config import Config
+from discdash.tasks.registry import task_named
 
 
 def config_from_dict(task: str, settings: Mapping[str, Any]) -> Config:
     """A config from its fields. A `preset` supplies those that are not given."""
-    require_choice("task", task, CONFIGS)
-    given = dict(settings)
+    entry, given = task_named(task), dict(settings)
     if preset := given.pop("preset", None):
-        require_choice("preset", preset, PRESETS[task])
-        given = {**PRESETS[task][preset], **given}
+        require_choice("preset", preset, entry.presets)
+        given = {**entry.presets[preset], **given}
     for name in given:
-        require_choice("setting", name, [field.name for field in fields(CONFIGS[task])])
+        require_choice("setting", name, [field.name for field in fields(entry.config_class)])
     try:
-        return CONFIGS[task](**given)
+        return entry.config_class(**given)
     except TypeError as error:
         raise DiscdashError(f"A setting has the wrong type ({error}): {given}") from error
 

@@ -1,8 +1,10 @@
 """A run is identified by its settings, the content of its inputs and the method's version."""
 
 from discdash.corpus.library import corpus_digest, load_corpus
+from discdash.corpus.parses import predicted_syntax_digest
 from discdash.files.storage import digest_of
-from discdash.runs.config import Config, changed_settings
+from discdash.runs.config import changed_settings
+from discdash.tasks.config import Config
 
 
 def run_id(config: Config) -> str:
@@ -10,8 +12,6 @@ def run_id(config: Config) -> str:
     # Defaults are left out, so that a setting added later keeps existing runs' ids.
     identity = changed_settings(config) | config.resources()
     identity["corpus"] = corpus_digest(config.corpus)
-    if config.parse == "predicted":
-        from discdash.corpus.parses import predicted_syntax_digest
-
+    if config.uses_parser:
         identity["parser"] = predicted_syntax_digest(load_corpus(config.corpus).language)
     return digest_of([config.task, config.method_version, identity])

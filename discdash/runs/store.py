@@ -1,6 +1,6 @@
 """Runs on disk, shared by the pages, the command line and the API.
 
-A run is a folder: `run.json`, the weights in `model.npz`, and a Parquet table of per-example
+A run is a folder: `run.json`, the model's own files, and a Parquet table of per-example
 predictions for each evaluation. The folder, and each table added later, appears atomically.
 """
 
@@ -19,11 +19,14 @@ import pandas as pd
 
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
-from discdash.evaluation.scores import connective_summary, implicit_summary
 from discdash.files.paths import home
 from discdash.files.storage import atomic, digest_of, read_json, temporary_beside, write_json
-from discdash.runs.config import Config, config_from_dict, config_to_dict, model_class
+from discdash.runs.config import config_from_dict, config_to_dict
 from discdash.runs.identity import run_id
+from discdash.runs.models import damaged, load_model, save_model
+from discdash.tasks.config import Config
+from discdash.tasks.model import Model
+from discdash.tasks.registry import task_named
 
 FORMAT = 1
 
@@ -56,6 +59,11 @@ class Run:
     def task(self) -> str:
         return self.config.task
 
+    @property
+    def examples(self) -> tuple[object, ...]:
+        """Equal for two runs of a task that are scored on the same examples of a corpus."""
+        return tuple(getattr(self.config, name) for name in task_named(self.task).example_settings)
+
     def _table(self, split: str, corpus_digest: str | None) -> Path:
         return _table_path(self.folder, corpus_digest or self.corpus_digest, split)
 
@@ -83,15 +91,13 @@ class Run:
         return _read_table(*_stamped(self._table(split, corpus_digest))).copy(deep=False)
 
     def summary(self, split: str = "test", corpus_digest: str | None = None) -> dict[str, Any]:
-        predictions = self.predictions(split, corpus_digest)
-        if self.task == "implicit":
-            return implicit_summary(predictions, self.labels)
-        return connective_summary(predictions)
+        return task_named(self.task).summary(self.predictions(split, corpus_digest), self.labels)
 
-    def model(self) -> Any:
+    def model(self) -> Model:
         if self.imported:
             raise DiscdashError(f"{self.label} was imported as predictions, so it has no model.")
-        return _read_model(*_stamped(self.folder / "model.npz"), self.config)
+        files = frozenset(map(_stamped, self.folder.glob("[!.]*")))
+        return _read_model(self.folder, self.config, files, digest_of(self.config.resources()))
 
     def add_evaluation(self, corpus: Corpus, split: str, predictions: pd.DataFrame) -> None:
         if not self.folder.is_dir():
@@ -131,19 +137,12 @@ def _parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
     try:
         return pd.read_parquet(path, columns=columns)
     except (OSError, ValueError) as error:
-        raise _damaged(path.parents[1], error) from error
+        raise damaged(path.parents[1], error) from error
 
 
 @lru_cache(maxsize=4)
-def _read_model(path: Path, modified: int, config: Config) -> Any:
-    return model_class(config.task).load(path, config)
-
-
-def _damaged(folder: Path, error: Exception) -> DiscdashError:
-    return DiscdashError(
-        f"Run {folder.name} in {folder.parent} is damaged ({error}). "
-        f"Remove it with `discdash runs delete {folder.name}` and train it again."
-    )
+def _read_model(folder: Path, config: Config, *versions: object) -> Model:
+    return load_model(folder, config)
 
 
 def run_folder(identifier: str) -> Path:
@@ -164,7 +163,7 @@ def save_run(
     corpus: Corpus,
     labels: Sequence[str],
     predictions: Mapping[str, pd.DataFrame],
-    model: Any = None,
+    model: Model | None = None,
     *,
     label: str = "",
     seconds: float = 0.0,
@@ -172,8 +171,8 @@ def save_run(
 ) -> Run:
     """Store a run with its predictions by split.
 
-    A run without a model is an imported one: its `config` only says which task, corpus, scope and
-    level the predictions are for, and its `identifier` is a `digest_of` their content.
+    A run without a model is an imported one: its `config` only says which task, corpus and
+    examples the predictions are for, and its `identifier` is a `digest_of` their content.
     """
     record = {
         "format": FORMAT,
@@ -194,9 +193,9 @@ def save_run(
     }
     if not (folder := run_folder(identifier)).is_dir():
         with atomic(folder) as draft:
-            write_json(draft / "run.json", record)
             if model:
-                model.save(draft / "model.npz")
+                save_model(model, config, draft)
+            write_json(draft / "run.json", record)
             for split, table in predictions.items():
                 _write_table(draft, corpus, split, table)
     return open_run(identifier)
@@ -207,7 +206,7 @@ def open_run(identifier: str) -> Run:
     try:
         return _read_run(*_stamped(folder / "run.json"))
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise _damaged(folder, error) from error
+        raise damaged(folder, error) from error
 
 
 @lru_cache(maxsize=4096)

@@ -1,11 +1,11 @@
 """From a config to a stored run, and further evaluations of it."""
 
+import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from filelock import FileLock, Timeout
@@ -14,26 +14,27 @@ from threadpoolctl import threadpool_limits
 from discdash.collector import collector_paused
 from discdash.corpus.library import corpus_digest, corpus_names, load_corpus
 from discdash.corpus.model import Corpus, Document
+from discdash.corpus.parses import with_predicted_syntax
+from discdash.corpus.statistics import duplicate_warning
 from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
 from discdash.progress import Progress, silent, stage
-from discdash.runs.config import Config, model_class
+from discdash.representations.library import representation_names
 from discdash.runs.folds import FOLDS, hold_out_dev, partition, without
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, find_run, save_run
-from discdash.tasks.implicit.config import ImplicitConfig, lexical_settings, representation_choices
+from discdash.tasks.config import Config
+from discdash.tasks.model import Model
+from discdash.tasks.registry import task_named
 
 CROSS_VALIDATION = "cv"
+FOLDED_SPLITS = ("train", "dev", "test")
 
 
 def corpus_for(config: Config, corpus: str | None = None, progress: Progress = silent) -> Corpus:
     """The config's corpus, or another, with the syntax that the run sees."""
     loaded = load_corpus(corpus or config.corpus, progress)
-    if config.canonical().parse != "predicted":
-        return loaded
-    from discdash.corpus.parses import with_predicted_syntax
-
-    return with_predicted_syntax(loaded, progress)
+    return with_predicted_syntax(loaded, progress) if config.uses_parser else loaded
 
 
 def own_corpus(run: Run, progress: Progress = silent) -> Corpus:
@@ -53,7 +54,8 @@ def own_corpus(run: Run, progress: Progress = silent) -> Corpus:
 
 
 @contextmanager
-def _exclusively(name: str, progress: Progress) -> Iterator[None]:
+def _exclusively(name: str, progress: Progress) -> Iterator[Path]:
+    """Yield a folder for checkpoints, which is kept if the work is cut short."""
     lock = FileLock(cache_dir("locks") / f"{name}.lock")
     while True:
         try:
@@ -62,22 +64,23 @@ def _exclusively(name: str, progress: Progress) -> Iterator[None]:
         except Timeout:
             progress(0, "Waiting for another process that is doing the same work")
     try:
-        yield
+        yield (checkpoints := cache_dir("checkpoints") / name)
+        shutil.rmtree(checkpoints, ignore_errors=True)
     finally:
         lock.release()
 
 
 def _fit(
+    checkpoints: Path,
     config: Config,
-    train: Sequence[Document],
-    dev: Sequence[Document],
+    splits: tuple[list[Document], list[Document]],
     language: str,
     progress: Progress,
-) -> Any:
-    kind = model_class(config.task)
+) -> Model:
+    kind = task_named(config.task).model_class(config)
     # One thread gives the same result on any machine, and leaves other cores to other runs.
     with threadpool_limits(1, "blas"):
-        return kind.fit(config, list(train), list(dev), language, progress)
+        return kind.fit(config, *splits, language, progress, checkpoints)
 
 
 def train(config: Config, progress: Progress = silent) -> Run:
@@ -87,30 +90,19 @@ def train(config: Config, progress: Progress = silent) -> Run:
         return run
     if reason := config.obstacle(corpus):
         raise DiscdashError(reason)
-    config = replace(_anchored(config.canonical()), corpus=corpus.name)
+    config = replace(config.canonical().with_resources(_absolute), corpus=corpus.name)
     identifier = run_id(config)
-    with _exclusively(identifier, progress), collector_paused():
-        return find_run(config) or _train(identifier, config, progress)
+    with _exclusively(identifier, progress) as checkpoints, collector_paused():
+        return find_run(config) or _train(identifier, config, checkpoints, progress)
 
 
-def _anchored(config: Config) -> Config:
-    """The config with absolute paths, so that its run works from any folder."""
-
-    def absolute(name: str) -> str:
-        path = Path(name).expanduser()
-        is_path = name and name not in representation_choices() and path.exists()
-        return str(path.resolve()) if is_path else name
-
-    config = replace(config, encoder=absolute(config.encoder))
-    if not isinstance(config, ImplicitConfig):
-        return config
-    moved = (x._replace(representation=absolute(x.representation)) for x in config.lexicals)
-    return replace(config, **lexical_settings(moved))
+def _absolute(kind: str, name: str) -> str:
+    """A path made absolute, so that the run works from any folder."""
+    path = Path(name).expanduser()
+    return str(path.resolve()) if name not in representation_names() and path.exists() else name
 
 
-def _train(identifier: str, config: Config, progress: Progress) -> Run:
-    from discdash.corpus.statistics import duplicate_warning
-
+def _train(identifier: str, config: Config, checkpoints: Path, progress: Progress) -> Run:
     started = time.perf_counter()
     corpus = corpus_for(config, progress=stage(progress, 0.05, 0.1))
     warnings = [warning] if (warning := duplicate_warning(corpus)) else []
@@ -119,15 +111,13 @@ def _train(identifier: str, config: Config, progress: Progress) -> Run:
         training, dev = hold_out_dev(training)
         tuned_on = "its one training document" if training is dev else "a sixth of train, held out"
         warnings.append(f"The corpus has no dev split, so settings were tuned on {tuned_on}.")
-    model = _fit(config, training, dev, corpus.language, stage(progress, 0.1, 0.85))
+    model = _fit(checkpoints, config, (training, dev), corpus.language, stage(progress, 0.1, 0.85))
     predictions = _predict_splits(model, corpus, stage(progress, 0.85, 1))
-    if config.task == "implicit":
-        seen = {label for table in predictions.values() for label in table["gold"].unique()}
-        if unlearned := sorted(seen - set(model.labels)):
-            warnings.append(
-                f"No training example has the sense {', '.join(unlearned)}: it has no classifier, "
-                "and its examples count as errors."
-            )
+    if unlearned := sorted(_gold_labels(config, predictions) - set(model.labels)):
+        warnings.append(
+            f"No training example has the sense {', '.join(unlearned)}: it has no classifier, "
+            "and its examples count as errors."
+        )
     seconds = time.perf_counter() - started
     return save_run(
         identifier,
@@ -141,7 +131,7 @@ def _train(identifier: str, config: Config, progress: Progress) -> Run:
     )
 
 
-def _predict_splits(model: Any, corpus: Corpus, progress: Progress) -> dict[str, pd.DataFrame]:
+def _predict_splits(model: Model, corpus: Corpus, progress: Progress) -> dict[str, pd.DataFrame]:
     tables, count = {}, len(corpus.splits)
     for at, split in enumerate(corpus.splits):
         progress(at / count, f"Predicting {split}")
@@ -156,59 +146,47 @@ def evaluate(run: Run, corpus: str, progress: Progress = silent) -> Corpus:
     other = load_corpus(corpus, stage(progress, 0, 0.1))
     if all(run.has(split, other.digest) for split in other.splits):
         return other
-    if reason := _evaluation_obstacle(run.config, other):
+    if reason := run.config.scoring_obstacle(other):
         raise DiscdashError(reason)
     parsed = corpus_for(run.config, corpus, stage(progress, 0.1, 0.5))
     tables = _predict_splits(run.model(), parsed, stage(progress, 0.5, 1))
     if not tables:
         raise DiscdashError(f"{other.name} has no examples of the kind that this run classifies.")
-    if run.task == "implicit":
-        senses = {label for table in tables.values() for label in table["gold"].unique()}
-        if senses.isdisjoint(run.labels):
-            raise DiscdashError(
-                f"{other.name} has the senses {', '.join(sorted(senses))}, and this run knows "
-                f"none of them: it predicts {', '.join(run.labels)}."
-            )
+    if (senses := _gold_labels(run.config, tables)) and senses.isdisjoint(run.labels):
+        raise DiscdashError(
+            f"{other.name} has the senses {', '.join(sorted(senses))}, and this run knows "
+            f"none of them: it predicts {', '.join(run.labels)}."
+        )
     for split, table in tables.items():
         run.add_evaluation(other, split, table)
     return other
 
 
-def _evaluation_obstacle(config: Config, corpus: Corpus) -> str | None:
-    if isinstance(config, ImplicitConfig):
-        return config.syntax_obstacle(corpus)
-    # A config asks about the training split, which a corpus for testing need not have.
-    documents = tuple(replace(document, split="train") for document in corpus.documents)
-    return config.obstacle(replace(corpus, documents=documents))
+def _gold_labels(config: Config, tables: Mapping[str, pd.DataFrame]) -> set[str]:
+    if not task_named(config.task).predicts_labels:
+        return set()
+    return {label for table in tables.values() for label in table["gold"].unique()}
 
 
 def cross_validate(run: Run, progress: Progress = silent) -> None:
     """Add pooled out-of-fold predictions. Each fold does all its own fitting and tuning."""
     if run.imported:
         raise DiscdashError(f"{run.label} was imported as predictions and cannot be retrained.")
-    with _exclusively(f"{run.id}-cv", progress):
+    with _exclusively(f"{run.id}-cv", progress) as checkpoints:
         if run.has(CROSS_VALIDATION):
             return
         corpus = own_corpus(run)
-        documents = [each for each in corpus.documents if each.split in ("train", "dev", "test")]
+        documents = [each for each in corpus.documents if each.split in FOLDED_SPLITS]
         if len(documents) < FOLDS:
             raise DiscdashError(
                 f"Cross-validation needs {FOLDS} documents, and {corpus.name} has {len(documents)}."
             )
-        tables = []
+        tables, columns = [], list(run.predictions("train").columns)
         for at, fold in enumerate(partition(documents, FOLDS)):
             step = stage(progress, at / FOLDS, (at + 1) / FOLDS, f"Fold {at + 1} of {FOLDS}: ")
-            model = _fit(run.config, *hold_out_dev(without(documents, fold)), corpus.language, step)
-            tables.append(model.predict(fold).assign(fold=at))
-        run.add_evaluation(corpus, CROSS_VALIDATION, _pooled(tables, run))
-
-
-def _pooled(tables: Sequence[pd.DataFrame], run: Run) -> pd.DataFrame:
-    """A fold whose training part lacks a rare sense never predicts it."""
-    kinds = (("is", False), ("p", 0.0), ("q", 0.0)) if run.task == "implicit" else ()
-    absent = {f"{kind}:{label}": value for kind, value in kinds for label in run.labels}
-    columns = list(run.predictions("train").columns)
-    filled = [
-        table.assign(**{k: v for k, v in absent.items() if k not in table}) for table in tables
-    ]
-    return pd.concat([table[[*columns, "fold"]] for table in filled], ignore_index=True)
+            splits = hold_out_dev(without(documents, fold))
+            model = _fit(checkpoints / str(at), run.config, splits, corpus.language, step)
+            # A fold whose training part lacks a rare sense never predicts it.
+            table = task_named(run.task).completed(model.predict(fold), run.labels)
+            tables.append(table[columns].assign(fold=at))
+        run.add_evaluation(corpus, CROSS_VALIDATION, pd.concat(tables, ignore_index=True))

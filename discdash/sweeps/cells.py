@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
 from discdash.progress import Progress, silent, stage
-from discdash.runs.config import Config
 from discdash.runs.folds import FOLDS
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, find_run
 from discdash.runs.training import CROSS_VALIDATION
+from discdash.tasks.config import Config
 
 STATES = ("computed", "cached", "skipped", "failed")
 

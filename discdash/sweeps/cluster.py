@@ -11,19 +11,21 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
-from discdash.files.storage import digest_of
+from discdash.files.storage import atomic, digest_of
 from discdash.progress import Progress, stage
 from discdash.runs.identity import run_id
+from discdash.runs.models import MANIFEST
 from discdash.runs.store import save_run
 from discdash.sweeps import cluster_worker
 from discdash.sweeps.cells import Cell, Tally
 from discdash.sweeps.cluster_inputs import Shipment
+from discdash.tasks.model import Model
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_LOOKS = 2
@@ -142,16 +144,22 @@ def _receive(future: Any, cell: Cell) -> str:
 class _ReceivedModel:
     n_features: int
     chosen: dict[str, Any]
-    content: bytes
+    files: Mapping[str, bytes]
 
-    def save(self, path: Path) -> None:
-        path.write_bytes(self.content)
+    def save(self, folder: Path) -> None:
+        for name in json.loads(self.files[MANIFEST])["files"]:
+            with atomic(folder / name) as temporary:
+                temporary.write_bytes(self.files[name])
 
 
 def _store(cell: Cell, files: Mapping[str, bytes]) -> None:
     """Store the run under the user's own names for its corpus and vectors."""
     record, corpus = json.loads(files["run.json"]), load_corpus(cell.config.corpus)
-    read = (pd.read_parquet(io.BytesIO(files[name])) for name in files if name.endswith(".parquet"))
+    read = (
+        pd.read_parquet(io.BytesIO(files[name]))
+        for name in files
+        if name.startswith("evaluations/")
+    )
     tables = {table.attrs["split"]: table for table in read}
     run = save_run(
         run_id(cell.config),
@@ -159,7 +167,7 @@ def _store(cell: Cell, files: Mapping[str, bytes]) -> None:
         corpus,
         record["labels"],
         tables,
-        _ReceivedModel(record["n_features"], record["chosen"], files["model.npz"]),
+        cast(Model, _ReceivedModel(record["n_features"], record["chosen"], files)),
         seconds=record["seconds"],
         warnings=record["warnings"],
     )

@@ -37,7 +37,8 @@ def compute(sweep: str, request: Request, files: Mapping[str, bytes]) -> dict[st
     if failure := worker.compute(request, lambda share: None):
         return failure
     run = folder / "runs" / request["id"]
-    made = {file.name: file.read_bytes() for file in run.rglob("[!.]*") if file.is_file()}
+    written = filter(Path.is_file, run.rglob("[!.]*"))
+    made = {file.relative_to(run).as_posix(): file.read_bytes() for file in written}
     shutil.rmtree(run)
     return made
 

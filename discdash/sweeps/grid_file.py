@@ -11,12 +11,13 @@ from typing import Any
 
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.decoding import decode_text
-from discdash.runs.config import CONFIGS, config_from_dict
+from discdash.runs.config import config_from_dict
 from discdash.sweeps.cells import Cell
+from discdash.tasks.registry import TASKS, task_named
 
 MOST_CELLS = 10_000
 _SHARED = ("corpus", "cv")
-_EXAMPLE = 'such as [[implicit]] on one line and composition = ["concat", "product"] on the next'
+_WRITTEN_AS: dict[type, list[type]] = {tuple: [str, list], float: [int, float]}
 
 
 @dataclass(frozen=True)
@@ -58,17 +59,19 @@ def _grids(path: Path, text: str) -> list[tuple[str, dict[str, list[Any]]]]:
             "a Windows path in single quotes, and a list in square brackets."
         ) from None
     shared = {name: content.pop(name) for name in _SHARED if name in content}
+    headers = " or ".join(f"[[{task}]]" for task in TASKS)
+    example = f'{headers} on one line, then lines such as parse = ["corpus", "predicted"]'
     grids = []
     for task, tables in content.items():
         listed = tables if isinstance(tables, list) else [tables]
-        if task not in CONFIGS or not all(isinstance(each, dict) for each in listed):
+        if task not in TASKS or not all(isinstance(each, dict) for each in listed):
             raise DiscdashError(
                 f"{_place(path, text, task)}: {task!r} cannot stand here. Only corpus and cv come "
-                f"first; settings go under [[implicit]] or [[connectives]], {_EXAMPLE}."
+                f"first; settings go under {example}."
             )
         grids += [(task, _axes(task, shared | table, path, text)) for table in listed]
     if not grids:
-        raise DiscdashError(f"{path}: there is no grid. Add one, {_EXAMPLE}.")
+        raise DiscdashError(f"{path}: there is no grid. Add one: {example}.")
     return grids
 
 
@@ -94,9 +97,10 @@ def _check(task: str, name: str, value: Any) -> None:
         if not isinstance(value, bool):
             raise DiscdashError("cv is true or false, without quotes.")
         return
-    require_choice("setting", name, ["preset", *(field.name for field in fields(CONFIGS[task]))])
-    kinds = {"cutoff": (int,), "level": (int,), "extra": (str, list), "fuse": (str, list)}
-    if type(value) not in kinds.get(name, (str,)):
+    settings = fields(task_named(task).config_class)
+    usual = {"preset": str} | {field.name: type(field.default) for field in settings}
+    require_choice("setting", name, usual)
+    if type(value) not in _WRITTEN_AS.get(usual[name], [usual[name]]):
         raise DiscdashError(f"{value!r} is the wrong kind of value for {name}.")
     config_from_dict(task, {name: value})
 

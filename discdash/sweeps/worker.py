@@ -6,24 +6,27 @@ They speak JSON Lines. The process ends when its input closes, so it never outli
 import json
 import os
 import subprocess
-import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TextIO
 
-import discdash
 from discdash.errors import DiscdashError
+from discdash.jobs.processes import start_worker, throttled
+from discdash.progress import stage
+from discdash.runs.config import config_from_dict
+from discdash.runs.folds import FOLDS
+from discdash.runs.identity import run_id
+from discdash.runs.training import cross_validate, train
 
 Request = dict[str, Any]
 """task, settings, cv, and the id that the run must have."""
 
 _ATTEMPTS = 2
 _IDLE_SECONDS = 300
-_SECONDS_BETWEEN_REPORTS = 0.5
 _THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
 
@@ -31,15 +34,9 @@ class Worker:
     """Starts its process when needed, and again if the process is lost."""
 
     def __init__(self, home: Path, threads: int = 1, directory: Path | None = None) -> None:
-        # A checkout's dashboard runs without the package being installed.
-        search = [str(Path(discdash.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
-        self._environment = {
-            **{f"{library}_NUM_THREADS": str(threads) for library in _THREAD_SETTINGS},
-            **os.environ,
-            "PYTHONPATH": os.pathsep.join(filter(None, search)),
-            "DISCDASH_HOME": str(home),
-        }
-        self._directory = directory
+        limits = {f"{library}_NUM_THREADS": str(threads) for library in _THREAD_SETTINGS}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "ascii"}
+        self._start = partial(start_worker, __name__, home, limits, cwd=directory, **pipes)
         self._process: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
         self._closed = False
@@ -50,7 +47,9 @@ class Worker:
             with self._lock:
                 if self._closed:
                     return "The sweep was stopped."
-                process = self._process = self._running()
+                if self._process is None or self._process.poll() is not None:
+                    self._process = self._start()
+                process = self._process
             assert process.stdin and process.stdout
             with suppress(OSError, ValueError):  # it died in the middle of a line
                 print(json.dumps(request), file=process.stdin, flush=True)
@@ -60,19 +59,6 @@ class Worker:
                     report(message["share"])
             self._stop()
         return "Its process ended unexpectedly, twice, perhaps for lack of memory."
-
-    def _running(self) -> "subprocess.Popen[str]":
-        if self._process and self._process.poll() is None:
-            return self._process
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", "discdash.sweeps.worker"],
-            env=self._environment,
-            cwd=self._directory,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            encoding="ascii",
-            start_new_session=True,  # Ctrl-C goes to the sweep, which then stops its workers
-        )
 
     def _stop(self) -> None:
         """Every write is atomic, so work may stop at any moment."""
@@ -91,19 +77,9 @@ class Worker:
 
 
 def _compute(request: Request, replies: TextIO) -> None:
-    from discdash.progress import stage
-    from discdash.runs.config import config_from_dict
-    from discdash.runs.folds import FOLDS
-    from discdash.runs.identity import run_id
-    from discdash.runs.training import cross_validate, train
-
-    reported = 0.0
-
+    @throttled
     def report(share: float, message: str) -> None:
-        nonlocal reported
-        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-            reported = time.monotonic()
-            print(json.dumps({"share": float(share)}), file=replies, flush=True)
+        print(json.dumps({"share": share}), file=replies, flush=True)
 
     config = config_from_dict(request["task"], request["settings"])
     if run_id(config) != request["id"]:

@@ -4,6 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
+from ufal import udpipe
+
 from discdash.errors import DiscdashError
 from discdash.files.paths import data_dir, home
 from discdash.files.storage import atomic
@@ -40,17 +42,26 @@ def required_parser_file(language: str) -> Path:
 
 def add_parser(language: str, source: Path) -> None:
     """Keep a copy of a model, once it has shown that it can tokenize, tag and parse."""
-    from discdash.syntax.parser import load_parser
-
     language = language.lower()
     if not _LANGUAGE.fullmatch(language):
         raise DiscdashError(
             f"{language!r} is not a language code. Use the corpus's own, such as en, it or pt-br."
         )
-    parser = load_parser(source)
-    parser.parse_tokens([form for form, _, _ in words] for words in parser.words("A test."))
+    if not (source := source.expanduser()).is_file():
+        raise DiscdashError(
+            f"There is no parser model at {source}. Give the path of a .udpipe file."
+        )
+    model, error = udpipe.Model.load(str(source)), udpipe.ProcessingError()
+    if model is not None:
+        usual = udpipe.Pipeline.DEFAULT
+        udpipe.Pipeline(model, "tokenize", usual, usual, "conllu").process("A test.", error)
+    if model is None or error.occurred():
+        raise DiscdashError(
+            f"{source} is not a UDPipe 1 model that can tokenize, tag and parse. "
+            "Use a complete UDPipe model."
+        )
     with atomic(home() / "parsers" / f"{language}.udpipe") as draft:
-        shutil.copyfile(parser.file, draft)
+        shutil.copyfile(source, draft)
 
 
 def remove_parser(language: str) -> None:

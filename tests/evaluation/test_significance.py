@@ -6,13 +6,9 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 from discdash.errors import DiscdashError
-from discdash.evaluation.scores import connective_scores, implicit_scores
-from discdash.evaluation.significance import (
-    connective_difference,
-    implicit_difference,
-    stratified_folds,
-    wilcoxon_p,
-)
+from discdash.evaluation.significance import stratified_folds, wilcoxon_p
+from discdash.tasks.connectives.scores import connective_difference, connective_scores
+from discdash.tasks.implicit.scores import implicit_difference, implicit_scores
 
 
 @pytest.mark.parametrize("sense", ["Temporal", "all"])

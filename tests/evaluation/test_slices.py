@@ -1,13 +1,16 @@
+import pandas as pd
 import pytest
 from prediction_tables import LABELS, connective_table, implicit_table
 from sklearn import metrics
 
 from discdash.evaluation import slices
+from discdash.tasks.registry import task_named
 
+IMPLICIT, CONNECTIVES = task_named("implicit"), task_named("connectives")
 VIEWS = {
-    "connectives": slices.with_outcomes(connective_table()),
-    "one sense": slices.with_outcomes(implicit_table(), "Temporal"),
-    "all senses": slices.with_outcomes(implicit_table()),
+    "connectives": CONNECTIVES.with_outcomes(connective_table()),
+    "one sense": IMPLICIT.with_outcomes(implicit_table(), "Temporal"),
+    "all senses": IMPLICIT.with_outcomes(implicit_table()),
 }
 
 
@@ -19,13 +22,17 @@ def test_every_bar_leads_to_as_many_rows_as_it_counts(view, by):
     for bar in counts.to_dict("records"):
         rows = slices.rows_behind(labelled, outcome=bar["outcome"], **{by: bar[by]})
         assert len(rows) == bar["count"]
-    assert counts["count"].sum() == labelled.outcome.isin(slices.ERRORS).sum() > 0
+    assert counts["count"].sum() == slices.is_error(labelled).sum() > 0
 
 
 def test_rates_are_out_of_the_examples_that_could_go_wrong_that_way():
     rows = VIEWS["connectives"].query("connective == 'when'")
     matrix = metrics.confusion_matrix(rows.gold, rows.predicted, normalize="true") * 100
-    rates = slices.error_counts(VIEWS["connectives"]).set_index(["connective", "outcome"]).rate
+    rates = (
+        slices.error_counts(VIEWS["connectives"], "connective")
+        .set_index(["connective", "outcome"])
+        .rate
+    )
     assert rates["when", slices.FALSE_POSITIVE] == pytest.approx(matrix[0, 1])
     assert rates["when", slices.MISS] == pytest.approx(matrix[1, 0])
 
@@ -33,15 +40,18 @@ def test_rates_are_out_of_the_examples_that_could_go_wrong_that_way():
 def test_worst_groups_come_first_and_faultless_ones_not_at_all():
     table = connective_table().head(4)
     table = table.assign(connective=["and", "so", "so", "but"], gold=True)
-    labelled = slices.with_outcomes(table.assign(predicted=[False, False, False, True]))
-    assert slices.worst_groups(slices.error_counts(labelled)) == ["so", "and"]
+    labelled = CONNECTIVES.with_outcomes(table.assign(predicted=[False, False, False, True]))
+    assert slices.worst_groups(slices.error_counts(labelled, "connective"), "connective") == [
+        "so",
+        "and",
+    ]
 
 
 @pytest.mark.parametrize(
     ("length", "band"), [(1, "1-10"), (10, "1-10"), (11, "11-20"), (51, "51+")]
 )
 def test_length_bands(length, band):
-    assert set(slices.with_outcomes(implicit_table().assign(length=length)).length_band) == {band}
+    assert set(IMPLICIT.with_outcomes(implicit_table().assign(length=length)).length_band) == {band}
 
 
 def test_slice_scores_equal_scikit_learn():
@@ -67,14 +77,26 @@ def test_confusion_equals_scikit_learn_and_keeps_unlearned_senses():
 
 def test_agreement_names_the_run_that_is_right():
     a, b = connective_table(seed=1), connective_table(seed=2)
-    first, second = slices.with_agreement(a, b)
-    rows = slices.rows_behind(second, agreement="only first right")
+    first = slices.with_agreement(*map(CONNECTIVES.with_outcomes, CONNECTIVES.paired(a, b)))
+    rows = slices.rows_behind(first, agreement="only A right")
     assert list(rows.index) == list(a.index[(a.predicted == a.gold) & (b.predicted != b.gold)])
     counts = slices.agreement_counts(first)
     assert tuple(counts.agreement) == slices.AGREEMENTS and counts["count"].sum() == len(a)
 
 
 def test_an_empty_split_gives_empty_tables():
-    labelled = slices.with_outcomes(implicit_table().head(0))
-    assert slices.error_counts(labelled).empty and slices.slice_scores(labelled, "genre").empty
+    labelled = IMPLICIT.with_outcomes(implicit_table().head(0))
+    assert (
+        slices.error_counts(labelled, "genre").empty
+        and slices.slice_scores(labelled, "genre").empty
+    )
     assert slices.confusion(labelled, LABELS)["count"].sum() == 0
+
+
+def test_an_example_with_several_kinds_of_error_counts_under_each():
+    table = pd.DataFrame({"genre": "news", "a": [True, True, False, False], "b": [True, False] * 2})
+    labelled = table.assign(outcome=slices.outcomes({"wrong a": table.a, "wrong b": table.b}))
+    counts = slices.error_counts(labelled, "genre")[["outcome", "count", "n"]]
+    assert counts.to_numpy().tolist() == [["wrong a", 2, 4], ["wrong b", 2, 4]]
+    assert list(slices.rows_behind(labelled, outcome="wrong b").index) == [0, 2]
+    assert slices.slice_scores(labelled.assign(doc="d"), "genre").value.item() == 25

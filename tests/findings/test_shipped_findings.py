@@ -1,3 +1,4 @@
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -46,7 +47,8 @@ def test_recomputed_cells_have_not_drifted(gum, paper, label):
         each for each in read_findings(shipped_path(paper))["cells"] if each["label"] == label
     ]
     splits = [split for split in ("train", "dev", "test") if split in cell]
-    again = cell_record(train(config_of(paper, cell)), splits)
+    preset = import_module(f"discdash.findings.{PAPERS[paper].module}.preset")
+    again = cell_record(train(config_of(paper, cell)), splits, preset.cell_scores)
     assert again["features"] == cell["features"], REBUILD
     # Another processor's rounding may flip an example or two, which moves a rare sense's F1 most.
     headline, tolerance = ("all", 0.75) if paper == "braud-denis" else ("span_f1", 0.3)

@@ -14,13 +14,14 @@ from discdash.corpus.formats.sources import files_from_uploads
 from discdash.corpus.library import load_corpus
 from discdash.corpus.serialization import make_corpus
 from discdash.errors import DiscdashError
-from discdash.evaluation.significance import connective_difference, implicit_difference
 from discdash.runs.exchange.exports import export_predictions
 from discdash.runs.exchange.imports import import_predictions
 from discdash.runs.store import list_runs, open_run
 from discdash.runs.training import cross_validate, train
 from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.connectives.scores import connective_difference
 from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.scores import implicit_difference
 
 HEADER = (
     "doc\tunit1_toks\tunit2_toks\tunit1_txt\tunit2_txt\tu1_raw\tu2_raw\ts1_toks\ts2_toks\t"

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Grid
-from discdash.findings.claims import MARGIN, Claim, Comparison, System, difference, mean_f1
+from discdash.findings.claims import MARGIN, Claim, Inequality, System, difference, mean_f1
 
 EXPANSION = "Expansion"
 PEAK = 1000
 
 
-def _gap(text: str, first: System, second: System, **bounds: float) -> Comparison:
+def _gap(text: str, first: System, second: System, **bounds: float) -> Inequality:
     return difference(text, [mean_f1(first)], [mean_f1(second)], **bounds or {"above": 0})
 
 
@@ -108,11 +108,11 @@ def _about_clusters(grid: Grid, pairs: System) -> list[Claim]:
     def brown(size: int, composition: str) -> System:
         return grid.best(words="all", kind=BROWN, size=size, composition=composition)
 
-    def step(composition: str, better: int, worse: int) -> Comparison:
+    def step(composition: str, better: int, worse: int) -> Inequality:
         first, second = (_only(brown(size, composition), others) for size in (better, worse))
         return _gap(f"{better:,} − {worse:,} clusters, {composition}", first, second)
 
-    def against_pairs(sense: str, **bounds: float) -> Comparison:
+    def against_pairs(sense: str, **bounds: float) -> Inequality:
         first, second = (_only(each, [sense]) for each in (brown(3200, "product"), pairs))
         return _gap(f"Brown 3,200 product − one-hot product, {sense}", first, second, **bounds)
 

@@ -9,19 +9,18 @@ from typing import Any
 import pandas as pd
 
 from discdash.corpus.model import Corpus, ordered_labels
-from discdash.evaluation.scores import ALL_SENSES
-from discdash.evaluation.significance import implicit_difference
 from discdash.findings.braud_denis.claims import claims_about
 from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Entry, Grid
 from discdash.findings.claims import Claim, System
-from discdash.findings.study import Study, cell_record, rounded, sense_scores
+from discdash.findings.study import Score, Study, cell_record, rounded, scores_by
 from discdash.representations.coverage import coverage_table
 from discdash.representations.library import SHIPPED, describe
-from discdash.runs.config import Config
 from discdash.runs.store import Run
+from discdash.tasks.config import Config
 from discdash.tasks.implicit.arguments import pairs_of
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of
+from discdash.tasks.implicit.scores import ALL_SENSES, implicit_difference, implicit_scores
 
 # With one word per argument, the segment normalizations equal the plain ones.
 VARIANTS = (
@@ -69,9 +68,10 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
         "coverage": _coverage(corpus, names, syntax),
         "examples": _example_counts(corpus),
         "cells": [
-            cell_record(entry.run, ("dev", "test")) | entry.traits() for entry in grid.entries
+            cell_record(entry.run, ("dev", "test"), cell_scores) | entry.traits()
+            for entry in grid.entries
         ]
-        + [cell_record(run, ("dev", "test")) for run in further],
+        + [cell_record(run, ("dev", "test"), cell_scores) for run in further],
         "lexical": _table(_lexical_rows(grid), grid),
         "extra": _table(enriched, grid),
     }
@@ -160,7 +160,7 @@ def _table(rows: Rows, grid: Grid) -> list[dict[str, Any]]:
             "row": name,
             "words": words,
             "chosen": {sense: run.label for sense, run in rows[name, words].items()},
-            "f1": sense_scores(table, grid.labels),
+            "f1": cell_scores(table, grid.labels),
             "difference": {},
             "p": {},
         }
@@ -200,3 +200,9 @@ def _example_counts(corpus: Corpus) -> list[dict[str, Any]]:
     return [
         {"sense": sense} | {split: counts[split][sense] for split in SPLITS} for sense in senses
     ]
+
+
+def cell_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Score]:
+    """Each sense's binary F1, and their mean."""
+    scores = implicit_scores(predictions, labels).query("metric in ('f1', 'mean_f1')")
+    return scores_by(scores, "sense")

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from discdash.evaluation.scores import ALL_SENSES
 from discdash.findings import published
 from discdash.findings.store import Findings
 from discdash.findings.wording import Table, numbers_of, p_value, with_interval
+from discdash.tasks.implicit.scores import ALL_SENSES
 
 MEAN = "Mean"
 WORDS = {"all": "all words", "heads": "heads"}

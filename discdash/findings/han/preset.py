@@ -9,14 +9,15 @@ import pandas as pd
 
 from discdash.errors import DiscdashError
 from discdash.evaluation.bootstrap import percent
-from discdash.evaluation.significance import connective_difference
-from discdash.evaluation.slices import FALSE_POSITIVE, MISS, error_counts, with_outcomes
-from discdash.findings.claims import MARGIN, Claim, Comparison, Counts, Term, difference, mean_f1
-from discdash.findings.study import Study, cell_record, rounded
+from discdash.evaluation.slices import FALSE_POSITIVE, MISS, error_counts
+from discdash.findings.claims import MARGIN, Claim, Counts, Inequality, Term, difference, mean_f1
+from discdash.findings.study import Score, Study, cell_record, rounded, scores_by
 from discdash.progress import stage
 from discdash.runs.store import Run
 from discdash.runs.training import CROSS_VALIDATION, corpus_for
 from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.connectives.scores import connective_difference, connective_scores
+from discdash.tasks.registry import task_named
 
 PTB_GOLD, PTB_PREDICTED = "li, PTB gold", "li, PTB predicted"
 UD_GOLD, UD_PREDICTED = "li, UD gold", "li, UD predicted"
@@ -51,7 +52,8 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
     tables = {
         "test": {"connectives": summary["n"], "candidates": summary["candidates"]},
         "cells": [
-            {"row": name} | cell_record(run, ("train", "test")) for name, run in runs.items()
+            {"row": name} | cell_record(run, ("train", "test"), cell_scores)
+            for name, run in runs.items()
         ],
         "changes": _changes(runs),
         "errors": [row for name in PLOTTED if name in runs for row in _errors(name, runs[name])],
@@ -86,7 +88,7 @@ def _changes(runs: Mapping[str, Run]) -> list[dict[str, Any]]:
 
 def _errors(name: str, run: Run) -> list[dict[str, Any]]:
     """Test errors for each connective that has any."""
-    counts = error_counts(with_outcomes(run.predictions()))
+    counts = error_counts(task_named(run.task).with_outcomes(run.predictions()), "connective")
     table = counts.pivot_table("count", "connective", "outcome", aggfunc="sum")
     return [
         {"row": name, "connective": form, "false_positives": int(wrong), "misses": int(missed)}
@@ -101,13 +103,13 @@ def _claims(runs: Mapping[str, Run]) -> list[Claim]:
     def score(name: str, split: str = CROSS_VALIDATION) -> list[Term]:
         return mean_f1({"connective": runs[name]} if name in runs else {}, split)
 
-    def no_worse(first: str, second: str) -> Comparison:
+    def no_worse(first: str, second: str) -> Inequality:
         return difference(f"{first} − {second}", [score(first)], [score(second)], above=-MARGIN)
 
-    def shared(other: str) -> Comparison:
+    def shared(other: str) -> Inequality:
         pair = [runs[PTB_GOLD], runs[other]] if {PTB_GOLD, other} <= set(runs) else []
         text = f"% of errors per connective that {PTB_GOLD} and {other} have in common"
-        return Comparison(text, pair, partial(_shared_errors, pair), above=SHARED_ERRORS)
+        return Inequality(text, pair, partial(_shared_errors, pair), above=SHARED_ERRORS)
 
     gold = [runs[PTB_GOLD], runs[UD_GOLD]] if {PTB_GOLD, UD_GOLD} <= set(runs) else []
     saved = 100 * (1 - gold[1].n_features / gold[0].n_features) if gold else 0.0
@@ -121,7 +123,7 @@ def _claims(runs: Mapping[str, Run]) -> list[Claim]:
             "features",
             f"UD tags need about {FEWER_FEATURES}% fewer features.",
             [
-                Comparison(
+                Inequality(
                     f"% fewer features in {UD_GOLD} than in {PTB_GOLD}",
                     gold,
                     saved,
@@ -172,3 +174,7 @@ def _shared_errors(pair: Sequence[Run]) -> Counts:
         return np.where(total > 0, percent(2 * common, total), 100)[:, None]
 
     return pd.concat(counts, axis=1), overlap
+
+
+def cell_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Score]:
+    return scores_by(connective_scores(predictions), "metric")

@@ -6,41 +6,35 @@ from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
-from discdash.runs.config import Config, config_from_dict, config_to_dict
-from discdash.runs.exchange.connectives import connective_tables
-from discdash.runs.exchange.implicit import implicit_tables
-from discdash.runs.exchange.prediction_files import Matching, read_prediction_file
+from discdash.runs.config import config_from_dict, config_to_dict
 from discdash.runs.store import Run, save_run
-from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.prediction_files import Matching, read_prediction_file
+from discdash.tasks.registry import task_named
 
 
 def import_predictions(
     files: Sequence[SourceFile],
     corpus: str = "",
     label: str = "",
-    scope: str = "all",
-    level: int = 1,
+    **settings: object,
 ) -> Run:
     """Each split that the files touch is scored. The same predictions give the same run.
 
-    `scope` and `level` say which relations, and which senses, the predictions are for.
+    Those `settings` that are among the task's `example_settings` say which examples are scored.
     """
     target = load_corpus(corpus)
     read = [read_prediction_file(file) for file in files]
     tasks = {each.task for each in read}
     if len(tasks) != 1:
         raise DiscdashError(
-            "A run has one task. Give the files of relations or those of connectives, not both."
+            "A run has one task. Import the files of each task on their own."
             if tasks
             else "There is no file of predictions to import."
         )
-    settings = {"scope": scope, "level": level} if tasks == {"implicit"} else {}
-    config: Config = config_from_dict(tasks.pop(), {"corpus": target.name, **settings})
-    matching = Matching(target)
-    if isinstance(config, ImplicitConfig):
-        labels, tables = implicit_tables(read, matching, config)
-    else:
-        labels, tables = ["connective"], connective_tables(read, matching)
+    task = task_named(name := str(tasks.pop()))
+    own = {setting: settings[setting] for setting in task.example_settings if setting in settings}
+    config = config_from_dict(name, {"corpus": target.name, **own})
+    labels, tables = task.imported_tables(read, matching := Matching(target), config)
     content = {split: table.to_csv(lineterminator="\n") for split, table in tables.items()}
     identity = config_to_dict(config) | {"corpus": target.digest}
     return save_run(

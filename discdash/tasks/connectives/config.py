@@ -6,6 +6,9 @@ from typing import ClassVar, Self
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import training_obstacle
 from discdash.errors import DiscdashError, require_choice
+from discdash.representations import encoders
+from discdash.syntax.parser_files import parser_file
+from discdash.tasks.config import Config, Rename
 from discdash.tasks.connectives.features import FEATURE_SETS
 
 CHOICES: dict[str, dict[str, str]] = {
@@ -34,11 +37,9 @@ _LAYER_NAMES = {
 
 
 @dataclass(frozen=True)
-class ConnectiveConfig:
+class ConnectiveConfig(Config):
     task: ClassVar[str] = "connectives"
-    method_version: ClassVar[int] = 1
 
-    corpus: str = ""
     features: str = "li"
     syntax: str = ""  # unless given, UD where the feature set allows it
     parse: str = "corpus"
@@ -46,6 +47,7 @@ class ConnectiveConfig:
     encoder: str = ""  # a pretrained model whose vector of the candidate joins the features
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name, value in vars(self).items():
             if not isinstance(value, str):
                 raise DiscdashError(f"The setting {name} takes one string, and not {value!r}.")
@@ -89,27 +91,23 @@ class ConnectiveConfig:
         return " · ".join(parts)
 
     def resources(self) -> dict[str, str]:
-        if not self.encoder:
-            return {}
-        from discdash.representations.encoders import encoder_digest
+        return {"encoder": encoders.encoder_digest(self.encoder)} if self.encoder else {}
 
-        return {"encoder": encoder_digest(self.encoder)}
+    def with_resources(self, rename: Rename) -> Self:
+        return replace(self, encoder=self.encoder and rename("encoder", self.encoder))
 
     def obstacle(self, corpus: Corpus) -> str | None:
-        """Why this experiment cannot run on a corpus, or `None` if it can."""
         if not any(document.connectives for document in corpus.documents):
             return f"The corpus {corpus.name} marks no explicit connectives."
         if reason := training_obstacle(corpus):
             return reason
         if not any(document.connectives for document in corpus.split("train")):
             return f"The training split of {corpus.name} marks no explicit connectives."
-        if self.encoder:
-            from discdash.representations.encoders import missing_reason
-
-            if reason := missing_reason():
-                return reason
-        if self.parse == "predicted" and self.layers:
-            return _parser_obstacle(corpus)
+        if self.encoder and (reason := encoders.missing_reason()):
+            return reason
+        if self.uses_parser:
+            lack = f"There is no parser for the language of {corpus.name} ({corpus.language})."
+            return None if parser_file(corpus.language) else lack
         missing = [_LAYER_NAMES[layer] for layer in self.layers if layer not in corpus.layers]
         if missing:
             return (
@@ -117,16 +115,3 @@ class ConnectiveConfig:
                 "Choose predicted parses, another framework or another feature set."
             )
         return None
-
-
-def _parser_obstacle(corpus: Corpus) -> str | None:
-    from discdash.syntax.parser_files import parser_file
-
-    if parser_file(corpus.language) is None:
-        return f"There is no parser for the language of {corpus.name} ({corpus.language})."
-    return None
-
-
-def best_preset(corpus: str = "") -> ConnectiveConfig:
-    """The strongest configuration on GUM dev that needs no optional extra."""
-    return ConnectiveConfig(corpus=corpus, **PRESETS["best"])

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from discdash.progress import Progress
+from discdash.representations import encoders
 from discdash.tasks.connectives.candidates import Candidate
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.connectives.features import FEATURE_SETS
@@ -74,10 +75,8 @@ def contextual_vectors(
     candidates: Sequence[Candidate], encoder: str, progress: Progress
 ) -> np.ndarray:
     """One row per candidate, of which there is at least one: its words' mean state."""
-    from discdash.representations.encoders import load_encoder
-
     items = []
     occurrences = (candidate.occurrence for candidate in candidates)
     for words, group in groupby(occurrences, key=lambda each: each.sentence.forms):
         items.append((words, [(each.start, each.end) for each in group]))
-    return np.vstack(load_encoder(encoder).span_vectors(items, progress))
+    return np.vstack(encoders.load_encoder(encoder).span_vectors(items, progress))

@@ -1,9 +1,7 @@
 """A trained connective identifier: a candidate list and a logistic regression."""
 
-import zipfile
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -13,9 +11,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit
 
-from discdash.corpus.model import Document, Span
+from discdash.corpus.model import Document, Span, Verdict
 from discdash.errors import DiscdashError
-from discdash.files.storage import read_bundle, write_bundle
+from discdash.learning.memory import require_memory
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.connectives.candidates import (
     Candidate,
@@ -31,9 +29,8 @@ from discdash.tasks.connectives.matrix import (
     learn_features,
     one_hot,
 )
-from discdash.tasks.implicit.blocks.base import require_memory
+from discdash.tasks.model import WEIGHTS, read_weights, write_weights
 
-FORMAT_VERSION = 1
 ENCODER_LENGTH = 6.0
 """The typical length of a standardised contextual vector; a one-hot feature's is 1."""
 BIAS = "any candidate (bias)"
@@ -77,6 +74,7 @@ class ConnectiveModel:
         dev: Sequence[Document],
         language: str = "en",
         progress: Progress = silent,
+        checkpoints: Path | None = None,
     ) -> Self:
         known = CandidateList.from_training(train, language)
         examples = known.find(train)
@@ -141,6 +139,12 @@ class ConnectiveModel:
                 rows.append((document.id, *span, document.genre, head, length, *outcome))
         return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
+    def annotate(self, document: Document) -> Document:
+        rows = self.predict([document]).query("candidate").to_dict("records")
+        verdicts = tuple(Verdict((row["start"], row["end"]), row["probability"]) for row in rows)
+        spans = tuple((row["start"], row["end"]) for row in rows if row["predicted"])
+        return replace(document, connectives=spans, verdicts=verdicts)
+
     def _encoder_scores(self, candidates: Sequence[Candidate], progress: Progress) -> np.ndarray:
         if not self.config.encoder or not candidates:
             return np.zeros(len(candidates))
@@ -159,9 +163,8 @@ class ConnectiveModel:
             parts.append((f"context as read by {self.config.encoder}", score))
         return sorted([*parts, (BIAS, self.bias)], key=lambda part: -abs(part[1]))
 
-    def save(self, path: Path) -> None:
+    def save(self, folder: Path, name: str = WEIGHTS) -> None:
         header = {
-            "format": FORMAT_VERSION,
             "language": self.candidates.language,
             "forms": sorted(self.candidates.forms),
             "features": self.features,
@@ -171,20 +174,13 @@ class ConnectiveModel:
         arrays = {"weights": self.weights}
         if self.centre is not None:
             arrays["centre"] = self.centre
-        write_bundle(path, header, arrays, compress=True)
+        write_weights(folder / name, header, arrays)
 
     @classmethod
-    def load(cls, path: Path, config: ConnectiveConfig) -> Self:
-        try:
-            header, arrays = read_bundle(path)
-            if header["format"] > FORMAT_VERSION:
-                raise DiscdashError(f"{path} was saved by a newer discdash. Upgrade to use it.")
-            known = CandidateList(frozenset(map(tuple, header["forms"])), header["language"])
-            stored = header["features"], arrays["weights"], header["bias"], header["chosen"]
-        except (KeyError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise DiscdashError(
-                f"{path} is damaged, or is not a connective model. Train the model again."
-            ) from error
+    def load(cls, folder: Path, config: ConnectiveConfig, name: str = WEIGHTS) -> Self:
+        header, arrays = read_weights(folder / name)
+        known = CandidateList(frozenset(map(tuple, header["forms"])), header["language"])
+        stored = header["features"], arrays["weights"], header["bias"], header["chosen"]
         return cls(config, known, *stored, arrays.get("centre"))
 
 

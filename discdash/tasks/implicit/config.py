@@ -1,7 +1,7 @@
 """The settings of an implicit-relation run, and the values that each may take."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 from discdash.corpus.model import Corpus
@@ -9,12 +9,15 @@ from discdash.corpus.splits import training_obstacle
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.storage import digest_of
 from discdash.representations import encoders
+from discdash.representations.base import Embedding
 from discdash.representations.library import (
+    load_representation,
     representation_digest,
     representation_names,
     require_known,
 )
 from discdash.syntax.parser_files import parser_file
+from discdash.tasks.config import Config, Rename
 from discdash.tasks.implicit.examples import examples_of
 from discdash.tasks.implicit.lexicons import lexicon_digest, missing_lexicons, missing_message
 from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
@@ -126,11 +129,10 @@ def lexical_settings(lexicals: Iterable[Lexical]) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ImplicitConfig:
+class ImplicitConfig(Config):
     """What to train for implicit relations. `CHOICES` lists each field's values."""
 
     task: ClassVar[str] = "implicit"
-    method_version: ClassVar[int] = 1
 
     corpus: str = ""
     representation: str = "onehot"
@@ -147,7 +149,7 @@ class ImplicitConfig:
     arguments: str = "both"
     scope: str = "all"
     level: int = 1
-    fuse: tuple[str, ...] = ()
+    fuse: tuple[str, ...] = field(default=(), metadata={"repeated option": True})
     encoder: str = encoders.DEFAULT_ENCODER
 
     def __post_init__(self) -> None:
@@ -193,7 +195,6 @@ class ImplicitConfig:
         return needed
 
     def canonical(self) -> Self:
-        """The same run with every setting that has no effect at its default."""
         uses_heads = any(each.words == "heads" for each in self.lexicals)
         return replace(
             self,
@@ -229,9 +230,10 @@ class ImplicitConfig:
             "level": "level {}",
             "encoder": "{}",
         }
-        for field in fields(config):
-            if field.name in wording and (value := getattr(config, field.name)) != field.default:
-                parts.append(wording[field.name].format(value))
+        for setting in fields(config):
+            name, value = setting.name, getattr(config, setting.name)
+            if name in wording and value != setting.default:
+                parts.append(wording[name].format(value))
         return " · ".join(parts)
 
     def resources(self) -> dict[str, str]:
@@ -246,8 +248,18 @@ class ImplicitConfig:
                 found[f"lexicon {lexicon}"] = lexicon_digest(lexicon)
         return found
 
+    def with_resources(self, rename: Rename) -> Self:
+        def renamed(lexical: Lexical) -> Lexical:
+            if lexical.representation in ("onehot", *ENCODER_REPRESENTATIONS):
+                return lexical
+            return lexical._replace(representation=rename("representation", lexical.representation))
+
+        for lexicon in filter(None, (TEMPLATES[name].lexicon for name in self.extra)):
+            rename("lexicon", lexicon)  # which keeps its name, but has to be there
+        encoder = rename("encoder", self.encoder) if self.uses_encoder else self.encoder
+        return replace(self, encoder=encoder, **lexical_settings(map(renamed, self.lexicals)))
+
     def obstacle(self, corpus: Corpus) -> str | None:
-        """Why this run cannot be trained on `corpus` in this installation, if it cannot."""
         if self.uses_encoder and (reason := encoders.missing_reason()):
             return reason
         if missing := missing_lexicons(self.extra):
@@ -258,13 +270,12 @@ class ImplicitConfig:
                 "Use it with onehot or Brown clusters, or use the maxent classifier."
             )
         return (
-            self.syntax_obstacle(corpus) or training_obstacle(corpus) or self._data_obstacle(corpus)
+            self.scoring_obstacle(corpus)
+            or training_obstacle(corpus)
+            or self._data_obstacle(corpus)
         )
 
     def _dense_representation(self) -> str | None:
-        from discdash.representations.base import Embedding
-        from discdash.representations.library import load_representation
-
         for name in (each.representation for each in self.lexicals):
             if name in ENCODER_REPRESENTATIONS or (
                 name != "onehot" and isinstance(load_representation(name), Embedding)
@@ -272,9 +283,9 @@ class ImplicitConfig:
                 return name
         return None
 
-    def syntax_obstacle(self, corpus: Corpus) -> str | None:
+    def scoring_obstacle(self, corpus: Corpus) -> str | None:
         has_parser = parser_file(corpus.language) is not None
-        if self.canonical().parse == "predicted":
+        if self.uses_parser:
             if has_parser:
                 return None
             return (

@@ -1,7 +1,7 @@
 """Which pairs of arguments an experiment learns from, and their labels."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from discdash.corpus.model import Document, Relation
 
@@ -39,8 +39,27 @@ def relation_at(document: Document, index: int) -> Relation:
 
 
 def adjacent_pairs(document: Document) -> list[Relation]:
-    """Adjacent sentences where no connective stands at the start of the second."""
-    return [_sentence_pair(document, second) for second in _unmarked_sentences(document)]
+    """Adjacent sentences of a paragraph where no connective stands at the start of the second."""
+    apart = {*document.paragraph_starts, *(x + step for x in document.headings for step in (0, 1))}
+    return [_sentence_pair(document, at) for at in _unmarked_sentences(document) if at not in apart]
+
+
+def with_answers(
+    document: Document,
+    pairs: Iterable[Relation],
+    labels: Sequence[str],
+    probabilities: Iterable[Iterable[float]],
+) -> Document:
+    """The document with a model's answers on `pairs` in place of its own unmarked relations."""
+    relations = [x for x in document.relations if x.type not in ("implicit", "entrel", "norel")]
+    for pair, row in zip(pairs, probabilities, strict=True):
+        shares = dict(zip(labels, map(float, row), strict=True))
+        best = max(shares, key=shares.__getitem__)
+        kind, senses = ("norel", ()) if best == NO_RELATION else ("implicit", (best,))
+        relations.append(
+            replace(pair, type=kind, senses=senses, probabilities=shares, origin="predicted")
+        )
+    return replace(document, relations=tuple(sorted(relations, key=lambda x: (x.arg1, x.arg2))))
 
 
 def _sentence_pair(document: Document, second: int) -> Relation:

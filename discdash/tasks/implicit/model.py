@@ -11,7 +11,6 @@ from scipy.special import expit, softmax
 
 from discdash.corpus.model import Document, Relation, ordered_labels
 from discdash.errors import DiscdashError
-from discdash.files.storage import read_bundle, write_bundle
 from discdash.learning import selection
 from discdash.learning.matrices import Joined, spread
 from discdash.learning.selection import Candidate, Labelled
@@ -20,7 +19,9 @@ from discdash.tasks.implicit.arguments import Pair, pairs_of
 from discdash.tasks.implicit.blocks import make_blocks
 from discdash.tasks.implicit.blocks.base import Block, Contributions
 from discdash.tasks.implicit.config import ImplicitConfig
-from discdash.tasks.implicit.examples import Example, examples_of
+from discdash.tasks.implicit.examples import Example, adjacent_pairs, examples_of, with_answers
+from discdash.tasks.implicit.scores import example_table
+from discdash.tasks.model import WEIGHTS, read_weights, write_weights
 
 MULTI_CLASS = "multi-class"
 
@@ -47,6 +48,7 @@ class ImplicitModel:
         dev: Sequence[Document],
         language: str = "en",
         progress: Progress = silent,
+        checkpoints: Path | None = None,
     ) -> Self:
         examples = [examples_of(split, config.scope, config.level) for split in (train, dev)]
         labels = ordered_labels(example.label for example in examples[0])
@@ -111,10 +113,17 @@ class ImplicitModel:
             columns[f"q:{label}"] = shares[:, at].astype(np.float32)
         return pd.concat([example_table(examples), pd.DataFrame(columns)], axis=1)
 
+    def annotate(self, document: Document) -> Document:
+        pairs = adjacent_pairs(document)
+        return with_answers(
+            document, pairs, self.labels, self.probabilities([(document, x) for x in pairs])
+        )
+
     def explain(
-        self, document: Document, relation: Relation, label: str, binary: bool = False
+        self, document: Document, relation: Relation, label: str = "", binary: bool = False
     ) -> Contributions:
-        """What each feature adds to a label's score, largest first; the intercept is left out."""
+        """What each feature adds to the score of a label, or of the answer; not the intercept."""
+        label = label or self.labels[self.logits([(document, relation)]).argmax()]
         column = self.labels.index(label) + (0 if binary else len(self.labels))
         [pair] = pairs_of([(document, relation)], self.config.syntax)
         found = [
@@ -124,65 +133,31 @@ class ImplicitModel:
         ]
         return sorted(found, key=lambda contribution: -abs(contribution[1]))
 
-    def save(self, path: Path) -> None:
+    def save(self, folder: Path, name: str = WEIGHTS) -> None:
         arrays, states = {"weights": self.weights, "bias": self.bias}, []
         for at, block in enumerate(self.blocks):
             held = {k: v for k, v in block.state.items() if isinstance(v, np.ndarray)}
-            arrays |= {f"{at}.{name}": array for name, array in held.items()}
+            arrays |= {f"{at}.{part}": array for part, array in held.items()}
             states.append({k: v for k, v in block.state.items() if k not in held})
         header = {
             "labels": self.labels,
             "widths": self.widths,
             "chosen": self.chosen,
             "states": states,
-            "resources": self.config.resources(),
         }
-        write_bundle(path, header, arrays, compress=self.n_features < 100_000)
+        write_weights(folder / name, header, arrays, compress=self.n_features < 100_000)
 
     @classmethod
-    def load(cls, path: Path, config: ImplicitConfig) -> Self:
-        header, arrays = read_bundle(path)
-        current = config.resources()
-        for name, digest in header["resources"].items():
-            if current.get(name) != digest:
-                raise DiscdashError(
-                    f"This run's {name} has changed since it was trained, so its weights no "
-                    "longer apply. Restore the earlier one, or train the run again."
-                )
+    def load(cls, folder: Path, config: ImplicitConfig, name: str = WEIGHTS) -> Self:
+        header, arrays = read_weights(folder / name)
         weights, bias = arrays.pop("weights"), arrays.pop("bias")
         for key, array in arrays.items():
-            at, name = key.split(".")
-            header["states"][int(at)][name] = array
+            at, part = key.split(".")
+            header["states"][int(at)][part] = array
         blocks = make_blocks(config, header["states"])
         return cls(
             config, header["labels"], blocks, header["widths"], weights, bias, header["chosen"]
         )
-
-
-def example_table(examples: Sequence[Example]) -> pd.DataFrame:
-    """The columns of a predictions table that do not depend on a model."""
-    rows = [
-        (
-            example.document.id,
-            example.index,
-            example.document.genre,
-            example.relation.connective,
-            len(example.relation.arg1) + len(example.relation.arg2),
-            example.document.within_sentence(example.relation),
-            example.label,
-        )
-        for example in examples
-    ]
-    types = {
-        "doc": "str",
-        "relation": int,
-        "genre": "str",
-        "connective": "str",
-        "length": int,
-        "within": bool,
-        "gold": "str",
-    }
-    return pd.DataFrame(rows, columns=list(types)).astype(types)
 
 
 def _pairs(examples: Sequence[Example], config: ImplicitConfig) -> list[Pair]:

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from discdash.evaluation import slices
+from discdash.tasks.connectives.task import ConnectiveTask
 from discdash.ui import url
 from discdash.ui.connectives import charts as connective_charts
 from discdash.ui.connectives.results import Comparison, Row, cached
@@ -31,18 +32,22 @@ def _colours(rows: Sequence[Row]) -> list[str]:
     return [first, last if last != first else OTHER_COLOURS[1]][: len(rows)]
 
 
+def _outcomes(pair: Comparison, row: Row) -> pd.DataFrame:
+    return ConnectiveTask().with_outcomes(pair.predictions(row))
+
+
 @cached
 def _error_view(pair: Comparison, kind: str) -> tuple[Spec | None, pd.DataFrame]:
     """The chart, unless there is no error, and a row for each bar, the worst connective first."""
     tables = []
     for letter, row in zip(RUN_LETTERS, pair.rows, strict=False):
-        counts = slices.error_counts(slices.with_outcomes(pair.predictions(row)))
+        counts = slices.error_counts(_outcomes(pair, row), "connective")
         counts = counts[counts["outcome"].isin(_OUTCOMES[kind])]
         totals = counts.groupby("connective", as_index=False)[["count", "n"]].sum()
         bars = f"{letter}:" + totals["connective"].astype(str)
         tables.append(totals.assign(model=f"Run {letter}: {row.name}", bar=bars))
     table = pd.concat(tables)
-    order = slices.worst_groups(table, limit=len(table))
+    order = slices.worst_groups(table, "connective", limit=len(table))
     table = table.set_index("connective").loc[order].reset_index()
     if table.empty:
         return None, table
@@ -104,9 +109,7 @@ def _show_figure(pair: Comparison, kind: str) -> None:
     with examples:
         row = pair.rows[RUN_LETTERS.index(letter)]
         st.markdown(f"**{literal(f'{KINDS[kind]} on “{connective}”')}** by {literal(row.name)}")
-        behind = slices.rows_behind(
-            slices.with_outcomes(pair.predictions(row)), connective=connective
-        )
+        behind = slices.rows_behind(_outcomes(pair, row), connective=connective)
         runs = [pair.runs[each.id] for each in pair.rows]
         wrong = behind[behind["outcome"].isin(_OUTCOMES[kind])]
         show_examples(wrong, runs, pair.on, "connectives-examples")

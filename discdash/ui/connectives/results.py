@@ -8,10 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from discdash.errors import DiscdashError
-from discdash.evaluation.scores import connective_scores
-from discdash.evaluation.significance import connective_difference
 from discdash.runs.identity import run_id
 from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.connectives.scores import connective_difference, connective_scores
 from discdash.ui import url
 from discdash.ui.connectives import charts as connective_charts
 from discdash.ui.widgets.charts import Spec, show_chart, to_spec

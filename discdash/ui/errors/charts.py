@@ -1,12 +1,12 @@
 """The Errors page's charts. Each row of their tables is one mark, with an id in `pick`."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from discdash.evaluation import slices
 from discdash.ui.widgets.charts import colour_scale, in_order, pick
 from discdash.ui.widgets.colours import ACCENT, GREY, HEAT_RANGE, INK, TEXT
 
@@ -15,7 +15,7 @@ HIGHLIGHT = "highlight"
 """The parameter that holds the id of the mark whose examples are listed."""
 
 _ERROR = "#cc6677"
-OUTCOME_COLOURS = {slices.FALSE_POSITIVE: _ERROR, slices.MISS: ACCENT, slices.WRONG: _ERROR}
+_OUTCOME_COLOURS = (_ERROR, ACCENT, "#ddaa33", "#44aa99")
 
 
 def _opacity() -> Any:
@@ -37,8 +37,8 @@ def _by_run(layers: alt.LayerChart, table: pd.DataFrame, columns: int = 2) -> al
 def error_bars(
     table: pd.DataFrame, by: str, order: Sequence[str], measure: str
 ) -> alt.TopLevelMixin:
-    """False positives and misses, or wrong answers, per group: as `count` or as `rate`."""
-    kinds = {kind: OUTCOME_COLOURS[kind] for kind in table["outcome"].unique()}
+    """Each kind of error per group: as `count` or as `rate`."""
+    kinds = dict(zip(table["outcome"].unique(), cycle(_OUTCOME_COLOURS)))
     title = "errors" if measure == "count" else "errors, % of the examples that could go wrong"
     runs = table["run"].nunique()
     base = alt.Chart().encode(
@@ -70,7 +70,7 @@ def error_bars(
         text=alt.Text(f"{measure}:Q", format=".0f")
     )
     layers = bars.add_params(pick("pick")) + numbers.transform_filter("datum.count > 0")
-    height = len(order) * (30 if len(order) > 6 else 48)
+    height = len(order) * (15 if len(order) > 6 else 24) * max(len(kinds), 2)
     return _by_run(layers.properties(width=WIDTH // runs, height=height), table)
 
 

@@ -8,19 +8,12 @@ from discdash.corpus.model import Corpus
 from discdash.jobs import queue
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, list_runs
-from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import url
+from discdash.ui.task_views import starter_pair
 from discdash.ui.widgets import training
-from discdash.ui.widgets.starters import starter_pair
 
-TASKS = {"implicit": "Implicit relations", "connectives": "Connectives"}
 NONE = "none"
-
-
-def examples_key(run: Run) -> tuple[object, ...]:
-    """Equal for two runs that were scored on the same examples."""
-    config = run.config
-    return (config.scope, config.level) if isinstance(config, ImplicitConfig) else ()
 
 
 def _menu(runs: Sequence[Run]) -> dict[str, str]:
@@ -35,7 +28,8 @@ def choose_runs(corpus: Corpus) -> list[Run]:
     with st.container(border=True):
         task_column, first_column, second_column = st.columns([2.4, 3, 3])
     with task_column:
-        task = url.select("Task", "task", TASKS, linked, kind="segments")
+        titles = {name: task_named(name).title for name in TASKS}
+        task = url.select("Task", "task", titles, linked, kind="segments")
     runs = {run.id: run for run in stored if run.task == task}
     starters = starter_pair(task, corpus)
     starting = any(job and job.active for job in map(queue.job_for, starters))
@@ -47,11 +41,7 @@ def choose_runs(corpus: Corpus) -> list[Run]:
     preferred = [each for each in map(run_id, starters) if each in runs] + list(runs)
     with first_column:
         first = runs[url.select("Run A", "run", _menu(list(runs.values())), preferred[0])]
-    rivals = [
-        run
-        for run in runs.values()
-        if run is not first and examples_key(run) == examples_key(first)
-    ]
+    rivals = [run for run in runs.values() if run is not first and run.examples == first.examples]
     options = {NONE: "None"} | _menu(rivals)
     with second_column:
         # A link to one run means that run alone.

@@ -22,9 +22,8 @@ from discdash.tasks.implicit.config import (
 )
 from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
 from discdash.ui import context, url
-from discdash.ui.errors.run_choice import examples_key
+from discdash.ui.implicit.view import IMPLICIT_GRID, scope_obstacles
 from discdash.ui.widgets.jobs import background_button
-from discdash.ui.widgets.starters import IMPLICIT_GRID, scope_obstacles
 from discdash.ui.widgets.text import counted, literal
 
 LARGEST_GRID = 240
@@ -112,7 +111,7 @@ def _axis(
 
 def _syntax_reason(corpus: Corpus, parses: Sequence[str], **fields: Any) -> str | None:
     """Why none of these parses gives the syntax that the fields need."""
-    reasons = [ImplicitConfig(parse=each, **fields).syntax_obstacle(corpus) for each in parses]
+    reasons = [ImplicitConfig(parse=each, **fields).scoring_obstacle(corpus) for each in parses]
     return reasons[0] if reasons and all(reasons) else None
 
 
@@ -235,7 +234,7 @@ def _imported(corpus: Corpus, scope: str, level: int) -> list[Run]:
     runs = {
         run.id: run
         for run in list_runs("implicit")
-        if run.imported and (run.corpus_digest, examples_key(run)) == wanted
+        if run.imported and (run.corpus_digest, run.examples) == wanted
     }
     if not runs and not url.read("imported"):
         return []

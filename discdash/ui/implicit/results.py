@@ -8,13 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from discdash.errors import DiscdashError
-from discdash.evaluation.scores import ALL_SENSES, implicit_scores
-from discdash.evaluation.significance import implicit_difference
-from discdash.evaluation.slices import ERRORS, with_outcomes
-from discdash.runs.config import Config
+from discdash.evaluation.slices import is_error
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run
+from discdash.tasks.config import Config
 from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.scores import ALL_SENSES, implicit_difference, implicit_scores
+from discdash.tasks.registry import task_named
 from discdash.ui import url
 from discdash.ui.implicit import charts as implicit_charts
 from discdash.ui.widgets.charts import Spec, show_chart, to_spec
@@ -141,8 +141,8 @@ def _show_errors(comparison: Comparison, clicked: Mapping[str, Any] | None, key:
     sense = None if clicked["sense"] == ALL_SENSES else clicked["sense"]
     heading = f"Errors of {clicked['model']}: its {sense or 'multi-class'} classifier"
     st.markdown(f"**{literal(heading)}**")
-    labelled = with_outcomes(comparison.on.predictions(run), sense)
-    show_examples(labelled[labelled["outcome"].isin(ERRORS)], [run], comparison.on, key, sense)
+    labelled = task_named(run.task).with_outcomes(comparison.on.predictions(run), sense)
+    show_examples(labelled[is_error(labelled)], [run], comparison.on, key, sense)
 
 
 @st.fragment

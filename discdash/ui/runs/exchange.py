@@ -5,11 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from discdash.corpus.formats.sources import files_from_uploads
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
-from discdash.runs.exchange.exports import FORMATS, export_predictions
+from discdash.runs.exchange.exports import export_predictions
+from discdash.runs.exchange.imports import import_predictions
 from discdash.runs.store import Run
-from discdash.tasks.implicit.config import CHOICES
+from discdash.tasks.prediction_files import columns_hint
+from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import context, url
 from discdash.ui.widgets.text import literal
 
@@ -39,7 +42,7 @@ def show_prediction_downloads(run: Run) -> None:
             "with. The CSV always has both.",
         )
         with st.container(horizontal=True, gap="small"):
-            for extension in FORMATS[run.task]:
+            for extension in task_named(run.task).formats:
                 kind = "gold" if gold and extension != "csv" else run.id
                 st.download_button(
                     "CSV" if extension == "csv" else f"DISRPT .{extension}",
@@ -58,30 +61,26 @@ def show_import_form(corpus: Corpus) -> None:
     st.caption(
         literal(
             f"Predictions on one or more whole splits of {corpus.name}, as DISRPT files (.rels, "
-            ".conllu, .tok) or as a table with the columns doc, relation and predicted, or for "
-            "connectives doc, start and end. Any run's export is an example."
+            f".conllu, .tok) or as a table. {columns_hint()}"
         )
     )
     with st.form("import-predictions", border=False):
         uploads = st.file_uploader("Files", accept_multiple_files=True, key="import-files")
-        name_side, scope_side, level_side = st.columns([2, 2, 1])
+        choices = {k: v for x in TASKS for k, v in task_named(x).example_settings.items()}
+        name_side, *sides = st.columns(1 + len(choices))
         name = name_side.text_input("Name", placeholder="the file's name", key="import-name")
-        scope = scope_side.selectbox(
-            "Relations scored",
-            list(CHOICES["scope"]),
-            format_func=CHOICES["scope"].__getitem__,
-            key="import-scope",
-        )
-        level = level_side.selectbox("Sense level", list(CHOICES["level"]), key="import-level")
+        settings = {
+            key: side.selectbox(
+                key.capitalize(), list(values), format_func=values.__getitem__, key=f"import-{key}"
+            )
+            for side, (key, values) in zip(sides, choices.items(), strict=True)
+        }
         if not st.form_submit_button("Import", type="primary", key="import"):
             return
-    from discdash.corpus.formats.sources import files_from_uploads
-    from discdash.runs.exchange.imports import import_predictions
-
     try:
         with st.spinner("Matching the predictions with the corpus"):
             files = files_from_uploads((each.name, each.getvalue()) for each in uploads)
-            run = import_predictions(files, corpus.name, name, scope, level)
+            run = import_predictions(files, corpus.name, name, **settings)
     except DiscdashError as error:
         st.error(literal(error), icon=":material/error:")
         return

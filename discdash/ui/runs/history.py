@@ -8,20 +8,18 @@ import pandas as pd
 import streamlit as st
 
 from discdash.errors import DiscdashError
-from discdash.evaluation.scores import ALL_SENSES, connective_scores, implicit_scores
 from discdash.files.storage import digest_of
 from discdash.jobs import queue
 from discdash.runs.config import config_to_dict
 from discdash.runs.store import Run, delete_run, export_run
+from discdash.tasks.registry import task_named
 from discdash.ui import context, url
-from discdash.ui.errors.run_choice import TASKS
+from discdash.ui.runs.exchange import show_prediction_downloads
 from discdash.ui.widgets import training
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
 from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import counted, literal
-
-_HEADLINES = {"implicit": "mean_f1", "connectives": "span_f1"}
 
 
 def show_jobs() -> None:
@@ -54,13 +52,10 @@ def _dismiss(ended: Sequence[queue.Job]) -> None:
 def _headline(
     _run: Run, identity: tuple[str, str], split: str, digest: str | None
 ) -> dict[str, Any]:
-    predictions = _run.predictions(split, digest)
-    if _run.task == "implicit":
-        scores = implicit_scores(predictions, _run.labels).query(f"sense == '{ALL_SENSES}'")
-    else:
-        scores = connective_scores(predictions)
-    row = scores[scores["metric"] == _HEADLINES[_run.task]].iloc[0]
-    return {"F1": row["value"], "low": row["low"], "high": row["high"], "n": row["n"]}
+    task = task_named(_run.task)
+    scores = task.scores(_run.predictions(split, digest), _run.labels)
+    row = scores[scores["metric"] == task.headline].iloc[0]
+    return {"Score": row["value"], "low": row["low"], "high": row["high"], "n": row["n"]}
 
 
 def _scores(run: Run, split: str, digest: str | None) -> dict[str, Any]:
@@ -69,7 +64,7 @@ def _scores(run: Run, split: str, digest: str | None) -> dict[str, Any]:
             return _headline(run, (run.id, run.created), split, digest)
         except DiscdashError as error:
             st.warning(literal(error), icon=":material/warning:")
-    return dict.fromkeys(("F1", "low", "high", "n"), float("nan"))
+    return dict.fromkeys(("Score", "low", "high", "n"), float("nan"))
 
 
 def _local_time(run: Run) -> str:
@@ -84,6 +79,7 @@ def show_history(runs: Sequence[Run], on: ScoredOn) -> None:
             "Run": run.label + " (imported)" * run.imported,
             "Task": run.task,
             "Corpus": run.corpus_name,
+            "Metric": task_named(run.task).headline_title,
             **_scores(run, on.split, digest),
             "Features": None if run.imported else run.n_features,
             "Seconds": run.seconds,
@@ -99,8 +95,8 @@ def show_history(runs: Sequence[Run], on: ScoredOn) -> None:
             url.write("run", runs[row].id)
 
     caption = (
-        f"{counted(len(runs), 'run')}, scored on {on.label}. F1 is the mean over senses, or the "
-        "exact-span F1 of connectives; low and high bound its 95% interval. Click a run to open it."
+        f"{counted(len(runs), 'run')}, scored on {on.label}. Low and high bound the score's 95% "
+        "interval. Click a run to open it."
     )
     with st.card("History", caption=literal(caption), height="content"):
         show_table(
@@ -154,10 +150,10 @@ def _listing(values: dict[str, Any]) -> str:
 
 def show_run(runs: Sequence[Run], on: ScoredOn) -> Run:
     """One run, chosen from a menu: its scores everywhere, its settings and what to do with it."""
-    from discdash.ui.runs.exchange import show_prediction_downloads
-
     by_id = {run.id: run for run in runs}
-    names = {run.id: f"{TASKS[run.task]} on {run.corpus_name}: {run.label}" for run in runs}
+    names = {
+        run.id: f"{task_named(run.task).title} on {run.corpus_name}: {run.label}" for run in runs
+    }
     with st.card("One run in full", height="content"):
         run = by_id[url.select("Run", "run", names, pin=False, label_visibility="collapsed")]
         corpus_name = context.stored_name(run.corpus_digest)
@@ -173,7 +169,10 @@ def show_run(runs: Sequence[Run], on: ScoredOn) -> Run:
                 for each in run.evaluations()
             )
             show_table(table, f"run-{run.id}", scores=True)
-            st.caption("To cross-validate it or score it on another corpus, use the sidebar.")
+            st.caption(
+                f"The score is {task_named(run.task).headline_title}. To cross-validate the run or "
+                "score it on another corpus, use the sidebar."
+            )
         with settings_side:
             if not run.imported:
                 with st.expander("Settings", type="compact"):

@@ -1,20 +1,24 @@
 """The examples behind a bar or a cell: each in context, with the verdicts and their reasons."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
 from discdash.corpus.library import load_corpus
-from discdash.corpus.model import Corpus, Document, Relation
+from discdash.corpus.model import Document
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
+from discdash.runs.exchange.exports import with_texts
 from discdash.runs.store import Run
-from discdash.tasks.implicit.examples import relation_at
+from discdash.runs.training import corpus_for
+from discdash.tasks.model import Explaining
+from discdash.tasks.task import Row
 from discdash.ui import context
-from discdash.ui.widgets.colours import ACCENT, GREY, sense_colours
-from discdash.ui.widgets.passages import Highlight, passage_html, relation_highlights, show_tags
+from discdash.ui.task_views import view_of
+from discdash.ui.widgets.colours import ACCENT, GREY
+from discdash.ui.widgets.passages import Highlight, passage_html, show_tags
 from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.tables import csv_bytes, show_downloads
 from discdash.ui.widgets.text import chip_html, counted, literal, show_contributions
@@ -24,21 +28,20 @@ PAGE_SIZE = 4
 MOST_SENTENCES = 3
 RUN_LETTERS = "AB"
 
-Row = Mapping[Hashable, Any]
-
 
 def show_examples(
-    rows: pd.DataFrame, runs: Sequence[Run], on: ScoredOn, key: str, sense: str | None = None
+    rows: pd.DataFrame, runs: Sequence[Run], on: ScoredOn, key: str, aspect: str | None = None
 ) -> None:
     """List some rows of a run's predictions, with the verdict of each of one or two runs.
 
-    With a `sense`, the verdicts are those of its binary classifier.
+    With an `aspect`, the verdicts are on that part of the answer.
     """
     if rows.empty:
         st.caption("No example falls here.")
         return
     corpus = load_corpus(on.corpus or context.corpus_name())
-    identity = ["doc", "relation"] if "relation" in rows else ["doc", "start", "end"]
+    view = view_of(runs[0].task)
+    identity = list(view.task.key)
     # Other examples start again on their first page.
     state = f"{key}-{digest_of(rows[identity].to_numpy().tolist())}"
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -53,26 +56,14 @@ def show_examples(
     for index, row in enumerate(shown.to_dict("records")):
         judged = [(run, each[index]) for run, each in zip(runs, verdicts, strict=True)]
         with st.container(border=True, gap="xsmall"):
-            st.html(_example_html(corpus.by_id[row["doc"]], row, judged, sense))
+            st.html(_example_html(corpus.by_id[row["doc"]], row, judged, aspect))
             with st.container(horizontal=True, vertical_alignment="center"):
-                inserted = "relation" in row and row["connective"]
-                source = row["doc"] + (f" · inserted connective: {inserted}" if inserted else "")
-                st.caption(literal(source), width="stretch")
+                st.caption(literal(view.caption(row)), width="stretch")
                 if st.button(
                     "Why?", key=f"{key}.why.{index}", icon=":material/search:", size="small"
                 ):
-                    _show_reasons(row, judged, on, sense)
-    show_downloads(key, {"csv": lambda: csv_bytes(_with_text(rows, corpus))})
-
-
-def _relation(document: Document, row: Row) -> Relation:
-    return relation_at(document, row["relation"])
-
-
-def _highlights(document: Document, row: Row, colour: str = ACCENT) -> list[Highlight]:
-    if "relation" in row:
-        return relation_highlights(_relation(document, row), colour)
-    return [Highlight(range(row["start"], row["end"]))]
+                    _show_reasons(row, judged, on, aspect)
+    show_downloads(key, {"csv": lambda: csv_bytes(with_texts(rows, view.task, corpus))})
 
 
 def _run_names(count: int) -> list[str]:
@@ -80,89 +71,62 @@ def _run_names(count: int) -> list[str]:
 
 
 def _example_html(
-    document: Document, row: Row, judged: Sequence[tuple[Run, Row]], sense: str | None
+    document: Document, row: Row, judged: Sequence[tuple[Run, Row]], aspect: str | None
 ) -> str:
-    colours = sense_colours(judged[0][0].labels) if "relation" in row else {}
-    facts = [f"<div><small>Corpus</small>{_chip(row['gold'], colours)}</div>"]
-    for name, (_, verdict) in zip(_run_names(len(judged)), judged, strict=True):
-        facts.append(_verdict_html(name, row, verdict, sense, colours))
-    highlights = _highlights(document, row, colours.get(row["gold"], ACCENT))
-    return f'<div class="dd-verdicts">{"".join(facts)}</div>{passage_html(document, highlights)}'
-
-
-def _chip(answer: str | bool, colours: Mapping[str, str]) -> str:
-    if isinstance(answer, str):
-        return chip_html(answer, colours.get(answer, GREY))
-    return chip_html("connective", ACCENT) if answer else chip_html("not a connective")
-
-
-def _verdict_html(
-    name: str, row: Row, verdict: Row, sense: str | None, colours: Mapping[str, str]
-) -> str:
-    answer, note = verdict["predicted"], ""
-    if "relation" not in row:
-        answer, probability = answer is True, verdict["probability"]
-        right = answer == row["gold"]
-        if verdict["candidate"] is not True:
-            note = "not on its list of candidates"
-        elif verdict["accepted"] and not answer:
-            note = "an overlapping candidate won"
-    elif sense:
-        answer = sense if verdict[f"is:{sense}"] else f"not {sense}"
-        probability = verdict.get(f"p:{sense}")
-        right = verdict[f"is:{sense}"] == (row["gold"] == sense)
-    else:
-        probability, right = verdict.get(f"q:{answer}"), answer == row["gold"]
-    if not note and probability is not None:
-        note = f"p = {probability:.2f}"
-    heading = " · ".join(filter(None, [name, "right" if right else "<b>wrong</b>", note]))
-    return f"<div><small>{heading}</small>{_chip(answer, colours)}</div>"
+    view = view_of(judged[0][0].task)
+    colours, gold = view.colours(judged[0][0].labels), view.gold(row)
+    facts = [f"<div><small>Corpus</small>{chip_html(gold, colours.get(gold, GREY))}</div>"]
+    passages = [passage_html(document, view.highlights(document, row, colours.get(gold, ACCENT)))]
+    for name, (_, answered) in zip(_run_names(len(judged)), judged, strict=True):
+        answer, right, note, own = view.answer(document, row, answered, aspect)
+        heading = " · ".join(
+            filter(None, [name, "right" if right else "<b>wrong</b>", escape(note)])
+        )
+        facts.append(
+            f"<div><small>{heading}</small>{chip_html(answer, colours.get(answer, GREY))}</div>"
+        )
+        if own:
+            passages.append(f"<small>{name}</small>{passage_html(document, own, context=0)}")
+    return f'<div class="dd-verdicts">{"".join(facts)}</div>{"".join(passages)}'
 
 
 @st.dialog("Why?", width="large")
 def _show_reasons(
-    row: Row, judged: Sequence[tuple[Run, Row]], on: ScoredOn, sense: str | None
+    row: Row, judged: Sequence[tuple[Run, Row]], on: ScoredOn, aspect: str | None
 ) -> None:
-    from discdash.runs.training import corpus_for
-
     corpus = on.corpus or context.corpus_name()
-    st.html(_example_html(load_corpus(corpus).by_id[row["doc"]], row, judged, sense))
+    st.html(_example_html(load_corpus(corpus).by_id[row["doc"]], row, judged, aspect))
     parses = {}
-    for column, name, (run, verdict) in zip(
+    for column, name, (run, answered) in zip(
         st.columns(len(judged), gap="large"), _run_names(len(judged)), judged, strict=True
     ):
         with column:
             st.markdown(f"**{name}**: {literal(run.label)}")
             try:
                 document = corpus_for(run.config, corpus).by_id[row["doc"]]
-                parses[run.config.parse] = document
+                parses[run.config.uses_parser] = document
                 if run.imported:
                     st.caption("An imported run has predictions, but no features.")
                 elif on.split == "cv":
                     st.caption("The folds' models are not kept. Choose a split to see features.")
                 else:
-                    _show_features(run.model(), document, verdict, sense)
+                    _show_features(run, document, answered, aspect)
             except DiscdashError as error:
                 st.warning(literal(error))
-    for parse, document in parses.items():
-        owner = "parser" if parse == "predicted" else "corpus"
-        st.markdown(f"**The {owner}'s syntax**")
-        if parse == "predicted":
+    for is_parsed, document in parses.items():
+        st.markdown(f"**The {'parser' if is_parsed else 'corpus'}'s syntax**")
+        if is_parsed:
             st.caption(DERIVED_TREES)
-        _show_syntax(document, _highlights(document, row))
+        _show_syntax(document, view_of(judged[0][0].task).highlights(document, row))
 
 
-def _show_features(model: Any, document: Document, verdict: Row, sense: str | None) -> None:
-    if "relation" in verdict:
-        label = sense or verdict["predicted"]
-        weights = model.explain(document, _relation(document, verdict), label, binary=bool(sense))
-    elif verdict["candidate"] is True:
-        label, weights = "a connective", model.explain(document, (verdict["start"], verdict["end"]))
-    else:
-        st.caption("The classifier never saw these words: they are not on its list of candidates.")
+def _show_features(run: Run, document: Document, answered: Row, aspect: str | None) -> None:
+    if not isinstance(model := run.model(), Explaining):
+        st.caption("This model does not explain its answers.")
         return
-    st.caption(literal(f"Features for (+) and against (−) {label}"))
-    show_contributions(weights)
+    caption, contributions = view_of(run.task).reasons(model, document, answered, aspect)
+    st.caption(literal(caption))
+    show_contributions(contributions)
 
 
 def _show_syntax(document: Document, highlights: Sequence[Highlight]) -> None:
@@ -175,18 +139,3 @@ def _show_syntax(document: Document, highlights: Sequence[Highlight]) -> None:
         show_trees(sentence, local)
     if len(sentences) > MOST_SENTENCES:
         st.caption(f"The first {MOST_SENTENCES} of {len(sentences)} sentences.")
-
-
-def _with_text(rows: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
-    texts = []
-    for row in rows.to_dict("records"):
-        document = corpus.by_id[row["doc"]]
-        parts = _highlights(document, row)
-        text = {
-            part.tag.lower() or "text": " ".join(document.forms[at] for at in part.positions)
-            for part in parts
-        }
-        if "relation" not in row:
-            text["sentence"] = document.sentences[document.locate(row["start"])[0]].text
-        texts.append(text)
-    return rows.assign(**{column: [text[column] for text in texts] for column in texts[0]})

@@ -7,8 +7,7 @@ from itertools import accumulate
 
 import streamlit as st
 
-from discdash.corpus.formats.drafts import runs_of
-from discdash.corpus.model import Document, Relation
+from discdash.corpus.model import Document, Relation, runs_of
 from discdash.syntax.sentence import Sentence
 from discdash.ui.widgets.colours import ACCENT, GREY
 from discdash.ui.widgets.text import Mark, marked_html
@@ -24,7 +23,8 @@ class Highlight:
 
 
 def relation_highlights(relation: Relation, colour: str = ACCENT) -> list[Highlight]:
-    return [Highlight(relation.arg1, GREY, "Arg1"), Highlight(relation.arg2, colour, "Arg2")]
+    arg1, arg2 = relation.roles
+    return [Highlight(arg1, GREY, "Arg1"), Highlight(arg2, colour, "Arg2")]
 
 
 def _spaced(document: Document, start: int, end: int) -> list[str]:

@@ -13,9 +13,9 @@ from discdash.corpus.model import Corpus
 from discdash.corpus.splits import UNUSED
 from discdash.errors import DiscdashError
 from discdash.runs.command import command_for
-from discdash.runs.config import Config
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run
+from discdash.tasks.config import Config
 from discdash.ui import context, url
 from discdash.ui.widgets import training
 

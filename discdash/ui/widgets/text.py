@@ -51,10 +51,6 @@ def marked_html(text: str, marks: Sequence[Mark] = ()) -> str:
     return "".join(pieces) + escape(text[done:])
 
 
-def show_text(text: str, marks: Sequence[Mark] = ()) -> None:
-    st.html(f'<div class="dd-passage" dir="auto">{marked_html(text, marks)}</div>')
-
-
 def chip_html(label: str, colour: str = GREY) -> str:
     return f'<span class="dd-chip" style="--colour:{colour}">{escape(label)}</span>'
 

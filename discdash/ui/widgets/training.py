@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import streamlit as st
 
@@ -10,9 +10,9 @@ from discdash.corpus.library import corpus_digest
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
 from discdash.jobs import queue
-from discdash.runs.config import Config
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, find_run
+from discdash.tasks.config import Config
 from discdash.ui import context, url
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
 from discdash.ui.widgets.text import counted, literal
@@ -32,7 +32,7 @@ _WORDING = {
 def supported(configs: Sequence[AnyConfig], corpus: Corpus) -> list[AnyConfig]:
     """The distinct configs that the corpus can support; the reasons against the rest are shown."""
     usable, refused = [], dict[str, int]()
-    for config in dict.fromkeys(cast(AnyConfig, config.canonical()) for config in configs):
+    for config in dict.fromkeys(config.canonical() for config in configs):
         if reason := config.obstacle(corpus):
             refused[reason] = refused.get(reason, 0) + 1
         else:

@@ -8,14 +8,15 @@ from connective_corpus import VERBS, marked, toy_corpus
 from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegressionCV
+from sweep_support import stored
 
 from discdash.errors import DiscdashError
-from discdash.evaluation.scores import connective_summary
-from discdash.files.storage import read_bundle, write_bundle
+from discdash.runs import training
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.connectives.features import FEATURE_SETS
 from discdash.tasks.connectives.matrix import features_of
 from discdash.tasks.connectives.model import ConnectiveModel
+from discdash.tasks.connectives.scores import connective_summary
 
 CLEAN, NOISY = toy_corpus(), toy_corpus(noise=0.15)
 STRING = ConnectiveConfig(features="string")
@@ -137,19 +138,21 @@ def test_one_class_is_refused(text, message):
 def test_training_is_repeatable_and_survives_saving(tmp_path, with_encoder, encoder):
     settings = {"features": "combined", "encoder": encoder * with_encoder}
     model, documents = fitted(**settings), NOISY.split("test")
-    fitted(**settings).save(tmp_path / "model.npz")
-    loaded = ConnectiveModel.load(tmp_path / "model.npz", model.config)
+    fitted(**settings).save(tmp_path)
+    loaded = ConnectiveModel.load(tmp_path, model.config)
     pd.testing.assert_frame_equal(loaded.predict(documents), model.predict(documents))
+    annotated, rows = loaded.annotate(documents[0]), model.predict(documents[:1])
+    assert [start for start, _ in annotated.connectives] == list(rows.query("predicted")["start"])
+    assert [each.probability for each in annotated.verdicts] == list(rows["probability"])
     assert (loaded.chosen, loaded.candidates) == (model.chosen, model.candidates)
 
 
-def test_newer_and_damaged_files_are_refused(tmp_path):
-    path = tmp_path / "model.npz"
-    fitted().save(path)
-    header, arrays = read_bundle(path)
-    write_bundle(path, header | {"format": 2}, arrays)
-    with pytest.raises(DiscdashError, match="newer discdash"):
-        ConnectiveModel.load(path, STRING)
-    path.write_bytes(path.read_bytes()[:100])
-    with pytest.raises(DiscdashError, match="model.npz is damaged"):
-        ConnectiveModel.load(path, STRING)
+def test_a_run_is_stopped_once_its_encoder_has_changed(home, tmp_path, encoder, monkeypatch):
+    monkeypatch.setattr("discdash.representations.encoders.missing_reason", lambda: None)
+    (folder := tmp_path / encoder).mkdir()
+    (folder / "weights").write_text("before")
+    run = training.train(ConnectiveConfig(stored(NOISY).name, encoder=folder))
+    assert run.model().centre is not None
+    (folder / "weights").write_text("and after")
+    with pytest.raises(DiscdashError, match="encoder has changed"):
+        run.model()

@@ -1,6 +1,7 @@
 """Each composition equals the paper's double sum over word pairs, written out naively."""
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -83,8 +84,8 @@ def test_composition_is_the_double_sum(kind, composition, normalization, texts):
     ("kind", "size"), [("onehot", "4 word pairs"), ("embedding", "9 features")]
 )
 def test_a_product_too_large_for_memory_is_refused_with_its_size(kind, size, monkeypatch):
-    memory = base.psutil.virtual_memory()._replace(available=10)
-    monkeypatch.setattr(base.psutil, "virtual_memory", lambda: memory)
+    memory = psutil.virtual_memory()._replace(available=10)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
     with pytest.raises(DiscdashError, match=f"{size}, would need about .* GB"):
         block_of(kind, "product", "l2").build([pair_of(["we", "left"], ["rain", "fell"])], silent)
 

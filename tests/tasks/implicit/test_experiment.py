@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from discdash.corpus.library import load_corpus
+from discdash.corpus.model import Document
 from discdash.errors import DiscdashError
 from discdash.runs.command import command_for
 from discdash.runs.identity import run_id
@@ -121,3 +122,16 @@ def test_word_pairs_on_gum_beat_the_all_positive_baseline(gum):
 def test_the_best_preset_on_gum(gum, cli):
     scores = json.loads(cli("implicit", "--corpus", "gum", "--preset", "best", "--json")[1])
     assert scores["test"]["mean_f1"] >= 55
+
+
+def test_annotating_relates_sentences_within_paragraphs_only():
+    sample = load_corpus("sample")
+    config = ImplicitConfig(penalty="l2", cutoff=2, scope="adjacent")
+    model = ImplicitModel.fit(config, sample.split("train"), sample.split("dev"))
+    sentences = sample.documents[0].sentences[:6]
+    document = Document("d", "", sentences, paragraph_starts=(0, 4), headings=(0,))
+    found = model.annotate(document).relations
+    assert [document.locate(each.arg2[0])[0] for each in found] == [2, 3, 5]
+    for each in found:
+        best = max(each.probabilities, key=each.probabilities.get)
+        assert (each.origin, each.sense() or "NoRel") == ("predicted", best)

@@ -11,6 +11,7 @@ from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.evaluation import slices
 from discdash.runs.training import cross_validate, train
 from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.registry import task_named
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_the_opening_comparison_shows_the_stored_scores(store):
 def test_a_link_to_a_bar_lists_its_examples_literally(store):
     _, run = store(toy_corpus(noise=0.15), "li ptb", "li ud")
     app = open_page("connectives", corpus="toy", features="li", kind="misses", bar="B:or")
-    labelled = slices.with_outcomes(run.predictions())
+    labelled = task_named(run.task).with_outcomes(run.predictions())
     misses = slices.rows_behind(labelled, connective="or", outcome=slices.MISS)
     text = page_text(app)
     assert f"**{len(misses)} examples**" in text and "Misses on “or”** by li · UD" in text

@@ -21,7 +21,7 @@ def test_the_history_gives_each_runs_score(split):
     assert len(history) == 6
     for run in list_runs():
         score = run.summary(split)["mean_f1" if run.task == "implicit" else "span_f1"]
-        assert history.loc[run.id, "F1"] == pytest.approx(score, abs=0.01)
+        assert history.loc[run.id, "Score"] == pytest.approx(score, abs=0.01)
 
 
 def test_deleting_removes_the_run_on_show_and_trains_nothing():

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
-import psutil
 from scipy import sparse
 
-from discdash.errors import DiscdashError
 from discdash.learning.matrices import Matrix, Plain
 from discdash.progress import Progress
 from discdash.tasks.implicit.arguments import Pair
@@ -23,15 +21,6 @@ class Block(Protocol):
 
     def explain(self, pair: Pair, weights: np.ndarray) -> Contributions:
         """Named parts of the pair's score, which add up to it."""
-
-
-def require_memory(needed: float, what: str, remedy: str) -> None:
-    available = psutil.virtual_memory().available
-    if needed > available:
-        raise DiscdashError(
-            f"{what} would need about {needed / 2**30:,.1f} GB of memory, "
-            f"and {available / 2**30:,.1f} GB is free. {remedy}"
-        )
 
 
 def _stable_sort(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from discdash.learning.matrices import Plain
+from discdash.learning.memory import require_memory
 from discdash.progress import Progress, silent
 from discdash.representations.base import Clusters
 from discdash.tasks.implicit.arguments import Pair
@@ -16,7 +17,6 @@ from discdash.tasks.implicit.blocks.base import (
     Contributions,
     active_columns,
     keyed_matrix,
-    require_memory,
 )
 from discdash.tasks.implicit.composition import (
     count_matrix,

@@ -1,6 +1,6 @@
-"""Another system's connectives, lined up with a corpus's tokens."""
+"""Another system's connectives lined up with a corpus's tokens, and ours as DISRPT files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -8,73 +8,84 @@ import pandas as pd
 from discdash.corpus.model import Document, Span
 from discdash.corpus.report import Place
 from discdash.errors import DiscdashError
-from discdash.runs.exchange.prediction_files import Matching, PredictionFile, Record, plain
 from discdash.syntax.conllu import Block
+from discdash.syntax.sentence import Sentence
+from discdash.tasks.config import Config
 from discdash.tasks.connectives.candidates import CandidateList, form_at
+from discdash.tasks.prediction_files import Matching, PredictionFile, Record, as_field, plain
 
 _TAGS = {f"{key}={tag}-conn": tag for key in ("conn", "seg") for tag in "bi"}
 
 
-class Verdict(NamedTuple):
+class Decision(NamedTuple):
     candidate: bool
     probability: float
     accepted: bool
     predicted: bool
 
 
-_FOUND = Verdict(True, 1.0, True, True)
-_REJECTED = Verdict(True, 0.0, False, False)
-_UNLISTED = Verdict(False, 0.0, False, False)
+_FOUND = Decision(True, 1.0, True, True)
+_REJECTED = Decision(True, 0.0, False, False)
+_UNLISTED = Decision(False, 0.0, False, False)
 
-Verdicts = dict[str, dict[Span, Verdict]]
+Decisions = dict[str, dict[Span, Decision]]
 """By document."""
 
 
 def connective_tables(
-    files: Sequence[PredictionFile], matching: Matching
-) -> dict[str, pd.DataFrame]:
+    files: Sequence[PredictionFile], matching: Matching, config: Config
+) -> tuple[list[str], dict[str, pd.DataFrame]]:
     """Predictions by split. What a trained run lists and this system passes over is rejected."""
     corpus = matching.corpus
     if not any(document.connectives for document in corpus.documents):
         raise DiscdashError(f"{corpus.name} marks no connectives to score predictions against.")
-    verdicts: Verdicts = {}
+    decisions: Decisions = {}
     for file in files:
         for record in file.records:
-            _add_row(record, verdicts, matching)
+            _add_row(record, decisions, matching)
         for blocks in _documents(file):
-            _add_document(blocks, file.name, verdicts, matching)
+            _add_document(blocks, file.name, decisions, matching)
     known = CandidateList.from_training(corpus.split("train"), corpus.language)
     tables = {}
     for split, documents in matching.splits().items():
-        if absent := [document.id for document in documents if document.id not in verdicts]:
+        if absent := [document.id for document in documents if document.id not in decisions]:
             place = Place(matching.first_place(split).file)
             lack = f"{len(absent)} of the {len(documents)} documents of {split}, first {absent[0]},"
             if any(file.blocks for file in files):
                 raise place.error(f"{lack} are missing", "Give every document of a split.")
             matching.notes.append(f"{place}: {lack} have no row, and so no connective.")
-        rows = [row for each in documents for row in _rows(each, verdicts.get(each.id, {}), known)]
-        columns = ["doc", "start", "end", "genre", "connective", "length", "gold", *Verdict._fields]
+        rows = [row for each in documents for row in _rows(each, decisions.get(each.id, {}), known)]
+        columns = [
+            "doc",
+            "start",
+            "end",
+            "genre",
+            "connective",
+            "length",
+            "gold",
+            *Decision._fields,
+        ]
         if rows:
             tables[split] = pd.DataFrame(rows, columns=columns)
     if not tables:
         raise DiscdashError(
             f"{files[0].name}: its documents have no connective, gold or predicted."
         )
-    return tables
+    return ["connective"], tables
 
 
 def _rows(
-    document: Document, verdicts: dict[Span, Verdict], known: CandidateList
+    document: Document, decisions: dict[Span, Decision], known: CandidateList
 ) -> Iterator[tuple[object, ...]]:
     gold = dict.fromkeys(document.connectives, _UNLISTED)
     listed = {candidate.span: _REJECTED for candidate in known.find([document])}
-    for span, verdict in sorted((gold | listed | verdicts).items()):
+    for span, decision in sorted((gold | listed | decisions).items()):
         head = known.head_of(form_at(document, span))
         length = len(document.sentences[document.locate(span[0])[0]])
-        yield document.id, *span, document.genre, head, length, span in gold, *verdict
+        yield document.id, *span, document.genre, head, length, span in gold, *decision
 
 
-def _add_row(record: Record, verdicts: Verdicts, matching: Matching) -> None:
+def _add_row(record: Record, decisions: Decisions, matching: Matching) -> None:
     if not (document := matching.document(record.text("doc"), record.place)):
         return
     span = start, end = record.integer("start"), record.integer("end")
@@ -88,7 +99,7 @@ def _add_row(record: Record, verdicts: Verdicts, matching: Matching) -> None:
     if text and plain(text).replace(" ", "") != plain(words).replace(" ", ""):
         cause = f"the text is {text[:40]!r}, but tokens {start} to {end} are {words[:40]!r}"
         raise record.place.error(cause, counting)
-    if span in (found := verdicts.setdefault(document.id, {})):
+    if span in (found := decisions.setdefault(document.id, {})):
         raise record.place.error("this span already has a row", "Keep one row for each span.")
     if "probability" in record.cells and "predicted" not in record.cells:
         raise record.place.error(
@@ -96,7 +107,7 @@ def _add_row(record: Record, verdicts: Verdicts, matching: Matching) -> None:
         )
     predicted = record.truth("predicted", True)
     accepted = record.truth("accepted", predicted) or predicted
-    found[span] = Verdict(
+    found[span] = Decision(
         record.truth("candidate", True) or accepted,
         record.probability("probability", float(accepted)),
         accepted,
@@ -131,12 +142,12 @@ def _tag(misc: str) -> str:
 
 
 def _add_document(
-    blocks: Sequence[Block], file: str, verdicts: Verdicts, matching: Matching
+    blocks: Sequence[Block], file: str, decisions: Decisions, matching: Matching
 ) -> None:
     places = [Place(file, line) for block in blocks for line in block.lines]
     if not (document := matching.document(blocks[0].new_document or "", places[0])):
         return
-    if document.id in verdicts:
+    if document.id in decisions:
         raise places[0].error(f"{document.id} is here twice", "Give each document once.")
     _require_same_tokens(
         [form for each in blocks for form in each.sentence.forms], places, document
@@ -149,7 +160,7 @@ def _add_document(
             spans[-1] = spans[-1][0], at + 1
         elif tag == "i":
             matching.ignore("an I label follows no B, so it opens no connective", places[at])
-    verdicts[document.id] = dict.fromkeys(spans, _FOUND)
+    decisions[document.id] = dict.fromkeys(spans, _FOUND)
 
 
 def _require_same_tokens(forms: Sequence[str], places: Sequence[Place], document: Document) -> None:
@@ -161,3 +172,52 @@ def _require_same_tokens(forms: Sequence[str], places: Sequence[Place], document
     if len(forms) != len(document.forms):
         cause = f"{document.id} ends after {len(forms):,} tokens, not {len(document.forms):,}"
         raise places[-1].error(cause, remedy)
+
+
+def token_lines(
+    spans: pd.DataFrame, documents: Collection[Document], parsed: bool
+) -> Iterator[str]:
+    by_document: dict[str, list[Span]] = {document.id: [] for document in documents}
+    for name, start, end in spans[["doc", "start", "end"]].itertuples(index=False):
+        by_document[name].append((start, end))
+    for document in documents:
+        labels = _connective_labels(by_document[document.id], len(document.forms))
+        yield f"# newdoc id = {as_field(document.id)}"
+        if not parsed:
+            for number, (form, label) in enumerate(zip(document.forms, labels, strict=True), 1):
+                yield "\t".join([str(number), as_field(form), *"_" * 7, label])
+            yield ""
+            continue
+        for index, sentence in enumerate(document.sentences):
+            yield f"# sent_id = {as_field(document.id)}-{index + 1}"
+            yield f"# text = {as_field(sentence.text)}"
+            start = document.sentence_starts[index]
+            yield from _word_lines(sentence, labels[start : start + len(sentence)])
+            yield ""
+
+
+def _connective_labels(spans: Iterable[Span], size: int) -> list[str]:
+    """Of two spans that overlap, the earlier stands: the scorer misreads an I without its B."""
+    labels, taken = ["Conn=O"] * size, 0
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start >= taken:
+            labels[start:end] = ["Conn=B-conn", *["Conn=I-conn"] * (end - start - 1)]
+            taken = end
+    return labels
+
+
+def _word_lines(sentence: Sentence, labels: Sequence[str]) -> Iterator[str]:
+    blank = [""] * len(sentence)
+    columns = (
+        map(str, range(1, len(sentence) + 1)),
+        sentence.forms,
+        sentence.lemmas or blank,
+        sentence.upos or blank,
+        sentence.xpos or blank,
+        blank,
+        [str(head + 1) for head in sentence.heads or ()] or blank,
+        sentence.deprels or blank,
+        blank,
+        ["SpaceAfter=No|" * (at in sentence.glued) + label for at, label in enumerate(labels)],
+    )
+    return ("\t".join(map(as_field, word)) for word in zip(*columns, strict=True))

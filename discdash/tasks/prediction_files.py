@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,15 +13,12 @@ from discdash.corpus.model import Corpus, Document
 from discdash.corpus.report import Place
 from discdash.errors import DiscdashError
 from discdash.syntax.conllu import Block, read_conllu
+from discdash.tasks.registry import TASKS, task_named
 
 _ALIASES = {
     **dict.fromkeys(("doc_id", "docid", "document", "document_id"), "doc"),
     **dict.fromkeys(("pred", "prediction", "predicted_label", "predicted_sense"), "predicted"),
 }
-_COLUMNS = (
-    "For relations, name the columns doc, relation (or unit1_toks and unit2_toks) and predicted; "
-    "for connectives, doc, start and end. `discdash export RUN --format csv` writes an example."
-)
 _DIRECTIONS = ("1<2", "1>2", "_")
 _TRUTHS = {
     **dict.fromkeys(("true", "1", "1.0", "yes", "y", "t"), True),
@@ -70,7 +67,7 @@ class Record:
 @dataclass(frozen=True)
 class PredictionFile:
     name: str
-    task: str
+    task: str | None  # the one that its format or its columns are declared by
     records: Sequence[Record] = ()  # of a table or a .rels file
     blocks: Sequence[Block] = ()  # of a .conllu or .tok file
 
@@ -79,7 +76,8 @@ def read_prediction_file(file: SourceFile) -> PredictionFile:
     kind = kind_of(file)
     if kind is Kind.CONLLU:
         blocks = list(read_conllu(file.lines(), file.name))
-        return PredictionFile(file.name, "connectives", blocks=blocks)
+        task = next((name for name in TASKS if "conllu" in task_named(name).formats), None)
+        return PredictionFile(file.name, task, blocks=blocks)
     if kind not in (Kind.RELS, Kind.TEXT, Kind.WORKBOOK, Kind.JSON_TABLE):
         raise Place(file.name).error(
             "these are not predictions", "Give DISRPT's .rels, .conllu or .tok, or a table."
@@ -87,13 +85,28 @@ def read_prediction_file(file: SourceFile) -> PredictionFile:
     is_rels = kind is Kind.RELS and re.search(r"orig_label\s*\t\s*label", file.opening(), re.I)
     records = _rels_records(file) if is_rels else _table_records(file, kind)
     if not records:
-        raise Place(file.name).error("there are no rows of predictions", _COLUMNS)
-    task = "connectives" if _has_spans(records[0].cells) else "implicit"
-    return PredictionFile(file.name, task, records)
+        raise Place(file.name).error("there are no rows of predictions", columns_hint())
+    return PredictionFile(file.name, _task_with(records[0].cells), records)
 
 
-def _has_spans(names: Iterable[str]) -> bool:
-    return {"doc", "start", "end"} <= set(names) and "relation" not in names
+def _task_with(columns: Collection[str]) -> str | None:
+    """Of the tasks whose columns are all there, the one that asks for most."""
+    fitting = [
+        (len(wanted), name)
+        for name in TASKS
+        for wanted in task_named(name).import_columns
+        if set(wanted) <= set(columns)
+    ]
+    return max(fitting, key=lambda pair: pair[0])[1] if fitting else None
+
+
+def columns_hint() -> str:
+    by_task = (
+        f"for {task.title.lower()}, " + ", or else ".join(map(", ".join, task.import_columns))
+        for task in map(task_named, TASKS)
+        if task.import_columns
+    )
+    return f"Name the columns: {'; '.join(by_task)}. A run's CSV export is an example."
 
 
 def _rels_records(file: SourceFile) -> list[Record]:
@@ -124,10 +137,9 @@ def _table_records(file: SourceFile, kind: Kind) -> list[Record]:
         names = [_column_name(cell) for cell in header]
         for name in {name for name in names if name and names.count(name) > 1}:
             raise Place(grid.name, header_line).error(f"two columns are {name}", "Keep one.")
-        has_key = "relation" in names or {"unit1_toks", "unit2_toks"} <= set(names)
-        if not (_has_spans(names) or has_key and {"doc", "predicted"} <= set(names)):
+        if not _task_with(names):
             found = ", ".join(filter(None, header))[:200]
-            raise Place(grid.name, header_line).error(f"the columns are {found}", _COLUMNS)
+            raise Place(grid.name, header_line).error(f"the columns are {found}", columns_hint())
         for line, cells in grid.rows:
             if any(cells[len(names) :]):
                 raise Place(grid.name, line).error(
@@ -145,6 +157,11 @@ def _column_name(cell: str) -> str:
         return f"is:{plain(cell[3:])}"
     name = re.sub(r"[\s-]+", "_", cell.casefold())
     return _ALIASES.get(name, name)
+
+
+def as_field(text: str) -> str:
+    """Tabs and line breaks are the only syntax that DISRPT's files have."""
+    return " ".join(text.split()) or "_"
 
 
 def plain(text: str) -> str:

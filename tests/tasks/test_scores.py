@@ -6,12 +6,8 @@ from prediction_tables import LABELS, connective_table, implicit_table
 from scipy import stats
 from sklearn import metrics
 
-from discdash.evaluation.scores import (
-    connective_scores,
-    connective_summary,
-    implicit_scores,
-    implicit_summary,
-)
+from discdash.tasks.connectives.scores import connective_scores, connective_summary
+from discdash.tasks.implicit.scores import implicit_scores, implicit_summary
 
 
 def test_implicit_scores_equal_scikit_learn():

@@ -9,10 +9,11 @@ from discdash.corpus.formats.spans import token_positions
 from discdash.corpus.model import Document, ordered_labels
 from discdash.corpus.senses import TYPES_WITHOUT_SENSE, pdtb_sense
 from discdash.errors import DiscdashError
-from discdash.runs.exchange.exports import token_ranges
-from discdash.runs.exchange.prediction_files import Matching, PredictionFile, Record, plain
 from discdash.tasks.implicit.config import CHOICES, ImplicitConfig
 from discdash.tasks.implicit.examples import Example, examples_of
+from discdash.tasks.implicit.rels import token_ranges
+from discdash.tasks.implicit.scores import example_table
+from discdash.tasks.prediction_files import Matching, PredictionFile, Record, plain
 
 Answers = dict[tuple[str, int], Record]
 """By the example's document and index."""
@@ -24,8 +25,6 @@ def implicit_tables(
     files: Sequence[PredictionFile], matching: Matching, config: ImplicitConfig
 ) -> tuple[list[str], dict[str, pd.DataFrame]]:
     """The run's labels and its predictions by split. Every example of a split needs an answer."""
-    from discdash.tasks.implicit.model import example_table
-
     corpus = matching.corpus
     examples = {
         each.id: examples_of([each], config.scope, config.level) for each in corpus.documents

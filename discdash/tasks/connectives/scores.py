@@ -1,0 +1,101 @@
+"""Scores of connectives, from 0 to 100, and the differences between two runs."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from discdash.errors import require_choice
+from discdash.evaluation.bootstrap import estimate, f1, percent, point_scores
+from discdash.evaluation.pairing import agree, paired
+from discdash.evaluation.significance import paired_difference, wilcoxon_p
+
+KEY = ["doc", "start", "end"]
+SPAN_METRICS = ("span_f1", "span_precision", "span_recall", "candidate_recall")
+CANDIDATE_METRICS = ("accuracy", "macro_f1", "micro_f1", "weighted_f1")
+CONNECTIVE_METRICS = SPAN_METRICS + CANDIDATE_METRICS
+
+
+def connective_scores(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Rows of metric, value, low, high and n: gold connectives for spans, else candidates."""
+    scores = estimate(predictions["doc"], connective_counts(predictions), connective_statistic)
+    gold, candidates = (int(predictions[column].sum()) for column in ("gold", "candidate"))
+    sizes = [gold] * len(SPAN_METRICS) + [candidates] * len(CANDIDATE_METRICS)
+    return pd.DataFrame({"metric": CONNECTIVE_METRICS, **scores, "n": sizes})
+
+
+def connective_summary(predictions: pd.DataFrame) -> dict[str, Any]:
+    """Point scores, ready for JSON. `n` counts the gold connectives."""
+    values = point_scores(connective_counts(predictions), connective_statistic).tolist()
+    return {
+        "n": int(predictions["gold"].sum()),
+        "candidates": int(predictions["candidate"].sum()),
+        **{name: round(value, 2) for name, value in zip(CONNECTIVE_METRICS, values, strict=True)},
+    }
+
+
+def connective_counts(predictions: pd.DataFrame) -> np.ndarray:
+    """What each span adds to the counts that `connective_statistic` reads."""
+    gold, predicted, listed, accepted = (
+        predictions[column].to_numpy(bool)
+        for column in ("gold", "predicted", "candidate", "accepted")
+    )
+    spans = [gold, predicted, gold & predicted]
+    candidates = [listed, listed & gold, listed & accepted, listed & gold & accepted]
+    return np.column_stack(spans + candidates)
+
+
+def connective_statistic(totals: np.ndarray) -> np.ndarray:
+    """One column for each of `CONNECTIVE_METRICS`."""
+    gold, predicted, found, size, positive, accepted, hits = totals.T
+    negative = size - positive
+    rejections = negative - (accepted - hits)
+    yes_f1, no_f1 = f1(hits, positive, accepted), f1(rejections, negative, size - accepted)
+    classes = np.sign(positive + accepted) + np.sign(negative + size - accepted)
+    accuracy = percent(hits + rejections, size)
+    scores = {
+        "span_f1": f1(found, gold, predicted),
+        "span_precision": percent(found, predicted),
+        "span_recall": percent(found, gold),
+        "candidate_recall": percent(positive, gold),
+        "accuracy": accuracy,
+        "macro_f1": (yes_f1 + no_f1) / np.maximum(classes, 1),
+        "micro_f1": accuracy,  # the same by definition, when every example has one label
+        "weighted_f1": (positive * yes_f1 + negative * no_f1) / np.maximum(size, 1),
+    }
+    return np.column_stack([scores[metric] for metric in CONNECTIVE_METRICS])
+
+
+def paired_spans(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Candidate lists may differ. A span that a run never considered is one that it rejects."""
+
+    def with_spans_of(other: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
+        unseen = other.assign(candidate=False, probability=0.0, accepted=False, predicted=False)
+        return pd.concat([own, unseen]).drop_duplicates(KEY).sort_values(KEY)
+
+    if not agree(first, second, KEY):
+        gold_spans = [each[each["gold"]].sort_values(KEY) for each in (first, second)]
+        paired(gold_spans[0], gold_spans[1], KEY)
+        first, second = with_spans_of(second, first), with_spans_of(first, second)
+    return paired(first, second, ["gold"])
+
+
+def connective_difference(
+    a: pd.DataFrame, b: pd.DataFrame, metric: str = "span_f1", comparisons: int = 1
+) -> dict[str, float]:
+    """A metric of `a` minus `b`, with its interval and two p-values.
+
+    `wilcoxon_p` is the paper's test on the two models' outputs: it asks whether one accepts more
+    candidates. `errors_p` is the same test on their errors: it asks whether one is right more.
+    """
+    require_choice("metric", metric, CONNECTIVE_METRICS)
+    a, b = paired_spans(a, b)
+    counts = connective_counts(a), connective_counts(b)
+    wanted = [CONNECTIVE_METRICS.index(metric)]
+    interval = paired_difference(a["doc"], *counts, connective_statistic, wanted, comparisons)
+    gaps = a["accepted"].to_numpy(float) - b["accepted"].to_numpy(float)
+    return {
+        **{name: float(values[0]) for name, values in interval.items()},
+        "wilcoxon_p": wilcoxon_p(gaps),
+        "errors_p": wilcoxon_p(np.where(a["gold"], gaps, -gaps)),
+    }

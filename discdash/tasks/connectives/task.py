@@ -1,0 +1,65 @@
+"""Which occurrences of words such as "when" and "and" are discourse connectives."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from discdash.corpus.model import Document, Span
+from discdash.evaluation import slices
+from discdash.tasks.connectives.config import PRESETS, ConnectiveConfig
+from discdash.tasks.connectives.exchange import connective_tables, token_lines
+from discdash.tasks.connectives.scores import (
+    KEY,
+    connective_scores,
+    connective_summary,
+    paired_spans,
+)
+from discdash.tasks.model import Model
+from discdash.tasks.task import Row, Table, Task
+
+
+class ConnectiveTask(Task):
+    title = "Connectives"
+    config_class = ConnectiveConfig
+    key = KEY
+    presets = PRESETS
+    headline, headline_title = "span_f1", "exact-span F1"
+    slicings = {
+        "connective": ("connective", "Connective"),
+        "genre": ("genre", "Genre"),
+        "length": ("length_band", "Sentence length"),
+    }
+    predicts_labels = False
+    formats = ("conllu", "tok", "csv")
+    import_columns = [KEY]
+    paired = staticmethod(paired_spans)
+    imported_tables = staticmethod(connective_tables)
+
+    def model_class(self, config: ConnectiveConfig) -> type[Model]:
+        from discdash.tasks.connectives.model import ConnectiveModel
+
+        return ConnectiveModel
+
+    def example(self, document: Document, row: Row) -> Span:
+        return row["start"], row["end"]
+
+    def texts(self, document: Document, row: Row) -> dict[str, str]:
+        start, end = self.example(document, row)
+        sentence = document.sentences[document.locate(start)[0]]
+        return {"text": " ".join(document.forms[start:end]), "sentence": sentence.text}
+
+    def scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
+        return connective_scores(table)
+
+    def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
+        return connective_summary(table)
+
+    def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:
+        outcome = slices.binary_outcomes(table["gold"], table["predicted"])
+        return table.assign(outcome=outcome, length_band=slices.length_bands(table["length"]))
+
+    def lines(
+        self, table: Table, documents: Mapping[str, Document], extension: str, column: str
+    ) -> Iterable[str]:
+        return token_lines(table[table[column]], documents.values(), extension == "conllu")

@@ -1,0 +1,64 @@
+"""Predicted senses as DISRPT's `.rels`, in the 2025 dialect."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from discdash.corpus.model import PDTB_SENSES, Document, runs_of
+from discdash.tasks.implicit.examples import relation_at
+from discdash.tasks.prediction_files import as_field
+
+_RELS_HEADER = (
+    "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
+    "unit1_sent unit2_sent dir rel_type orig_label label"
+)
+
+
+def token_ranges(positions: Iterable[int]) -> str:
+    """DISRPT's `3,5-12`: from 1, ends included."""
+    return ",".join(
+        str(end) if end == start + 1 else f"{start + 1}-{end}" for start, end in runs_of(positions)
+    )
+
+
+def words_at(document: Document, positions: Sequence[int], as_written: bool = False) -> str:
+    pieces = (
+        document.words(range(start, end)) if as_written else " ".join(document.forms[start:end])
+        for start, end in runs_of(positions)
+    )
+    return " <*> ".join(pieces)
+
+
+def _sentences_around(document: Document, positions: Sequence[int]) -> list[int]:
+    starts = document.sentence_starts
+    touched = sorted({document.locate(position)[0] for position in positions})
+    return [at for index in touched for at in range(starts[index], starts[index + 1])]
+
+
+def _label(sense: str) -> str:
+    """DISRPT writes the PDTB's senses in lower case. Other labels stay as they are."""
+    return sense.lower() if sense.split(".")[0] in PDTB_SENSES else sense
+
+
+def rels_lines(
+    table: pd.DataFrame, documents: Mapping[str, Document], column: str
+) -> Iterator[str]:
+    yield _RELS_HEADER.replace(" ", "\t")
+    for name, index, label in table[["doc", "relation", column]].itertuples(index=False):
+        document = documents[name]
+        relation = relation_at(document, index)
+        units = relation.arg1, relation.arg2
+        contexts = [_sentences_around(document, unit) for unit in units]
+        cells = [
+            name,
+            *map(token_ranges, units),
+            *(words_at(document, unit) for unit in units),
+            *(words_at(document, unit, as_written=True) for unit in units),
+            *map(token_ranges, contexts),
+            *(words_at(document, context) for context in contexts),
+            "_",  # the direction, which discdash does not keep
+            "_" if relation.type == "unknown" else relation.type,
+            ";".join(map(_label, relation.senses)),
+            _label(label),
+        ]
+        yield "\t".join(map(as_field, cells))

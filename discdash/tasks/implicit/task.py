@@ -1,0 +1,89 @@
+"""Given two arguments and no connective, which sense holds between them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from discdash.corpus.model import Document, Relation
+from discdash.evaluation import slices
+from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
+from discdash.tasks.implicit.examples import relation_at
+from discdash.tasks.implicit.exchange import implicit_tables
+from discdash.tasks.implicit.rels import rels_lines, words_at
+from discdash.tasks.implicit.scores import KEY, implicit_scores, implicit_summary
+from discdash.tasks.model import Model
+from discdash.tasks.task import Row, Table, Task
+
+POSITIONS = ("within a sentence", "across sentences")
+
+
+class ImplicitTask(Task):
+    title = "Implicit relations"
+    config_class = ImplicitConfig
+    key = KEY
+    presets = PRESETS
+    headline, headline_title = "mean_f1", "mean binary F1"
+    example_settings = {name: CHOICES[name] for name in ("scope", "level")}
+    slicings = {
+        "connective": ("connective", "Inserted connective"),
+        "genre": ("genre", "Genre"),
+        "length": ("length_band", "Argument length"),
+        "position": ("position", "Within or across sentences"),
+    }
+    formats = ("rels", "csv")
+    import_columns = [(*key, "predicted"), ("doc", "unit1_toks", "unit2_toks", "predicted")]
+    summary = staticmethod(implicit_summary)
+    scores = staticmethod(implicit_scores)
+    imported_tables = staticmethod(implicit_tables)
+
+    def model_class(self, config: ImplicitConfig) -> type[Model]:
+        from discdash.tasks.implicit.model import ImplicitModel
+
+        return ImplicitModel
+
+    def example(self, document: Document, row: Row) -> Relation:
+        """In text order, by which the features name the arguments."""
+        return replace(relation_at(document, row["relation"]), arg2_first=False)
+
+    def texts(self, document: Document, row: Row) -> dict[str, str]:
+        relation = self.example(document, row)
+        arguments = {"arg1": relation.arg1, "arg2": relation.arg2}
+        return {name: words_at(document, each, as_written=True) for name, each in arguments.items()}
+
+    def printed_scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
+        found = self.scores(table, labels)
+        binary, overall = (
+            found[found["metric"].isin(metrics)]
+            for metrics in (["f1", "mean_f1"], ["macro_f1", "accuracy"])
+        )
+        baselines = found[found["metric"] == "baseline_f1"]["value"].to_numpy()
+        shown = pd.concat([binary.assign(**{"all-positive F1": baselines}), overall])
+        names = [
+            *(f"{x} F1" for x in (*labels, "mean")),
+            "multi-class macro F1",
+            "multi-class accuracy",
+        ]
+        return shown.drop(columns="sense").assign(metric=names)
+
+    def aspects(self, labels: Sequence[str]) -> dict[str, str]:
+        return {"all": "All senses at once"} | {label: f"{label} or not" for label in labels}
+
+    def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:
+        """A sense stands for its binary classifier, and no aspect for the multi-class one."""
+        table = super().with_outcomes(table)
+        if aspect is not None:
+            gold = table["gold"] == aspect
+            table["outcome"] = slices.binary_outcomes(gold, table[f"is:{aspect}"])
+        position = pd.Categorical.from_codes(1 - table["within"].to_numpy(int), POSITIONS)
+        return table.assign(length_band=slices.length_bands(table["length"]), position=position)
+
+    def completed(self, table: Table, labels: Sequence[str]) -> Table:
+        never = {"is": False, "p": 0.0, "q": 0.0}
+        absent = {f"{kind}:{label}": value for kind, value in never.items() for label in labels}
+        return table.assign(**{name: value for name, value in absent.items() if name not in table})
+
+    def lines(
+        self, table: Table, documents: Mapping[str, Document], extension: str, column: str
+    ) -> Iterable[str]:
+        return rels_lines(table, documents, column)

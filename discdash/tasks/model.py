@@ -1,0 +1,72 @@
+"""What every task's model offers, and the file that holds a linear model's weights."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, Self, runtime_checkable
+
+import numpy as np
+import pandas as pd
+
+from discdash.corpus.model import Document
+from discdash.errors import DiscdashError
+from discdash.files.storage import read_bundle, write_bundle
+from discdash.progress import Progress, silent
+
+WEIGHTS = "model.npz"
+WEIGHTS_FORMAT = 1
+
+
+class Model(Protocol):
+    @property
+    def labels(self) -> list[str]: ...
+
+    @property
+    def n_features(self) -> int: ...
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """What tuning on dev chose, as JSON values."""
+
+    @classmethod
+    def fit(
+        cls,
+        config: Any,
+        train: Sequence[Document],
+        dev: Sequence[Document],
+        language: str = "en",
+        progress: Progress = silent,
+        checkpoints: Path | None = None,
+    ) -> Self:
+        """A long fit may make the folder `checkpoints`, and finds it again after a crash."""
+
+    def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
+        """One row per example, with the corpus's answer and the model's."""
+
+    def annotate(self, document: Document) -> Document:
+        """The document with the model's findings in place of its own annotation for the task."""
+
+    def save(self, folder: Path) -> None:
+        """Write any files, but no pickle, into a folder that exists."""
+
+    @classmethod
+    def load(cls, folder: Path, config: Any) -> Self:
+        """`runs.models` has already checked the files and the config's resources."""
+
+
+@runtime_checkable
+class Explaining(Protocol):
+    def explain(self, document: Document, example: Any, /) -> list[tuple[str, float]]:
+        """What adds up to the model's answer on a `Task.example`, largest first."""
+
+
+def write_weights(
+    path: Path, header: dict[str, Any], arrays: Mapping[str, np.ndarray], compress: bool = True
+) -> None:
+    write_bundle(path, {"format": WEIGHTS_FORMAT, **header}, arrays, compress)
+
+
+def read_weights(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    header, arrays = read_bundle(path)
+    if header.get("format", 1) > WEIGHTS_FORMAT:  # release 0.1 did not always write it
+        raise DiscdashError(f"{path} was saved by a newer discdash. Upgrade to use it.")
+    return header, arrays
