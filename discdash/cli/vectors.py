@@ -44,6 +44,7 @@ def induce(
     tokenized: Annotated[
         bool, typer.Option("--tokenized", help="Split the text at spaces only.")
     ] = False,
+    encoding: Annotated[str, typer.Option(help="The files' encoding, if not Unicode.")] = "",
     as_json: JsonFlag = False,
 ) -> None:
     """Induce word vectors or Brown clusters from text, and store them under a name."""
@@ -58,7 +59,7 @@ def induce(
         )
     with progress_bar() as progress:
         if paths:
-            passages = partial(plain_text.file_passages, paths, tokenized)
+            passages = partial(plain_text.file_passages, paths, tokenized, encoding=encoding)
             stem, source = paths[0].resolve().name, ", ".join(path.name for path in paths[:3])
             source += f" and {len(paths) - 3} more" if len(paths) > 3 else ""
         else:

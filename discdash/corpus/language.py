@@ -1,8 +1,8 @@
-"""Guess a corpus's language from its commonest words or its script."""
+"""Guess a text's or a corpus's language from its commonest words or its script."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from discdash.errors import DiscdashError
 
@@ -22,6 +22,9 @@ _COMMON_WORDS = {
     "ru": "и в не на что с я он как это по но а она мы",
 }
 _VOCABULARIES = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
+_ONLY_ENGLISH = re.compile(
+    "the|and|with|that|this|you|it|are|were|she|they|but|not|from|have|has|when|because|by|be|said"
+)
 _SCRIPTS = {
     "ja": "[\u3040-\u30ff]",  # before Chinese, whose characters it also uses
     "zh": "[\u4e00-\u9fff]",
@@ -53,16 +56,34 @@ def infer_language(texts: Iterable[str]) -> str:
     return _guess(" ".join(samples))
 
 
+def has_english_words(words: Sequence[str]) -> bool:
+    """Whether function words that only English has are frequent, as they are even in jargon."""
+    return sum(bool(_ONLY_ENGLISH.fullmatch(word.lower())) for word in words) >= 0.05 * len(words)
+
+
+def evident_language(text: str) -> str | None:
+    """The language that the script or the commonest words give away, if they do."""
+    language, is_evident = _likeliest(text)
+    return language if is_evident else None
+
+
 def _guess(text: str) -> str:
+    language, is_evident = _likeliest(text)
+    if is_evident:
+        return language
+    # Too little to go by. Running text without English's common words is not English, though.
+    words = set(re.findall(r"[^\W\d_]+", text.lower()))
+    is_english = "".join(words).isascii() and (len(words) < 300 or language == "en")
+    return "en" if is_english else UNDETERMINED
+
+
+def _likeliest(text: str) -> tuple[str, bool]:
     letters = "".join(re.findall(r"[^\W\d_]", text))
     for language, script in _SCRIPTS.items():
         if len(re.findall(script, text)) > 0.2 * len(letters):
-            return language
+            return language, True
     words = Counter(re.findall(r"[^\W\d_]+", text.lower()))
     hits = {name: sum(words[word] for word in common) for name, common in _VOCABULARIES.items()}
     best = max(hits, key=hits.__getitem__)
     distinct = len(_VOCABULARIES[best] & words.keys())
-    if hits[best] >= 0.07 * words.total() and distinct >= 3:
-        return best
-    # Too little to go by. Running text without English's common words is not English, though.
-    return "en" if letters.isascii() and (len(words) < 300 or best == "en") else UNDETERMINED
+    return best, hits[best] >= 0.07 * words.total() and distinct >= 3

@@ -15,7 +15,13 @@ from discdash.corpus.formats.sources import files_at
 from discdash.corpus.ingest import staging
 from discdash.corpus.model import Corpus
 from discdash.corpus.report import ImportReport
-from discdash.corpus.serialization import read_corpus, read_header, read_report, write_corpus
+from discdash.corpus.serialization import (
+    is_stored_corpus,
+    read_corpus,
+    read_header,
+    read_report,
+    write_corpus,
+)
 from discdash.corpus.splits import SCHEMES
 from discdash.errors import DiscdashError, require_choice
 from discdash.files import paths
@@ -172,6 +178,8 @@ def _resolve(written: str, progress: Progress, parse: bool = True) -> tuple[str,
 
 
 def _import(path: Path, progress: Progress, parse: bool) -> Path:
+    if is_stored_corpus(path):
+        return staging.with_parses(path, progress) if parse else path
     stamps = tuple((file.name, file.stamp) for file in files_at(path))
     key = (paths.home(), path, stamps, staging.tokenizers())
     if key not in _imported or not _imported[key].is_file():

@@ -1,72 +1,95 @@
-"""Bytes to text, for files saved by any ordinary program."""
+"""Bytes to text. A file is UTF-8 if it can be; chardet guesses the rest, and the guess is told."""
 
 import codecs
-import re
+from typing import NamedTuple
 
 from discdash.errors import DiscdashError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16, whose mark it starts with
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_REMEDY = "Save it as UTF-8 text."
+ENCODINGS = {
+    **{"utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Western", "mac-roman": "Western, Mac"},
+    **{"cp850": "Western, DOS", "cp1250": "Central European", "iso8859-2": "Central European"},
+    **{"cp1257": "Baltic", "cp1251": "Cyrillic", "koi8-r": "Cyrillic", "cp1253": "Greek"},
+    **{"cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic", "cp874": "Thai"},
+    **{"gb18030": "Chinese", "big5": "Chinese", "cp932": "Japanese", "cp949": "Korean"},
+}
+"""For menus. Any name that Python knows is accepted."""
 
-# What other legacy encodings look like when they are read as Windows-1252.
-_GARBLED = re.compile(
-    r"[À-ÿ]{5}"  # Cyrillic, Greek, Arabic, Hebrew, Thai
-    r"|[¡-¿][À-ÿ][¡-ÿ]{3}|[À-ÿ][¡-¿][À-ÿ][¡-ÿ]{2}"  # Chinese, Japanese, Korean
-    r"|[a-z][À-ÖØ-ÞŽŠŒŸ]"  # Mac Roman
-    r"|[a-z][¹³¿£¥¼¾‚ƒ†‡ˆ‰˜¢¤¦§¨¬¯±¶¸][a-z]"  # Central European, DOS
-    r"|ý[a-z]{0,3}ý|[üç][a-z]{0,4}[ýþð]"  # Turkish
-)
+_GUESSED = {*ENCODINGS, "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"} - {"cp850"}
+# A line or two says little, and is most often Windows-1252.
+_HEAD_START = {"cp1252": 0.04}
 
 
-def decode_text(data: bytes, source: str) -> str:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252. A byte-order mark goes; line ends stay."""
-    if encoding := unicode_encoding(data):
-        return _decode(data, encoding, source).removeprefix("\ufeff")
-    if b"\0" in data:
-        raise DiscdashError(f"{source}: this is binary data, not text. {_REMEDY}")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        pass
-    lenient = data.decode("utf-8", errors="replace")
-    broken = lenient.count("\ufffd")
-    sound = len(lenient) - len(lenient.encode("ascii", errors="ignore")) - broken
-    if sound >= broken:  # damaged UTF-8, or a mixture: Windows-1252 would garble the sound part
-        return _decode(data, "utf-8", source)
-    text = _decode(data, "cp1252", source)
-    if garbled := _GARBLED.search(text):
-        line = text.count("\n", 0, garbled.start()) + 1
-        raise DiscdashError(
-            f"{source}, line {line}: the encoding is not UTF-8, and as Windows-1252 it reads "
-            f"{text[garbled.start() : garbled.end() + 5]!r}. {_REMEDY}"
+class Decoded(NamedTuple):
+    text: str  # without a byte-order mark; line ends stay
+    encoding: str
+
+    def notice(self, source: str) -> str | None:
+        """What a report should say of an encoding that was guessed."""
+        if self.encoding.startswith("utf"):
+            return None
+        return (
+            f"{source} is not Unicode, and was read as {encoding_label(self.encoding)}, which is "
+            "a guess. If its letters look wrong, choose another encoding (--encoding)."
         )
-    return text
 
 
-def unicode_encoding(data: bytes) -> str | None:
-    """The encoding that a byte-order mark, or the zero bytes of UTF-16 or UTF-32, give away."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data[:4096]:
-        for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-            sample = data[:4096].decode(encoding, errors="replace")
-            if 2 * sum(" " <= char <= "~" for char in sample) > len(sample):
-                return encoding
-    return None
+def encoding_label(encoding: str) -> str:
+    name = encoding.replace("cp125", "Windows-125")
+    return f"{name} ({ENCODINGS[encoding]})" if encoding in ENCODINGS else name
 
 
-def _decode(data: bytes, encoding: str, source: str) -> str:
+def codec_name(written: str) -> str:
     try:
-        return data.decode(encoding)
+        "a".encode(written)
+    except (LookupError, ValueError):
+        raise DiscdashError(f"Unknown encoding {written!r}. Give one such as cp1250.") from None
+    return codecs.lookup(written).name
+
+
+def guess_encoding(data: bytes) -> str | None:
+    """The encoding of a file, or of its start; `None` for binary data."""
+    if b"\0" not in data:
+        sound = data.decode(errors="ignore")
+        # Damaged UTF-8 is still UTF-8: any code page would garble its sound part.
+        if len(sound) - len(sound.encode("ascii", "ignore")) >= len(data) - len(sound.encode()):
+            return "utf-8"
+    import chardet  # slow to import, and seldom needed
+
+    guesses = chardet.detect_all(data, True, include_encodings=_GUESSED, prefer_superset=True)
+    scores = {
+        codec_name(name): each["confidence"] for each in guesses if (name := each["encoding"])
+    }
+    return max(scores, key=lambda name: scores[name] + _HEAD_START.get(name, 0), default=None)
+
+
+def decode(data: bytes, source: str, encoding: str = "") -> Decoded:
+    """The text and the encoding used: the one given, or else a guess."""
+    used = codec_name(encoding) if encoding else guess_encoding(data)
+    try:
+        text = data.decode(used) if used else "\0"
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, errors="replace").count("\n") + 1
+        line = data[: error.start].decode(str(used), errors="replace").count("\n") + 1
         raise DiscdashError(
-            f"{source}, line {line}: a byte here is not valid in the encoding {encoding}. {_REMEDY}"
+            f"{source}, line {line}: a byte here is not valid in the encoding {used}. Save the "
+            "file as UTF-8 text, or name its encoding."
         ) from None
+    if not used or "\0" in text:
+        raise DiscdashError(f"{source}: this is binary data, not text. Save it as UTF-8 text.")
+    return Decoded(text.removeprefix("\ufeff"), used)
+
+
+def decode_text(data: bytes, source: str, encoding: str = "") -> str:
+    return decode(data, source, encoding).text
+
+
+def decode_piece(data: bytes) -> str:
+    """The codec of files that are never seen whole: UTF-8, with stray bytes as Windows-1252."""
+    return data.decode("utf-8", errors="discdash-western")
+
+
+def _as_western(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("discdash-western", _as_western)

@@ -2,6 +2,7 @@
 
 import re
 
+from discdash.corpus.language import evident_language, has_english_words
 from discdash.errors import DiscdashError
 
 MAX_CHARACTERS = 1_000_000
@@ -9,14 +10,7 @@ MAX_CHARACTERS = 1_000_000
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 2_000  # words, taken evenly from the whole text
 _ENGLISH_SHARE = 0.4  # of words that the shipped vocabulary must know
-# Function words that tell English from its neighbours, with which it shares much else.
-_ENGLISH = re.compile(
-    "the|and|with|that|this|you|it|are|were|she|they|but|not|from|have|has|when|because|by|be|said"
-)
-_FOREIGN = re.compile(
-    "le|les|la|une|est|et|des|du|que|qui|nous|mais|dans|pas|el|los|las|del|una|por|para|es|il|di"
-    "|che|della|não|uma|com|der|das|und|ist|ein|eine|nicht|ich|sie|het|een|van|niet|och|att|og"
-)
+_SHARE_AGAINST_GUESS = 0.85  # the same, where the commonest words point to another language
 
 
 def require_within_limit(text: str, source: str, limit: int = MAX_CHARACTERS) -> None:
@@ -50,17 +44,12 @@ def looks_english(text: str) -> bool:
     letters = "".join(words)
     if 2 * sum(letter > "\u024f" for letter in letters) > len(letters):  # past the Latin blocks
         return False
-    english, foreign = (
-        sum(bool(pattern.fullmatch(word.lower())) for word in words)
-        for pattern in (_ENGLISH, _FOREIGN)
-    )
-    if english >= 0.05 * len(words) and english >= foreign:
+    is_foreign = evident_language(" ".join(words)) not in (None, "en")
+    if has_english_words(words) and not (is_foreign and len(words) > 50):
         return True
-    if foreign >= max(0.15 * len(words), 2):
-        return False
     # Names and short words prove nothing: "de", "na" and "en" all occur in English text.
     telling = [word.lower() for word in words if len(word) > 2 and not word.istitle()]
-    if len(telling) < 3:
+    if len(telling) < (2 if is_foreign else 3):
         return max(map(len, words)) < 100
     known = load_representation("hpca-50").rows(telling) >= 0
-    return bool(known.mean() > _ENGLISH_SHARE)
+    return bool(known.mean() > (_SHARE_AGAINST_GUESS if is_foreign else _ENGLISH_SHARE))

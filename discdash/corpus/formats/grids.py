@@ -14,7 +14,7 @@ from typing import Any
 from discdash.corpus.formats.columns import REQUIRED, match_columns
 from discdash.corpus.formats.json_records import json_records
 from discdash.corpus.formats.recognition import Kind
-from discdash.corpus.formats.sources import SourceFile, open_zip
+from discdash.corpus.formats.sources import SourceFile, checked_members
 from discdash.corpus.limits import MAX_TABLE_COLUMNS
 from discdash.corpus.report import Place
 
@@ -133,7 +133,7 @@ def _json_rows(file: SourceFile) -> list[Row]:
 def _sheets(file: SourceFile) -> dict[str, list[Row]]:
     import openpyxl
 
-    open_zip(file)  # for its limits
+    checked_members(file)  # for its limits
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)

@@ -1,5 +1,6 @@
 """Relations given as character offsets, and the text that they point into."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,6 @@ from discdash.corpus.formats.tokenizing import Segmenter
 from discdash.corpus.limits import MAX_DOCUMENT_CHARS
 from discdash.corpus.model import Span
 from discdash.corpus.report import Place
-from discdash.files.decoding import decode_text, unicode_encoding
 
 _GOOD_FIT = 0.9
 _NOT_TEXT = re.compile(r"\ufeff|(?<!\S)\.START(?!\S)")
@@ -59,12 +59,7 @@ def raw_text(file: SourceFile, marks: Sequence[OffsetRelation], reading: Reading
         raise Place(file.name).error(
             f"past the limit of {MAX_DOCUMENT_CHARS:,} characters for a document", "Split it."
         )
-    data = file.read()
-    try:
-        wide = unicode_encoding(data) not in (None, "utf-8")
-        written = decode_text(data, file.name) if wide else data.decode("utf-8")
-    except UnicodeDecodeError:
-        written = data.decode("cp1252", errors="replace")  # a character a byte, as in the WSJ
+    written = "\ufeff" * (file.head(3) == codecs.BOM_UTF8) + file.decoded()
     spans = [span for mark in marks for part in mark.parts for span in part]
     text = written.replace("\r\n", "\n")
     if (fit := boundary_fit(text, spans)) < _GOOD_FIT:

@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 class ImportOptions:
     language: str = ""  # inferred if empty
     columns: Mapping[str, str] = field(default_factory=dict)  # a table's header for each role
+    encoding: str = ""  # guessed if empty
 
 
 @dataclass

@@ -1,22 +1,18 @@
-"""The files of a corpus, from a folder, a zip or an upload. A zip is never written out."""
+"""The files of a corpus, from a folder, an archive or an upload. No archive is written out."""
 
 import hashlib
 import io
 import os
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from discdash.corpus import limits
 from discdash.errors import DiscdashError
-from discdash.files.decoding import decode_text, unicode_encoding
-
-_ZIP_MARK = b"PK\x03\x04"
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+from discdash.files.archives import Member, damage_explained, decompressed, is_hidden, members_of
+from discdash.files.decoding import decode, guess_encoding
 
 
 @dataclass(frozen=True)
@@ -25,19 +21,16 @@ class SourceFile:
     size: int
     open: Callable[[], IO[bytes]]
     stamp: object = None  # changes when a file on disk, or in a zip, does
+    encoding: str = ""  # guessed if empty
+    guesses: dict[str, str] = field(default_factory=dict, compare=False)  # notices, by encoding
 
     @property
     def name(self) -> str:
         return str(self.path)
 
     def head(self, count: int) -> bytes:
-        try:
-            with self.open() as stream:
-                return stream.read(count)
-        except _BROKEN_ZIP as error:
-            raise DiscdashError(
-                f"{self.name}: cannot be unpacked ({error}). Get the zip again, or unpack it."
-            ) from None
+        with damage_explained(self.name), self.open() as stream:
+            return stream.read(count)
 
     def read(self) -> bytes:
         self.require_readable_size()
@@ -50,9 +43,15 @@ class SourceFile:
                 f"{_megabytes(limits.MAX_FILE_BYTES)} for one file. Split it."
             )
 
+    def decoded(self) -> str:
+        decoded = decode(self.read(), self.name, self.encoding)
+        if not self.encoding and (notice := decoded.notice(self.name)):
+            self.guesses.setdefault(decoded.encoding, notice)
+        return decoded.text
+
     def text(self) -> str:
         """The content with LF line ends."""
-        text = decode_text(self.read(), self.name).rstrip("\x1a")  # DOS's end-of-file mark
+        text = self.decoded().rstrip("\x1a")  # DOS's end-of-file mark
         return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
     def lines(self) -> list[str]:
@@ -69,7 +68,8 @@ class SourceFile:
     def opening(self) -> str:
         """The first lines, decoded leniently: enough to recognise a format."""
         data = self.head(1 << 16)
-        text = data.decode(unicode_encoding(data) or "utf-8", errors="replace").lstrip("\ufeff")
+        encoding = self.encoding or guess_encoding(data) or "utf-8"
+        text = data.decode(encoding, errors="replace").lstrip("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -110,53 +110,39 @@ def content_digest(files: Sequence[SourceFile]) -> str:
     return digest.hexdigest()[:32]
 
 
-def open_zip(file: SourceFile) -> zipfile.ZipFile:
-    """Open a zip, or a workbook, if its unpacked size is within the limits."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(file.read()))
-    except (*_BROKEN_ZIP, ValueError):
-        raise DiscdashError(f"{file.name}: damaged or incomplete. Save it again.") from None
-    members = archive.infolist()
-    unpacked = sum(member.file_size for member in members)
+def checked_members(file: SourceFile) -> list[Member] | None:
+    """The members of an archive or a workbook, if its unpacked size is within the limits."""
     allowed = min(limits.MAX_UNPACKED_BYTES, max(file.size * limits.MAX_PACKING_RATIO, 1 << 26))
-    if unpacked > allowed or len(members) > limits.MAX_FILES:
+    with damage_explained(file.name):
+        # Unpacked once, since each seek in a compressed tar would start from the beginning.
+        data = decompressed(io.BytesIO(file.read())).read(allowed + 1)
+        members = members_of(io.BytesIO(data)) if len(data) <= allowed else None
+    unpacked = sum(member.size for member in members) if members else len(data)
+    if unpacked > allowed or len(members or ()) > limits.MAX_FILES:
         raise DiscdashError(
-            f"{file.name}: unpacks to {_megabytes(unpacked)} in {len(members):,} files, past the "
-            f"limit of {_megabytes(allowed)} and {limits.MAX_FILES:,} files for a zip of its size. "
-            "Unpack the corpus yourself and name its folder."
+            f"{file.name}: unpacks to more than {_megabytes(allowed)} or {limits.MAX_FILES:,} "
+            "files, the limit for its size. Unpack the corpus yourself and name its folder."
         )
-    if any(member.flag_bits & 1 for member in members):
-        raise DiscdashError(f"{file.name}: needs a password. Unpack it yourself first.")
-    return archive
+    if members is None and len(data) != file.size:  # a single compressed file
+        return [Member(file.path.stem, len(data), partial(io.BytesIO, data))]
+    return members
 
 
 def _unpacked(file: SourceFile) -> list[SourceFile]:
-    if file.head(4) != _ZIP_MARK:
-        return [file]
-    archive = open_zip(file)
-    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # an office document
-        return [file]
-    members = [
-        SourceFile(
-            _inner_path(member.filename),
-            member.file_size,
-            partial(archive.open, member),
-            file.stamp,
-        )
-        for member in archive.infolist()
-        if not member.is_dir()
+    members = checked_members(file) if b"\0" in file.head(512) else None  # text has no NUL
+    if members is None or any(each.name in ("[Content_Types].xml", "mimetype") for each in members):
+        return [file]  # also an office document
+    files = [
+        SourceFile(_inner_path(name), size, opener, file.stamp) for name, size, opener in members
     ]
-    shown = [member for member in members if not any(map(_is_hidden, member.path.parts))]
-    return sorted(shown, key=lambda member: member.path)
+    return sorted(
+        (each for each in files if not is_hidden(each.path.parts)), key=lambda it: it.path
+    )
 
 
 def _inner_path(name: str) -> PurePosixPath:
     parts = name.replace("\\", "/").split("/")
     return PurePosixPath(*(part for part in parts if part != ".."))
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
 def _on_disk(path: Path, shown: Path | None = None) -> SourceFile:
@@ -169,8 +155,8 @@ def _on_disk(path: Path, shown: Path | None = None) -> SourceFile:
 def _walk(root: Path) -> list[Path]:
     found: list[Path] = []
     for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        found += [Path(folder, name) for name in names if not _is_hidden(name)]
+        folders[:] = [name for name in folders if not is_hidden([name])]
+        found += [Path(folder, name) for name in names if not is_hidden([name])]
         if len(found) > limits.MAX_FILES:
             raise DiscdashError(
                 f"{root}: holds more than the limit of {limits.MAX_FILES:,} files. "

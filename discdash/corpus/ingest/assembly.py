@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from discdash.corpus.formats.conll2016 import read_conll2016
 from discdash.corpus.formats.disrpt import read_disrpt
@@ -18,6 +19,7 @@ from discdash.corpus.report import ImportReport, Place
 from discdash.corpus.serialization import make_corpus
 from discdash.corpus.splits import apply_scheme, listed_splits
 from discdash.errors import DiscdashError
+from discdash.files.decoding import codec_name
 from discdash.progress import Progress, silent
 
 # Where files of several formats lie together, the first of these is read.
@@ -43,6 +45,9 @@ def read_files(
     files: Sequence[SourceFile], options: ImportOptions, progress: Progress = silent
 ) -> tuple[Corpus, ImportReport]:
     """The corpus with the syntax that its files have, and with every document in a split."""
+    guesses: dict[str, str] = {}
+    encoding = options.encoding and codec_name(options.encoding)
+    files = [replace(file, encoding=encoding, guesses=guesses) for file in files]
     by_kind: dict[Kind, list[SourceFile]] = defaultdict(list)
     for file in files:
         by_kind[kind_of(file)].append(file)
@@ -50,6 +55,7 @@ def read_files(
     report = reading.report
     drafts = _read(reading, files)
     _add_splits_and_genres(drafts, files, reading)
+    report.warnings[:0] = guesses.values()
     documents = [each for draft in _distinct(drafts, report) if (each := finish(draft, report))]
     if not any(document.relations or document.connectives for document in documents):
         raise _nothing_usable(files, report)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from discdash.errors import DiscdashError
+from discdash.files.decoding import decode_piece
 from discdash.representations.streams import Stream
 
 MAX_SIZE = 10_000  # dimensions
@@ -58,7 +59,7 @@ def is_number(field: bytes) -> bool:
 
 
 def shown(field: bytes) -> str:
-    return repr(field[:40].decode("utf-8", errors="replace"))
+    return repr(decode_piece(field[:40]))
 
 
 class Words:
@@ -69,15 +70,15 @@ class Words:
         self._duplicates: list[int] = []
         self._not_utf8: list[int] = []
         self._spaced: list[int] = []
+        self._blank: list[int] = []
 
     def new(self, number: int, raw: bytes) -> str | None:
-        try:
-            word = raw.decode("utf-8")
-        except UnicodeDecodeError as error:
+        word = decode_piece(raw)
+        if word.encode() != raw:
             self._not_utf8.append(number)
-            # word2vec cuts long words at a byte count, which can fall inside a character.
-            cut = error.reason == "unexpected end of data" and not raw[: error.start].isascii()
-            word = raw.decode("utf-8" if cut else "cp1252", errors="replace")
+        if not word.strip(" \t"):
+            self._blank.append(number)
+            return None
         word = unicodedata.normalize("NFC", word)
         if word in self._seen:
             self._duplicates.append(number)
@@ -92,5 +93,6 @@ class Words:
             ("Repeated words, of which the first is kept", self._duplicates),
             ("Words that are not UTF-8, read as Windows-1252", self._not_utf8),
             ("Words that hold a space", self._spaced),
+            ("Rows whose word is blank, left out", self._blank),
         )
         return [f"{what}: {len(at):,} (first at {unit} {at[0]:,})." for what, at in findings if at]

@@ -116,6 +116,12 @@ def _single_spaced(line: bytes, n_fields: int) -> bytes:
 
 def _split(number: int, line: bytes, size: int, stream: Stream) -> tuple[int, bytes, bytes]:
     """The last `size` fields are the vector, since some of GloVe's words hold spaces."""
+    if (
+        line.startswith((b" ", b"\t"))
+        and len(fields := fields_of(line)) == size
+        and is_number(fields[0])
+    ):
+        return number, b"", b" ".join(fields)  # the word was a space, or nothing
     line = _single_spaced(line, size + 1)
     spaces = line.count(b" ")
     *parts, numbers = line.split(b" ", max(spaces - size + 1, 0))

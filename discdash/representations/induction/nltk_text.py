@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from discdash.errors import DiscdashError
+from discdash.files.decoding import decode_piece
 from discdash.progress import Progress
 from discdash.representations.induction.tokens import tokenize
 
@@ -70,8 +71,4 @@ def _reader(name: str) -> Any:
 
 def _decoded(reader: Any, file: str) -> str:
     with reader.abspath(file).open() as stream:
-        data = stream.read()
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="ignore")
+        return decode_piece(stream.read()).replace("\ufffd", "")

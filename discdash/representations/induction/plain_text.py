@@ -6,6 +6,7 @@ from pathlib import Path
 
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
+from discdash.files.decoding import decode_piece, encoding_label, guess_encoding
 from discdash.progress import Progress
 from discdash.representations.induction.tokens import tokenize
 from discdash.representations.streams import Stream, files_in, sources_in
@@ -14,12 +15,12 @@ _MAX_TOKEN = 1 << 16  # bytes without a space
 
 
 def file_passages(
-    paths: Sequence[Path], tokenized: bool, progress: Progress
+    paths: Sequence[Path], tokenized: bool, progress: Progress, encoding: str = ""
 ) -> Iterator[list[str]]:
     """Files, folders and archives, a block at a time. `tokenized` text is split at spaces only."""
     sources = [each for path in paths for file in files_in(path) for each in sources_in(file)]
     for number, source in enumerate(sources):
-        with source.open() as stream:
+        with source.open(encoding) as stream:
             for text in _texts(stream):
                 progress((number + stream.fraction) / len(sources), f"reading {source}")
                 yield unicodedata.normalize("NFC", text).split() if tokenized else tokenize(text)
@@ -36,24 +37,18 @@ def corpus_passages(corpus: Corpus, progress: Progress) -> Iterator[list[str]]:
 def _texts(stream: Stream) -> Iterator[str]:
     if b"\0" in stream.head or stream.head.startswith(b"%PDF"):
         raise DiscdashError(f"{stream.source} is not plain text. Leave it out, or save it as text.")
+    guess = guess_encoding(stream.head[: stream.head.rfind(b" ")]) or "utf-8"
+    if guess != "cp1252" and not guess.startswith("utf"):
+        raise DiscdashError(
+            f"{stream.source} is not Unicode, and may be {encoding_label(guess)}. Save it as "
+            f"UTF-8, or name its encoding: --encoding {guess}"
+        )
     rest = b""
     for block in stream.blocks():
         block = rest + block
         end = max(block.rfind(space) for space in (b" ", b"\n", b"\r", b"\t")) + 1
         if len(block) - end > _MAX_TOKEN:  # a script without spaces: cut between two characters
             end = len(block.rstrip(bytes(range(0x80, 0xC0)))) - 1
-        yield _decoded(block[:end], stream)
+        yield decode_piece(block[:end])
         rest = block[end:]
-    yield _decoded(rest, stream)
-
-
-def _decoded(block: bytes, stream: Stream) -> str:
-    text = block.decode("utf-8", errors="replace")
-    broken = text.count("\ufffd") - block.count("\ufffd".encode())
-    if not broken or 2 * broken < len(block) - len(text):  # UTF-8, but for a few stray bytes
-        return text
-    if broken > 100 and 3 * broken > len(block):
-        raise DiscdashError(
-            f"{stream.source} is neither Unicode nor Windows-1252 text. Save it as UTF-8."
-        )
-    return block.decode("cp1252", errors="replace")
+    yield decode_piece(rest)

@@ -188,11 +188,6 @@ def test_a_masked_row_is_left_out_of_a_document_that_is_not_masked():
         (CLEAN + "one, two,three,Temporal\n", "t, line 5: 4 cells under a header of 3"),
         (CLEAN + '"open,b,Temporal\nc,d,Temporal\n', "t, line 5: a quote"),
         (table(ROWS, (*HEADER, "Sense")), "t, line 1: 2 columns are called 'sense'"),
-        (
-            table([("Дождь идёт", "б", "x")]).encode("cp1251"),
-            "t, line 2: the encoding is not UTF-8",
-        ),
-        (CLEAN.encode("mac-roman"), "t, line 2: the encoding is not UTF-8"),
         (CLEAN.encode() + b"\xe9,b,Temporal\n", "t, line 5: a byte here is not valid"),
         (json_lines(*records(ROWS)) + "{oops}\n", "t, line 4: not valid JSON"),
         (table([("a", "b", n) for n in range(300)]), "300 different values"),

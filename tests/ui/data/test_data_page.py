@@ -26,12 +26,20 @@ def mine(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "view", ["overview", "documents", "search", "connectives", "corpora", "vectors"]
+    ("view", "text", "column"),
+    [
+        ("overview", "Click a bar to read its relations", "Tokens"),
+        ("documents", "dd-passage", None),
+        ("search", "dd-passage", None),
+        ("connectives", "The commonest connectives", "As a connective"),
+        ("corpora", "ships with discdash", None),
+        ("vectors", "word2vec", "nearest"),
+    ],
 )
-def test_every_view_opens_on_the_sample(view):
+def test_every_view_shows_its_own_content(view, text, column):
     app = open_page("data", view=view)
-    assert not app.error
-    assert app.dataframe or app.button or "dd-passage" in page_text(app)
+    assert not app.error and text in page_text(app)
+    assert not column or any(column in each.value and len(each.value) for each in app.dataframe)
 
 
 def test_the_report_adds_up_and_names_file_and_line(mine):
