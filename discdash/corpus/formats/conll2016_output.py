@@ -1,0 +1,106 @@
+"""What a system hands to the scorer of CoNLL-2016: a JSON object per relation, by token index."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from discdash.corpus.formats.json_records import json_records
+from discdash.corpus.formats.sources import SourceFile
+from discdash.corpus.model import Document, Relation
+from discdash.corpus.report import Place
+from discdash.corpus.senses import TYPES_WITHOUT_SENSE, pdtb_sense, type_name
+
+_TYPES = {"altlex": "AltLex", "altlexc": "AltLexC", "entrel": "EntRel", "norel": "NoRel"}
+_REMEDY = "Give each relation DocID, Type, Sense, and Arg1, Arg2 and Connective with a TokenList."
+
+
+class OutputRelation(NamedTuple):
+    place: Place
+    document: str
+    relation: Relation
+
+    def within(self, document: Document) -> Relation:
+        """The relation, once it is known to fit this document, with its connective's words."""
+        relation = self.relation
+        last = max(relation.arg1 + relation.arg2 + relation.connective_tokens)
+        if last >= len(document.forms):
+            raise self.place.error(
+                f"there is no token {last} in {document.id}, which has {len(document.forms):,}",
+                "Count the corpus's tokens from 0 in each document.",
+            )
+        words = " ".join(document.forms[at] for at in relation.connective_tokens)
+        return replace(relation, connective=words.lower() or relation.connective)
+
+
+def output_line(document: str, relation: Relation) -> str:
+    kind = _TYPES.get(relation.type, relation.type.capitalize())
+    arg1, arg2 = relation.roles
+    record = {
+        "DocID": document,
+        "Type": kind,
+        "Sense": list(relation.senses) or [kind],  # the scorer's sense of an EntRel is EntRel
+        "Connective": {"TokenList": relation.connective_tokens, "RawText": relation.connective},
+        "Arg1": {"TokenList": arg1},
+        "Arg2": {"TokenList": arg2},
+    }
+    return json.dumps(record)
+
+
+def output_lines(documents: Iterable[Document]) -> Iterator[str]:
+    """Every relation, without line ends. The format has no place for "no relation"."""
+    for document in documents:
+        related = (each for each in document.relations if each.type != "norel")
+        yield from (output_line(document.id, relation) for relation in related)
+
+
+def output_relations(file: SourceFile) -> list[OutputRelation]:
+    """A file of gold relations, whose tokens are five numbers each, is read too."""
+    return [_read(record, Place(file.name, line)) for line, record in json_records(file)]
+
+
+def read_output(file: SourceFile, documents: Iterable[Document]) -> dict[str, list[Relation]]:
+    """The file's relations, by the id of each of these documents."""
+    by_id = {document.id: document for document in documents}
+    found: dict[str, list[Relation]] = {name: [] for name in by_id}
+    for each in output_relations(file):
+        if each.document not in by_id:
+            raise each.place.error(
+                f"there is no document {each.document!r}", "Choose the corpus that the file is for."
+            )
+        found[each.document].append(each.within(by_id[each.document]))
+    return found
+
+
+def _read(record: dict[str, Any], place: Place) -> OutputRelation:
+    for key in ("DocID", "Type", "Sense", "Arg1", "Arg2"):
+        if key not in record:
+            raise place.error(f"there is no {key}", _REMEDY)
+    arg1, arg2 = (_tokens(record[key], key, place) for key in ("Arg1", "Arg2"))
+    if not arg1 or not arg2:
+        raise place.error(f"{'Arg2' if arg1 else 'Arg1'} has no tokens", "Leave the relation out.")
+    connective = record.get("Connective") or {}
+    tokens = _tokens(connective, "Connective", place)
+    kind, written = type_name(str(record["Type"])) or "unknown", record["Sense"]
+    senses = (
+        [] if kind in TYPES_WITHOUT_SENSE else [written] if isinstance(written, str) else written
+    )
+    if not isinstance(senses, list) or not all(isinstance(sense, str) for sense in senses):
+        raise place.error("Sense is not a list of names", 'Write it as ["Contingency.Cause"].')
+    senses = [pdtb_sense(sense) or sense.strip() for sense in senses]
+    wording = str(connective.get("RawText") or "").lower()
+    relation = Relation.from_roles(kind, senses, arg1, arg2, wording, tokens)
+    return OutputRelation(place, str(record["DocID"]), replace(relation, origin="predicted"))
+
+
+def _tokens(part: Any, key: str, place: Place) -> list[int]:
+    listed = part.get("TokenList", []) if isinstance(part, dict) else None
+    if not isinstance(listed, list):
+        raise place.error(f"{key} has no TokenList", _REMEDY)
+    tokens = [each[2] if isinstance(each, list) and len(each) == 5 else each for each in listed]
+    if not all(type(token) is int and token >= 0 for token in tokens):
+        raise place.error(
+            f"the TokenList of {key} holds something other than positions",
+            "Write whole numbers from 0.",
+        )
+    return tokens

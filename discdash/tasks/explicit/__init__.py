@@ -1,0 +1,1 @@
+"""Explicit relations: given a connective, its two arguments and its sense."""

@@ -1,0 +1,156 @@
+"""A trained model of explicit relations: given a connective, its arguments and its sense."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from discdash.corpus.model import Document, Relation
+from discdash.errors import DiscdashError
+from discdash.files.storage import read_bundle, write_bundle
+from discdash.progress import Progress, silent, stage
+from discdash.tasks.explicit.arguments import ArgumentModel, Arguments, Passages
+from discdash.tasks.explicit.config import ExplicitConfig
+from discdash.tasks.explicit.cuts import CutModel
+from discdash.tasks.explicit.examples import explicit_relations, name_of, wording_of
+from discdash.tasks.explicit.matching import second_level
+from discdash.tasks.explicit.pairing import whole_connectives
+from discdash.tasks.explicit.ranker import Ranker
+from discdash.tasks.explicit.senses import SenseModel, likeliest, sense_features, usual_senses
+from discdash.tasks.explicit.vocabulary import Vocabulary
+
+Connective = tuple[int, ...]
+_RANKER_ARRAYS = ("named", "numeric", "output")
+
+
+@dataclass(frozen=True, eq=False)
+class ExplicitModel:
+    config: ExplicitConfig
+    language: str
+    arguments: ArgumentModel
+    senses: SenseModel
+    usual: dict[str, str]  # each connective's most frequent sense, which is the baseline
+    chosen: dict[str, Any]
+
+    @property
+    def labels(self) -> list[str]:
+        return self.senses.labels
+
+    @property
+    def _parts(self) -> dict[str, CutModel | Ranker | SenseModel]:
+        return {**vars(self.arguments), "senses": self.senses}
+
+    @property
+    def n_features(self) -> int:
+        return sum(len(part.vocabulary.names) for part in self._parts.values())
+
+    @classmethod
+    def fit(
+        cls,
+        config: ExplicitConfig,
+        train: Sequence[Document],
+        dev: Sequence[Document],
+        language: str = "en",
+        progress: Progress = silent,
+        checkpoints: Path | None = None,
+    ) -> Self:
+        """Dev only calibrates the senses' probabilities."""
+        texts = [Passages(document, config.syntax) for document in train]
+        examples = [(each, r) for each in texts for r in explicit_relations(each.document)]
+        if not examples:
+            raise DiscdashError(
+                "The training split has no explicit relation with its connective marked in the "
+                "text, so there is nothing to learn from. Choose a corpus that has them."
+            )
+        arguments = ArgumentModel.fit(texts, language, stage(progress, 0, 0.8))
+        progress(0.8, "Learning the senses")
+        gold = [second_level(relation.senses[0]) for _, relation in examples]
+        features = [
+            sense_features(each, r.connective_tokens, Arguments(*r.roles), language)
+            for each, r in examples
+        ]
+        names = [name_of(each.document, r.connective_tokens, language) for each, r in examples]
+        usual = usual_senses(names, gold)
+        model = cls(config, language, arguments, SenseModel.fit(features, gold), usual, {})
+
+        features, gold = [], []
+        for document in dev:
+            relations = explicit_relations(document)
+            features += model._read(document, [each.connective_tokens for each in relations])[1]
+            gold += [second_level(each.senses[0]) for each in relations]
+        senses, scale = model.senses.calibrated(features, gold)
+        return replace(model, senses=senses, chosen={"scale": scale})
+
+    def _read(
+        self, document: Document, connectives: Sequence[Connective]
+    ) -> tuple[list[Arguments], list[list[str]]]:
+        """Each connective's arguments, and the features of its sense."""
+        passages = Passages(document, self.config.syntax)
+        found = self.arguments.find(passages, connectives, self.language)
+        pairs = zip(connectives, found, strict=True)
+        return found, [sense_features(passages, *pair, self.language) for pair in pairs]
+
+    def relations(
+        self, document: Document, connectives: Sequence[Connective]
+    ) -> list[Relation | None]:
+        """Each connective's relation, or `None` where the text lacks an argument."""
+        found, features = self._read(document, connectives)
+        answers = zip(connectives, found, self.senses.probabilities(features), strict=True)
+        return [_relation(document, *answer) for answer in answers]
+
+    def annotate(self, document: Document) -> Document:
+        """With a relation for each of its connectives, in place of its explicit relations."""
+        kept = [each for each in document.relations if each.type != "explicit"]
+        found = filter(None, self.relations(document, whole_connectives(document)))
+        return replace(document, relations=(*kept, *found))
+
+    def sense_probabilities(
+        self, document: Document, connectives: Sequence[Connective]
+    ) -> list[dict[str, float]]:
+        """For any words, were they a connective."""
+        return self.senses.probabilities(self._read(document, connectives)[1])
+
+    def explain(
+        self, document: Document, connective: Connective | Relation, sense: str | None = None
+    ) -> list[tuple[str, float]]:
+        """What adds up to the score of the connective's sense, or of `sense`, largest first."""
+        tokens = connective.connective_tokens if isinstance(connective, Relation) else connective
+        features = self._read(document, [tokens])[1]
+        sense = sense or likeliest(self.senses.probabilities(features)[0])
+        return self.senses.explain(features[0], sense)
+
+    def save(self, folder: Path) -> None:
+        header = {
+            "format": 1,
+            "language": self.language,
+            "labels": self.labels,
+            "usual": self.usual,
+            "chosen": self.chosen,
+            "features": {name: part.vocabulary.names for name, part in self._parts.items()},
+        }
+        arrays = {"cuts": self.arguments.cuts.weights, "senses": self.senses.weights}
+        for role in ("arg1", "arg2"):
+            arrays |= {f"{role} {n}": getattr(self._parts[role], n) for n in _RANKER_ARRAYS}
+        write_bundle(folder / "model.npz", header, arrays, compress=True)
+
+    @classmethod
+    def load(cls, folder: Path, config: ExplicitConfig) -> Self:
+        header, arrays = read_bundle(folder / "model.npz")
+        known = {name: Vocabulary(names) for name, names in header["features"].items()}
+        rankers = {
+            role: Ranker(known[role], *(arrays[f"{role} {name}"] for name in _RANKER_ARRAYS))
+            for role in ("arg1", "arg2")
+        }
+        arguments = ArgumentModel(CutModel(known["cuts"], arrays["cuts"]), **rankers)
+        senses = SenseModel(header["labels"], known["senses"], arrays["senses"])
+        return cls(config, header["language"], arguments, senses, header["usual"], header["chosen"])
+
+
+def _relation(
+    document: Document, connective: Connective, found: Arguments, probabilities: dict[str, float]
+) -> Relation | None:
+    if not found.arg1 or not found.arg2:
+        return None
+    senses, wording = [likeliest(probabilities)], wording_of(document, connective)
+    relation = Relation.from_roles("explicit", senses, *found, wording, connective)
+    return replace(relation, probabilities=probabilities, origin="predicted")
