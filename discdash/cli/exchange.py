@@ -51,8 +51,8 @@ def export(
         return
     if output.is_dir():
         raise DiscdashError(f"{output} is a folder. Name a file in it.")
-    with atomic(output) as draft:
-        draft.write_bytes(content)
+    with atomic(output) as temporary:
+        temporary.write_bytes(content)
 
 
 def import_run(

@@ -58,8 +58,8 @@ def pack(run: RunId, output: Annotated[Path, typer.Argument(help="The zip to wri
     """Write a run, with its weights and predictions, as a zip."""
     from discdash.runs.store import export_run
 
-    with atomic(output) as draft:
-        draft.write_bytes(export_run(run))
+    with atomic(output) as temporary:
+        temporary.write_bytes(export_run(run))
 
 
 @runs.command()

@@ -57,5 +57,5 @@ def write_findings(findings: Findings, path: Path) -> None:
         return "[\n " + ",\n ".join(records) + "\n]"
 
     members = ",\n".join(f'"{name}": {written(value)}' for name, value in findings.items())
-    with atomic(path) as draft:
-        draft.write_text(f"{{\n{members}\n}}\n", encoding="utf-8", newline="\n")
+    with atomic(path) as temporary:
+        temporary.write_text(f"{{\n{members}\n}}\n", encoding="utf-8", newline="\n")

@@ -14,6 +14,7 @@ from discdash.files.paths import cache_dir, data_dir, home
 from discdash.files.storage import atomic, digest_of
 from discdash.progress import Progress, silent
 from discdash.representations.base import Representation
+from discdash.representations.readers import convert, source_files
 from discdash.representations.store import ABOUT, About, read_about, read_representation
 
 SHIPPED_SIZES = {
@@ -95,8 +96,6 @@ def _folder(name: str, progress: Progress) -> Path:
 
 
 def _converted(path: Path, progress: Progress) -> Path:
-    from discdash.representations.readers import convert
-
     folder = _cache_entry(path)
     place = folder.name.partition("-")[0]
     if not folder.exists():
@@ -104,15 +103,13 @@ def _converted(path: Path, progress: Progress) -> Path:
             if not folder.exists():
                 for outdated in folder.parent.glob(f"{place}-*"):
                     shutil.rmtree(outdated, ignore_errors=True)
-                with atomic(folder) as draft:
-                    convert(path, draft, progress)
+                with atomic(folder) as temporary:
+                    convert(path, temporary, progress)
     return folder
 
 
 def _cache_entry(path: Path) -> Path:
     """Named after where the file is, and after its size and times, which any change alters."""
-    from discdash.representations.readers import source_files
-
     stats = {str(file.resolve()): file.stat() for file in source_files(path)}
     stamps = {file: (s.st_size, s.st_mtime_ns, s.st_ctime_ns) for file, s in stats.items()}
     return cache_dir("vectors") / f"{digest_of(str(path.resolve()))}-{digest_of(stamps)}"
@@ -129,8 +126,8 @@ def new_entry(name: str) -> Iterator[Path]:
     if name.lower() in _RESERVED:
         raise DiscdashError(f"{name!r} names a built-in representation. Choose another name.")
     _refuse_taken(name)
-    with atomic(home() / "vectors" / name) as draft:
-        yield draft
+    with atomic(home() / "vectors" / name) as temporary:
+        yield temporary
         _refuse_taken(name)
 
 
@@ -144,16 +141,14 @@ def _refuse_taken(name: str) -> None:
 
 def add_representation(name: str, path: str | Path, progress: Progress = silent) -> About:
     """Copies a file of vectors or clusters, in any known format, into the user's store."""
-    from discdash.representations.readers import convert
-
     path = Path(path).expanduser()
-    with new_entry(name) as draft:
+    with new_entry(name) as temporary:
         ready = path if (path / ABOUT).is_file() else _cache_entry(path)
         if ready.exists():
             read_representation(ready, name, read_about(ready))
-            shutil.copytree(ready, draft)
+            shutil.copytree(ready, temporary)
         else:
-            convert(path, draft, progress)
+            convert(path, temporary, progress)
     return describe(name)
 
 

@@ -117,8 +117,8 @@ def _table_path(folder: Path, corpus_digest: str, split: str) -> Path:
 def _write_table(folder: Path, corpus: Corpus, split: str, predictions: pd.DataFrame) -> None:
     table = predictions.reset_index(drop=True)
     table.attrs = {"corpus": corpus.name, "corpus_digest": corpus.digest, "split": split}
-    with atomic(_table_path(folder, corpus.digest, split)) as draft:
-        table.to_parquet(draft, index=False)
+    with atomic(_table_path(folder, corpus.digest, split)) as temporary:
+        table.to_parquet(temporary, index=False)
 
 
 @lru_cache(maxsize=256)
@@ -192,12 +192,12 @@ def save_run(
         "warnings": list(warnings),
     }
     if not (folder := run_folder(identifier)).is_dir():
-        with atomic(folder) as draft:
+        with atomic(folder) as temporary:
             if model:
-                save_model(model, config, draft)
-            write_json(draft / "run.json", record)
+                save_model(model, config, temporary)
+            write_json(temporary / "run.json", record)
             for split, table in predictions.items():
-                _write_table(draft, corpus, split, table)
+                _write_table(temporary, corpus, split, table)
     return open_run(identifier)
 
 

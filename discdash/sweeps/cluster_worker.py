@@ -30,8 +30,8 @@ def compute(sweep: str, request: Request, files: Mapping[str, bytes]) -> dict[st
     folder = _scratch(sweep, get_worker().local_directory)
     for place, content in files.items():
         if not (folder / place).exists():
-            with atomic(folder / place) as draft:
-                draft.write_bytes(content)
+            with atomic(folder / place) as temporary:
+                temporary.write_bytes(content)
     # In a process of its own, a cell has its own data folder, and its crash spares the worker.
     worker = _workers[folder].setdefault(threading.get_ident(), Worker(folder, directory=folder))
     if failure := worker.compute(request, lambda share: None):

@@ -60,8 +60,8 @@ def add_parser(language: str, source: Path) -> None:
             f"{source} is not a UDPipe 1 model that can tokenize, tag and parse. "
             "Use a complete UDPipe model."
         )
-    with atomic(home() / "parsers" / f"{language}.udpipe") as draft:
-        shutil.copyfile(source, draft)
+    with atomic(home() / "parsers" / f"{language}.udpipe") as temporary:
+        shutil.copyfile(source, temporary)
 
 
 def remove_parser(language: str) -> None:

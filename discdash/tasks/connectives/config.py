@@ -6,7 +6,6 @@ from typing import ClassVar, Self
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import training_obstacle
 from discdash.errors import DiscdashError, require_choice
-from discdash.representations import encoders
 from discdash.syntax.parser_files import parser_file
 from discdash.tasks.config import Config, Rename
 from discdash.tasks.connectives.features import FEATURE_SETS
@@ -91,12 +90,16 @@ class ConnectiveConfig(Config):
         return " · ".join(parts)
 
     def resources(self) -> dict[str, str]:
+        from discdash.representations import encoders  # every command imports this module
+
         return {"encoder": encoders.encoder_digest(self.encoder)} if self.encoder else {}
 
     def with_resources(self, rename: Rename) -> Self:
         return replace(self, encoder=self.encoder and rename("encoder", self.encoder))
 
     def obstacle(self, corpus: Corpus) -> str | None:
+        from discdash.representations import encoders
+
         if not any(document.connectives for document in corpus.documents):
             return f"The corpus {corpus.name} marks no explicit connectives."
         if reason := training_obstacle(corpus):

@@ -9,6 +9,7 @@ from discdash.errors import DiscdashError, require_choice
 from discdash.files.paths import cache_dir, home
 from discdash.files.storage import file_digest, read_json, write_json
 from discdash.progress import Progress, silent
+from discdash.tasks.implicit.lexicon_files import read_original, read_stand_in
 from discdash.tasks.implicit.templates import TEMPLATES
 
 FORMAT = 1
@@ -92,8 +93,6 @@ def fetch_lexicon(name: str, progress: Progress = silent) -> None:
 
 def add_lexicon(name: str, path: Path) -> int:
     """Use the user's original from now on; gives its number of words."""
-    from discdash.tasks.implicit.lexicon_files import read_original
-
     target = _own_file(name)
     entries = read_original(name, path)
     write_json(target, {"format": FORMAT, "entries": entries})
@@ -111,8 +110,6 @@ def _file_of(name: str) -> Path:
         return _own_file(name)
     compiled = _stand_in_file(name)
     if not compiled.exists():
-        from discdash.tasks.implicit.lexicon_files import read_stand_in
-
         if not _in_nltk_data(name):
             raise DiscdashError(missing_message(name))
         write_json(compiled, {"format": FORMAT, "entries": read_stand_in(name)})

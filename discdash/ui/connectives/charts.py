@@ -5,14 +5,12 @@ from collections.abc import Mapping, Sequence
 import altair as alt
 import pandas as pd
 
-from discdash.ui.widgets.charts import colour_scale, pick
+from discdash.ui.widgets.charts import HIGHLIGHT, colour_scale, dimmed_unless_highlighted, pick
 from discdash.ui.widgets.colours import FRAMEWORK_COLOURS, GREY, OTHER_COLOURS, TEXT
 
 ROW_HEIGHT = 30
 IMPORTED = "imported"
 COLOURS = FRAMEWORK_COLOURS | {IMPORTED: OTHER_COLOURS[2]}
-HIGHLIGHT = "highlight"
-"""The parameter that holds the `bar` whose examples are listed."""
 
 
 def _by_model(table: pd.DataFrame, numbers: Sequence[str], legend: bool) -> alt.Chart:
@@ -72,10 +70,9 @@ def error_bars(
         tooltip=["connective:N", "model:N", "count:Q", alt.Tooltip("n:Q", title="out of")],
     )
     legend = alt.Legend(orient="top", title=None, labelLimit=400, direction="vertical")
-    stands_out = f"!{HIGHLIGHT} || datum.bar == {HIGHLIGHT}"
     bars = base.mark_bar(cursor="pointer", cornerRadiusEnd=2).encode(
         color=alt.Color("model:N", scale=colour_scale(colours), legend=legend),
-        opacity=alt.when(stands_out).then(alt.value(1)).otherwise(alt.value(0.4)),
+        opacity=dimmed_unless_highlighted("bar"),
     )
     numbers = base.mark_text(align="left", dx=3, fontSize=11, color=TEXT, cursor="pointer")
     layers = bars.add_params(pick("bar")) + numbers.encode(text="count:Q")

@@ -9,9 +9,9 @@ import streamlit as st
 from discdash.evaluation import slices
 from discdash.tasks.connectives.task import ConnectiveTask
 from discdash.ui import url
-from discdash.ui.connectives import charts as connective_charts
+from discdash.ui.connectives import charts
 from discdash.ui.connectives.results import Comparison, Row, cached
-from discdash.ui.widgets.charts import Spec, show_chart, to_spec
+from discdash.ui.widgets.charts import Spec, highlighting, show_chart, to_spec
 from discdash.ui.widgets.colours import OTHER_COLOURS
 from discdash.ui.widgets.examples import RUN_LETTERS, show_examples
 from discdash.ui.widgets.tables import show_table
@@ -28,7 +28,7 @@ _OUTCOMES = {
 
 def _colours(rows: Sequence[Row]) -> list[str]:
     """Each framework keeps its colour, unless the two bars would then look alike."""
-    first, last = (connective_charts.COLOURS[row.framework] for row in (rows[0], rows[-1]))
+    first, last = (charts.COLOURS[row.framework] for row in (rows[0], rows[-1]))
     return [first, last if last != first else OTHER_COLOURS[1]][: len(rows)]
 
 
@@ -54,15 +54,7 @@ def _error_view(pair: Comparison, kind: str) -> tuple[Spec | None, pd.DataFrame]
     shown = order[:MOST_CONNECTIVES]
     colours = dict(zip(sorted(set(table["model"])), _colours(pair.rows), strict=False))
     drawn = table[table["connective"].isin(shown)]
-    return to_spec(connective_charts.error_bars(drawn, shown, colours, KINDS[kind])), table
-
-
-def _highlighting(spec: Spec, bar: str) -> Spec:
-    params = [
-        param | {"value": bar} if param["name"] == connective_charts.HIGHLIGHT else param
-        for param in spec["params"]
-    ]
-    return spec | {"params": params}
+    return to_spec(charts.error_bars(drawn, shown, colours, KINDS[kind])), table
 
 
 def _remember(picked: dict[str, Any] | None) -> None:
@@ -103,7 +95,7 @@ def _show_figure(pair: Comparison, kind: str) -> None:
     letter, connective = (clicked or table[table["count"] > 0]["bar"].iloc[0]).split(":", 1)
     figure, examples = st.columns([2, 3], gap="large")
     with figure:
-        show_chart(_highlighting(spec, clicked), "connectives-errors", _remember, width="stretch")
+        show_chart(highlighting(spec, clicked), "connectives-errors", _remember, width="stretch")
         with st.expander("Table of every connective", icon=":material/table:", type="compact"):
             show_table(table[["connective", "model", "count", "n"]], "connectives-error-counts")
     with examples:

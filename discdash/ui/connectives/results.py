@@ -2,24 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.runs.identity import run_id
+from discdash.runs.store import Run
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.connectives.scores import connective_difference, connective_scores
 from discdash.ui import url
-from discdash.ui.connectives import charts as connective_charts
+from discdash.ui.connectives import charts
 from discdash.ui.widgets.charts import Spec, show_chart, to_spec
 from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import counted, literal
-
-if TYPE_CHECKING:
-    from discdash.runs.store import Run
 
 METRICS = {
     "span_f1": "Span F1",
@@ -63,13 +61,13 @@ class Row:
 
     @property
     def framework(self) -> str:
-        return self.config.framework if self.config else connective_charts.IMPORTED
+        return self.config.framework if self.config else charts.IMPORTED
 
 
 @dataclass(frozen=True)
 class Comparison:
     rows: Sequence[Row]
-    runs: Mapping[str, "Run"]  # by id
+    runs: Mapping[str, Run]  # by id
     on: ScoredOn
 
     @property
@@ -105,7 +103,7 @@ cached = st.cache_resource(
 )
 
 
-def planned_rows(configs: Sequence[ConnectiveConfig], imported: Sequence["Run"]) -> list[Row]:
+def planned_rows(configs: Sequence[ConnectiveConfig], imported: Sequence[Run]) -> list[Row]:
     rows = [Row(run_id(config), config.label(), config) for config in configs]
     return rows + [Row(run.id, f"{run.label} (imported, {run.id[:4]})", None) for run in imported]
 
@@ -130,7 +128,7 @@ def _scores(comparison: Comparison, on: ScoredOn) -> list[pd.DataFrame]:
 @cached
 def _score_chart(comparison: Comparison, metric: str) -> tuple[Spec, str]:
     scores = pd.concat(_scores(comparison, comparison.on))
-    chart = connective_charts.score_dots(scores[scores["metric"] == metric], METRICS[metric])
+    chart = charts.score_dots(scores[scores["metric"] == metric], METRICS[metric])
     listed = scores[scores["metric"] == "candidate_recall"].iloc[0]
     candidates = int(scores[scores["metric"] == "accuracy"].iloc[0]["n"])
     return to_spec(chart), (
@@ -187,7 +185,7 @@ def _difference_view(
         for row in others
     )
     drawn = table.rename(columns={"difference": "value"})
-    chart = connective_charts.difference_dots(drawn, f"{METRICS[metric]}, minus the baseline's")
+    chart = charts.difference_dots(drawn, f"{METRICS[metric]}, minus the baseline's")
     names = {"wilcoxon_p": "Wilcoxon p, outputs", "errors_p": "Wilcoxon p, errors"}
     return to_spec(chart), table.drop(columns="framework").rename(columns=names)
 

@@ -2,25 +2,22 @@
 
 from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from discdash.ui.widgets.charts import colour_scale, in_order, pick
+from discdash.ui.widgets.charts import (
+    HIGHLIGHT,
+    colour_scale,
+    dimmed_unless_highlighted,
+    in_order,
+    pick,
+)
 from discdash.ui.widgets.colours import ACCENT, GREY, HEAT_RANGE, INK, TEXT
 
 WIDTH = 400
-HIGHLIGHT = "highlight"
-"""The parameter that holds the id of the mark whose examples are listed."""
-
 _ERROR = "#cc6677"
 _OUTCOME_COLOURS = (_ERROR, ACCENT, "#ddaa33", "#44aa99")
-
-
-def _opacity() -> Any:
-    stands_out = f"!{HIGHLIGHT} || datum.pick == {HIGHLIGHT}"
-    return alt.when(stands_out).then(alt.value(1)).otherwise(alt.value(0.45))
 
 
 def _by_run(layers: alt.LayerChart, table: pd.DataFrame, columns: int = 2) -> alt.TopLevelMixin:
@@ -64,7 +61,8 @@ def error_bars(
     )
     legend = alt.Legend(orient="bottom", title=None) if len(kinds) > 1 else None
     bars = base.mark_bar(cursor="pointer", cornerRadiusEnd=2).encode(
-        color=alt.Color("outcome:N", scale=colour_scale(kinds), legend=legend), opacity=_opacity()
+        color=alt.Color("outcome:N", scale=colour_scale(kinds), legend=legend),
+        opacity=dimmed_unless_highlighted("pick"),
     )
     numbers = base.mark_text(align="left", dx=3, fontSize=11, color=TEXT).encode(
         text=alt.Text(f"{measure}:Q", format=".0f")
@@ -121,7 +119,7 @@ def agreement_bars(table: pd.DataFrame) -> alt.TopLevelMixin:
     )
     bars = base.mark_bar(cursor="pointer", cornerRadiusEnd=2, minBandSize=3).encode(
         color=alt.Color("description:N", scale=colour_scale(colours), legend=None),
-        opacity=_opacity(),
+        opacity=dimmed_unless_highlighted("pick"),
     )
     numbers = base.mark_text(align="left", dx=4, color=TEXT, cursor="pointer").encode(
         text="count:Q"

@@ -13,7 +13,7 @@ from discdash.tasks.registry import task_named
 from discdash.tasks.task import Task
 from discdash.ui import url
 from discdash.ui.errors import charts
-from discdash.ui.widgets.charts import Spec, show_chart, to_spec
+from discdash.ui.widgets.charts import Spec, highlighting, show_chart, to_spec
 from discdash.ui.widgets.examples import RUN_LETTERS, show_examples
 from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.tables import show_table
@@ -154,11 +154,7 @@ def _show_chart(breakdown: Breakdown, view: str, picked: str) -> None:
     if breakdown.spec is None:
         st.success("No errors here.")
         return
-    parameters = [
-        each | {"value": picked} if each["name"] == charts.HIGHLIGHT else each
-        for each in breakdown.spec["params"]
-    ]
-    show_chart(breakdown.spec | {"params": parameters}, f"errors-{view}", _follow_click)
+    show_chart(highlighting(breakdown.spec, picked), f"errors-{view}", _follow_click)
     if (
         "outcome" in breakdown.fields
         and breakdown.table[breakdown.fields[0]].nunique() > MOST_GROUPS

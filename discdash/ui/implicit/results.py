@@ -16,7 +16,7 @@ from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.scores import ALL_SENSES, implicit_difference, implicit_scores
 from discdash.tasks.registry import task_named
 from discdash.ui import url
-from discdash.ui.implicit import charts as implicit_charts
+from discdash.ui.implicit import charts
 from discdash.ui.widgets.charts import Spec, show_chart, to_spec
 from discdash.ui.widgets.colours import ACCENT, sense_colours
 from discdash.ui.widgets.examples import show_examples
@@ -130,7 +130,7 @@ def _score_view(comparison: Comparison, metric: str) -> tuple[Spec, pd.DataFrame
         rows[BASELINE][row.panel] = f"{row.baseline:.1f}"
     counts = [None if run.imported else run.n_features for run in comparison.runs.values()]
     table = pd.DataFrame(rows.values()).assign(Features=pd.array([*counts, None], "Int64"))
-    return to_spec(implicit_charts.score_bars(drawn, comparison.colours)), table, scores
+    return to_spec(charts.score_bars(drawn, comparison.colours)), table, scores
 
 
 def _show_errors(comparison: Comparison, clicked: Mapping[str, Any] | None, key: str) -> None:
@@ -177,7 +177,7 @@ def _heat_map(comparison: Comparison) -> Spec:
     }
     table = _of_metric(_scores(comparison), "f1")
     table = table.assign(row=table["model"].map(rows), composition=table["model"].map(compositions))
-    return to_spec(implicit_charts.heat_map(table, comparison.colours))
+    return to_spec(charts.heat_map(table, comparison.colours))
 
 
 @st.fragment
@@ -211,7 +211,7 @@ def _difference_view(comparison: Comparison, baseline: str) -> tuple[Spec, pd.Da
     )
     table = drawn.drop(columns="panel").assign(sense=drawn["sense"].replace(ALL_SENSES, MEAN))
     table = table.rename(columns={"t_p": "t-test p", "wilcoxon_p": "Wilcoxon p"})
-    return to_spec(implicit_charts.difference_dots(drawn, comparison.colours)), table
+    return to_spec(charts.difference_dots(drawn, comparison.colours)), table
 
 
 @st.fragment

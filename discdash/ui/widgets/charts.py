@@ -11,6 +11,7 @@ from discdash.files.storage import digest_of
 from discdash.ui.widgets.tables import show_downloads
 
 PICK = "pick"
+HIGHLIGHT = "highlight"  # the parameter that holds the id of the mark whose examples are listed
 EXPORT_WIDTH = 640
 
 Spec = dict[str, Any]
@@ -87,3 +88,13 @@ def show_chart(
             {"svg": lambda: export_chart(spec, "svg"), "png": lambda: export_chart(spec, "png")},
         )
     return picked() if clickable else None
+
+
+def dimmed_unless_highlighted(field: str) -> Any:
+    stands_out = f"!{HIGHLIGHT} || datum.{field} == {HIGHLIGHT}"
+    return alt.when(stands_out).then(alt.value(1)).otherwise(alt.value(0.45))
+
+
+def highlighting(spec: Spec, mark: str) -> Spec:
+    params = [x | {"value": mark} if x["name"] == HIGHLIGHT else x for x in spec["params"]]
+    return spec | {"params": params}
