@@ -1,13 +1,17 @@
 import subprocess
 import sys
 import time
+from inspect import signature
 from pathlib import Path
+from pkgutil import resolve_name
 
 import psutil
 import pytest
 
 from discdash.jobs import queue as jobs
+from discdash.jobs.worker import MOVED
 from discdash.runs import store
+from discdash.runs.store import list_runs
 from discdash.tasks.implicit.config import ImplicitConfig
 
 WAIT = "waiting_work:wait_for_release"
@@ -78,3 +82,18 @@ def test_a_job_outlives_the_process_that_asked_for_it(tmp_path):
     subprocess.run([sys.executable, "-c", ask], check=True)
     until((tmp_path / "starts").exists)
     assert [job.state for job in jobs.list_jobs()] == ["running"]
+
+
+def test_the_jobs_that_the_first_release_queued_still_find_their_functions():
+    settings = {"corpus": "sample", "features": "string"}
+    arguments = {"task": "connectives", "settings": settings, "action": "train", "corpus": ""}
+    jobs.submit_call("old", "Training", "discdash.runs.worker:act", **arguments)
+    until(lambda: not any(job.active for job in jobs.list_jobs()))
+    assert [run.label for run in list_runs()] == ["string"]
+    for function in (
+        "discdash.corpus.gum:fetch_gum",
+        "discdash.corpus.library:add_corpus",
+        "discdash.findings.presets:run_preset",
+        "discdash.implicit.lexicons:fetch_lexicon",
+    ):
+        assert "progress" in signature(resolve_name(MOVED.get(function, function))).parameters
