@@ -5,7 +5,8 @@ from connective_corpus import marked, toy_corpus
 
 from discdash.corpus.serialization import make_corpus
 from discdash.errors import DiscdashError
-from discdash.tasks.connectives.config import ConnectiveConfig, best_preset
+from discdash.runs.config import config_from_dict
+from discdash.tasks.connectives.config import ConnectiveConfig
 
 
 @pytest.mark.parametrize(
@@ -31,7 +32,7 @@ def test_bad_settings_are_refused_with_a_remedy(settings, message):
         (ConnectiveConfig(), "li · UD"),
         (ConnectiveConfig(features="pitler", parse="predicted"), "pitler · PTB predicted"),
         (ConnectiveConfig(features="string", protocol="paper"), "string · paper's protocol"),
-        (best_preset(), "combined · PTB + UD"),
+        (config_from_dict("connectives", {"preset": "best"}), "combined · PTB + UD"),
     ],
 )
 def test_the_framework_follows_the_feature_set(config, label):
@@ -41,7 +42,10 @@ def test_the_framework_follows_the_feature_set(config, label):
 def test_settings_with_no_effect_are_reset():
     plain = ConnectiveConfig(features="string")
     assert replace(plain, syntax="ptb", parse="predicted").canonical() == plain
-    assert replace(best_preset(), syntax="ptb").canonical() == best_preset()
+    assert (
+        replace(config_from_dict("connectives", {"preset": "best"}), syntax="ptb").canonical()
+        == best_preset()
+    )
     assert ConnectiveConfig(syntax="ptb").canonical().syntax == "ptb"
 
 
