@@ -8,10 +8,11 @@ from discdash.corpus.model import Document
 from discdash.errors import DiscdashError
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.explicit.cuts import CutModel, Passage
+from discdash.tasks.explicit.english import SUBORDINATORS
 from discdash.tasks.explicit.examples import explicit_relations, name_of
 from discdash.tasks.explicit.matching import counted_tokens
 from discdash.tasks.explicit.options import Describer
-from discdash.tasks.explicit.ranker import Ranker
+from discdash.tasks.explicit.ranker import Choice, Ranker
 from discdash.tasks.explicit.segments import Run, Segmented, stretch_tokens
 
 SENTENCES_BACK = 5
@@ -47,10 +48,34 @@ class Arguments(NamedTuple):
     arg2: Sequence[int] = ()
 
 
-class _Lesson(NamedTuple):
+class _Search(NamedTuple):
+    """For Arg1, once Arg2 is known: the sentence's other runs, then the earlier sentences."""
+
     describer: Describer
     arg2: Run
-    earlier: list[Passage]
+    earlier: Sequence[Passage | None]
+
+    @property
+    def runs(self) -> list[Run]:
+        return self.describer.sentence.arg1_runs(self.arg2)
+
+    def choice(self) -> Choice:
+        return self.describer.arg1(self.arg2, self.runs, self.earlier)
+
+    def words(self) -> list[list[int]]:
+        """Of each option."""
+        earlier = [each.positions if each else [] for each in self.earlier]
+        return [*map(self.describer.sentence.words, self.runs), *earlier]
+
+    def arguments(self, option: int) -> Arguments:
+        sentence, runs = self.describer.sentence, self.runs
+        arg1: Sequence[int] = ()
+        if option < len(runs):
+            arg1 = sentence.tokens(runs[option])
+        elif passage := self.earlier[option - len(runs)]:
+            whole = stretch_tokens(passage, 0, len(passage.positions))
+            arg1 = [at for at in whole if at not in sentence.connective]
+        return Arguments(arg1, sentence.tokens(self.arg2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +93,7 @@ class ArgumentModel:
         log_odds = dict(zip(passages, held_out, strict=True))
 
         second: list[tuple[Describer, int]] = []
-        first: list[tuple[_Lesson, int]] = []
+        first: list[tuple[_Search, int]] = []
         for each, relation in examples:
             document, connective = each.document, relation.connective_tokens
             passage = each.holding(connective)
@@ -80,11 +105,9 @@ class ArgumentModel:
                 continue
             describer = Describer(sentence, name_of(document, connective, language))
             second.append((describer, best))
-            lesson = _Lesson(describer, runs[best], each.before(passage))
-            options = [sentence.words(run) for run in sentence.arg1_runs(lesson.arg2)]
-            best = _closest(options + [earlier.positions for earlier in lesson.earlier], one)
-            if best is not None:
-                first.append((lesson, best))
+            search = _Search(describer, runs[best], each.before(passage))
+            if (best := _closest(search.words(), one)) is not None:
+                first.append((search, best))
         if not first:
             raise DiscdashError(
                 "No explicit relation in the training split has Arg2 beside its connective and "
@@ -97,7 +120,7 @@ class ArgumentModel:
             stage(progress, 0.3, 0.65),
         )
         arg1 = Ranker.fit(
-            (each.arg1(run, each.sentence.arg1_runs(run), back) for (each, run, back), _ in first),
+            (search.choice() for search, _ in first),
             [answer for _, answer in first],
             stage(progress, 0.65, 1),
         )
@@ -115,30 +138,32 @@ class ArgumentModel:
             for each in sentences
             if each.segments and each.passage.index not in document.headings
         ]
-        runs = [each.sentence.arg2_runs() for each in describers]
-        ranked = self.arg2.probabilities(list(map(Describer.arg2, describers, runs)))
-        seconds = [options[shares.argmax()] for options, shares in zip(runs, ranked, strict=True)]
-
-        runs = [each.sentence.arg1_runs(run) for each, run in zip(describers, seconds, strict=True)]
-        # At the start of a text a missing sentence competes, so "However, ..." is left alone.
-        earlier: list[Sequence[Passage | None]] = [
-            passages.before(each.sentence.passage) or [None] for each in describers
+        # Corpora of speech are full of fragments, but in "Because it rained, we left" a reader
+        # expects both arguments in the sentence.
+        leading = [
+            each.sentence.leading_clauses()
+            if language == "en" and each.name in SUBORDINATORS
+            else []
+            for each in describers
         ]
-        ranked = self.arg1.probabilities(
-            list(map(Describer.arg1, describers, seconds, runs, earlier))
-        )
-        found = {}
-        for describer, second, options, back, shares in zip(
-            describers, seconds, runs, earlier, ranked, strict=True
-        ):
-            sentence, best = describer.sentence, int(shares.argmax())
-            arg1: Sequence[int] = ()
-            if best < len(options):
-                arg1 = sentence.tokens(options[best])
-            elif passage := back[best - len(options)]:
-                whole = stretch_tokens(passage, 0, len(passage.positions))
-                arg1 = [at for at in whole if at not in sentence.connective]
-            found[sentence.connective] = Arguments(arg1, sentence.tokens(second))
+        runs = [
+            own or each.sentence.arg2_runs() for each, own in zip(describers, leading, strict=True)
+        ]
+        ranked = self.arg2.probabilities(list(map(Describer.arg2, describers, runs)))
+        # At the start of a text a missing sentence competes, so "However, ..." is left alone.
+        searches = [
+            _Search(
+                each,
+                options[shares.argmax()],
+                [] if own else passages.before(each.sentence.passage) or [None],
+            )
+            for each, options, shares, own in zip(describers, runs, ranked, leading, strict=True)
+        ]
+        ranked = self.arg1.probabilities([search.choice() for search in searches])
+        found = {
+            search.describer.sentence.connective: search.arguments(int(shares.argmax()))
+            for search, shares in zip(searches, ranked, strict=True)
+        }
         return [found.get(connective, Arguments()) for connective in connectives]
 
 

@@ -69,7 +69,8 @@ def gap_features(passage: Passage) -> Iterator[list[str]]:
         mark, opened, closed = s.marks[right], s.opens[right], s.closes[left]
         governor = s.heads[opened.head]
         before, after = tags[left], tags[right]
-        earlier = tags[left - 1]
+        # A clause that opens the sentence has to end somewhere, with a comma or without.
+        unpaused = since == 1 and len(pauses) == 2 and verb_behind and verb_ahead
         yield [
             f"a {words[left]}",
             f"b {words[right]}",
@@ -82,7 +83,7 @@ def gap_features(passage: Passage) -> Iterator[list[str]]:
             f"i {mark} {before} {after}",
             f"j {mark} {after} {tags[right + 1]}",
             f"k {after} {tags[right + 1]} {tags[right + 2]}",
-            f"l {earlier} {before} {after}",
+            f"l {tags[left - 1]} {before} {after}",
             f"m {words[right]} {tags[right + 1]}",
             f"n {s.lemmas[left]} {after}",
             f"o {before} {words[right]}",
@@ -104,6 +105,8 @@ def gap_features(passage: Passage) -> Iterator[list[str]]:
             f"E {opener} {mark} {min(verbs[right] - verbs[since], 2)} {since > behind}",
             f"F {opener} {s.relations[right]} {verbs[right] > verbs[since]}",
             f"G {mark} {verbs[right] > 0} {verbs[-1] > verbs[right]} {min(right, 4)}",
+            f"H {unpaused and s.relations[0]} {after} {s.verbs[right + 1 : right + 2]}",
+            f"I {after} {s.verbs[left]} {s.verbs[right + 1 : right + 2]} {opener}",
         ]
 
 

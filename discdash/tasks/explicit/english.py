@@ -4,6 +4,8 @@ It is a feature, never an answer: a corpus teaches what each entry means in its 
 carries over to a connective which the corpus has seldom or never, such as "conversely".
 """
 
+from collections.abc import Collection
+
 _BY_SENSE = {
     "Asynchronous": """after, afterward, afterwards, before, beforehand, by then, earlier,
         eventually, ever since, finally, later, next, once, previously, subsequently, then,
@@ -38,6 +40,18 @@ _BY_SENSE = {
 USUAL_SENSES = {
     wording.strip(): sense for sense, listed in _BY_SENSE.items() for wording in listed.split(",")
 }
+SUBORDINATORS = frozenset(
+    """after, although, as, as long as, as soon as, because, before, even if, even though, if,
+    now that, once, since, though, unless, until, when, whenever, whereas,
+    while""".replace("\n   ", "").split(", ")
+)
+
+
+def usual_sense(name: str, features: Collection[str]) -> str | None:
+    """After a perfect, as in "has lived here since", that word tells the time."""
+    if name == "since" and any(f"Arg1: has {verb}" in features for verb in ("has", "have", "had")):
+        return "Asynchronous"
+    return USUAL_SENSES.get(name)
 
 
 def without_modifiers(wording: str) -> str:

@@ -1,6 +1,7 @@
 """What the rankers know of each stretch of text that could be an argument."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from math import log
 
 from discdash.syntax.sentence import ROOT
@@ -25,10 +26,12 @@ class Describer:
         above = [each for each in ancestors(s.heads, word) if each not in own]
         self.governors = [sentence.segment_of[each] for each in above[:2]]
         after = min(own[-1] + 1 if own else place, len(s))
+        self.tag = s.tags[word]
+        self.attachment = s.relations[above[0]] if above else ""
         self.context = [
             f"connective {name}",
             f"usual sense {USUAL_SENSES.get(name)}",
-            f"tag {s.tags[word]}",
+            f"tag {self.tag}",
             f"relation {s.relations[word]}",
             f"place {min(place, 3)}",
             f"verb before {any(s.verbs[:place])}",
@@ -120,6 +123,8 @@ class Describer:
                     f"shape {shape} {self.name}",
                     f"rest {bool(before)} {bool(after)} {self.name}",
                     f"verbs in the rest {verbs}",
+                    f"holds {[each in run for each in self.governors]} {self.attachment}",
+                    f"clauses {self._verb_groups(start, end)} {bool(before or after)} {self.tag}",
                     f"pieces {sum(start < gap < end for gap in self.sentence.own)}",
                 ]
             )
@@ -167,6 +172,9 @@ class Describer:
 
     def _likeness(self, one: int, other: int) -> tuple[bool, bool]:
         return self.s.lemmas[one] == self.s.lemmas[other], self.s.tags[one] == self.s.tags[other]
+
+    def _verb_groups(self, start: int, end: int) -> int:
+        return min(sum(is_verb for is_verb, _ in groupby(self.s.verbs[start:end])), 3)
 
     def _first_verb(self, start: int, end: int) -> str:
         return next((self.s.tags[at] for at in range(start, end) if self.s.verbs[at]), "")

@@ -15,6 +15,7 @@ from discdash.tasks.explicit.cuts import Passage
 MOST_CUTS = 8
 _FEWEST_CUTS = 2
 _LEAST_LOG_ODDS = -3.8
+_CLAUSE_END = 0.05
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "‘": "’", "«": "»", '"': '"'}
 
 Run = tuple[int, ...]
@@ -68,6 +69,19 @@ class Segmented:
                 self.segments[run[0]].start <= gap <= self.segments[run[-1]].end
                 for gap in self.beside
             )
+        ]
+
+    def leading_clauses(self) -> list[Run]:
+        """Where the connective is before every verb, its runs that another clause could follow."""
+        if any(self.structure.verbs[: self.place]):
+            return []
+        verbs = [each.has_verb for each in self.segments]
+        return [
+            run
+            for run in self.arg2_runs()
+            if any(verbs[at] for at in run)
+            and any(verbs[run[-1] + 1 :])
+            and self.cut[self.segments[run[-1]].end] > _CLAUSE_END
         ]
 
     def arg1_runs(self, arg2: Run) -> list[Run]:

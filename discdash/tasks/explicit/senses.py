@@ -12,7 +12,7 @@ from scipy.special import log_softmax, softmax
 from discdash.corpus.model import ordered_labels
 from discdash.tasks.explicit.arguments import Arguments, Passages
 from discdash.tasks.explicit.cuts import Passage
-from discdash.tasks.explicit.english import USUAL_SENSES
+from discdash.tasks.explicit.english import usual_sense
 from discdash.tasks.explicit.examples import name_of, wording_of
 from discdash.tasks.explicit.matching import top_level
 from discdash.tasks.explicit.vocabulary import Vocabulary
@@ -48,8 +48,8 @@ def sense_features(
             clause = _clause_features(passages.holding((tokens[0],)), set(tokens))
             context += [f"{role}: {feature}" for feature in clause]
     names = [f"connective={name}", f"wording={wording_of(document, connective)}"]
-    if language == "en" and name in USUAL_SENSES:
-        names.append(f"usual sense={USUAL_SENSES[name]}")
+    if language == "en" and (usual := usual_sense(name, context)):
+        names.append(f"usual sense={usual}")
     names += [f"connective has {document.forms[at].lower()}" for at in connective]
     return list(dict.fromkeys([*names, *context, *(f"{name} & {each}" for each in context)]))
 
