@@ -8,6 +8,8 @@ from discdash.errors import DiscdashError
 from discdash.runs.config import config_from_dict
 from discdash.tasks.connectives.config import ConnectiveConfig
 
+BEST = config_from_dict("connectives", {"preset": "best"})
+
 
 @pytest.mark.parametrize(
     ("settings", "message"),
@@ -32,7 +34,7 @@ def test_bad_settings_are_refused_with_a_remedy(settings, message):
         (ConnectiveConfig(), "li · UD"),
         (ConnectiveConfig(features="pitler", parse="predicted"), "pitler · PTB predicted"),
         (ConnectiveConfig(features="string", protocol="paper"), "string · paper's protocol"),
-        (config_from_dict("connectives", {"preset": "best"}), "combined · PTB + UD"),
+        (BEST, "combined · PTB + UD"),
     ],
 )
 def test_the_framework_follows_the_feature_set(config, label):
@@ -42,10 +44,7 @@ def test_the_framework_follows_the_feature_set(config, label):
 def test_settings_with_no_effect_are_reset():
     plain = ConnectiveConfig(features="string")
     assert replace(plain, syntax="ptb", parse="predicted").canonical() == plain
-    assert (
-        replace(config_from_dict("connectives", {"preset": "best"}), syntax="ptb").canonical()
-        == best_preset()
-    )
+    assert replace(BEST, syntax="ptb").canonical() == BEST
     assert ConnectiveConfig(syntax="ptb").canonical().syntax == "ptb"
 
 
