@@ -1,9 +1,9 @@
-"""Text as the parser expects it, with the way back to the text as given."""
+"""A block's text as the tokenizer expects it."""
 
 import re
 import unicodedata
-from array import array
-from dataclasses import dataclass
+
+from discdash.pipeline.text.passage import Passage
 
 _PLAIN = {
     **dict.fromkeys("‘’‚‛ʼ′´", "'"),
@@ -20,60 +20,39 @@ _INVISIBLE = (
     "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u206f\u20e3"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef"
 )
-_PIECE = re.compile(
-    rf"(?P<gap>[\s{_EMOJI}{_INVISIBLE}]+)"
-    r"|(?P<plain>[!-~]+(?![\u0300-\u036f]))"
-    r"|.[\u0300-\u036f]{0,8}",
-    re.DOTALL,
-)
-_LINE_END = re.compile("\r{0,2}\n|[\r\x0b\x0c\x85\u2028]")
+_GAP = re.compile(rf"(?! [!-~])[\s{_EMOJI}{_INVISIBLE}]+|\A +")
+_ODD_CHARACTER = re.compile(r".[\u0300-\u036f]{1,8}|[^ -~]", re.DOTALL)
 _SEPARATES = re.compile(rf"[\s{_EMOJI}]")
 _CLOSES = re.compile(rf"[.,;:!?…)\]”’]|(?<=[{_EMOJI}])['\"](?:\s|\Z)")
+_ADDRESS = (
+    r"(?:\b(?:(?:https?|ftp)://|www\.|mailto:)[^\s<>\"“”]*[^\s<>\"“”’'.,;:!?)\]]"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)"
+)
+_ADDRESSES = re.compile(rf"<{_ADDRESS}>|\({_ADDRESS}\)|{_ADDRESS}")
+_EMPHASIS = re.compile(r"(?<![\w*])([*_]{1,3})(?=[^\W_])[^*_]{1,300}(?<=\S)(\1)(?![\w*])")
+_LEFT_OUT = "\u2b1a"  # reads as an emoji does: it parts words, but not a word from its stop
 
 
-@dataclass(frozen=True)
-class CleanText:
-    text: str
-    starts: "array[int]"  # per character of `text`, its span in the text as given
-    ends: "array[int]"
-
-    def original_span(self, start: int, end: int) -> tuple[int, int]:
-        return self.starts[start], self.ends[end - 1]
+def clean(given: Passage | str) -> Passage:
+    """One line with straight quotes, and with no emoji, addresses or marks of emphasis."""
+    passage = Passage.at(given) if isinstance(given, str) else given
+    passage = _without_emphasis(passage.replace(_ADDRESSES, _LEFT_OUT)).replace(_GAP, _gap)
+    return passage.replace(_ODD_CHARACTER, lambda odd: _PLAIN.get(odd[0]) or _composed(odd[0]))
 
 
-def clean(given: str) -> CleanText:
-    """Straighten quotes, drop emoji, unwrap lines, and part paragraphs by one empty line."""
-    pieces: list[str] = []
-    starts, ends = array("q"), array("q")
-    for match in _PIECE.finditer(given):
-        start, end = match.span()
-        if match["plain"]:
-            pieces.append(match[0])
-            starts.extend(range(start, end))
-            ends.extend(range(start + 1, end + 1))
-            continue
-        if match["gap"]:
-            piece = _gap(match, given) if pieces and end < len(given) else ""
-        else:
-            piece = _PLAIN.get(match[0]) or _composed(match[0])
-        if piece:
-            pieces.append(piece)
-            starts.extend([start] * len(piece))
-            ends.extend([end] * len(piece))
-    return CleanText("".join(pieces), starts, ends)
+def _without_emphasis(passage: Passage) -> Passage:
+    parts, done = [], 0
+    for match in _EMPHASIS.finditer(passage.text):
+        parts += [passage[done : match.start()], passage[match.end(1) : match.start(2)]]
+        done = match.end()
+    return Passage.joined([*parts, passage[done:]]) if parts else passage
 
 
-def _gap(match: re.Match[str], given: str) -> str:
-    gap = match[0]
-    if gap == " ":
-        return gap
-    if len(_LINE_END.findall(gap)) > 1 or "\u2029" in gap:
-        return "\n\n"
+def _gap(match: re.Match[str]) -> str:
+    gap, given = match[0], match.string
     start, end = match.span()
-    if gap.isspace():
-        # Lines are also wrapped after the hyphen of a compound.
-        word_goes_on = re.fullmatch(r"[^\W\d]-[^\W\d]", given[start - 2 : start] + given[end])
-        return "" if word_goes_on and _LINE_END.search(gap) else " "
+    if start == 0 or end == len(given):
+        return ""
     if not gap[-1].isspace() and _CLOSES.match(given, end):
         return ""  # "fun 🎉!" reads as "fun!"
     if not gap[0].isspace() and given[start - 1] in "“‘([":

@@ -4,13 +4,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from discdash.errors import DiscdashError
-from discdash.files.decoding import decode_text
+from discdash.files.decoding import decode
+from discdash.pipeline.text.blocks import with_notes
 from discdash.pipeline.text.source import Source
 
 STANDARD_INPUT = "-"
-SUFFIXES = (".txt", ".text", ".md", "")
-MAX_BYTES = 4_000_004  # no more of a stream need be read than one byte past this
-_NOT_PLAIN_TEXT = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip or Word", b"{\\rtf": "an RTF"}
+MAX_BYTES = 100_000_000  # no more of a stream need be read than one byte past this
+
+_MAX_TEXT_BYTES = 4_000_004  # a million characters of UTF-32, with a byte-order mark
+# Markdown and HTML are often saved as .txt, so that suffix says nothing.
+_MARKUP = {
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+}
+SUFFIXES = (".txt", ".text", *_MARKUP, ".docx", ".pdf", "")
+_HIDDEN = (".", "~$", "__MACOSX")  # the second is Word's lock on an open file
+_UNREAD = {
+    b"{\\rtf": "an RTF file",
+    b"\xd0\xcf\x11\xe0": "an old Office file, or an encrypted one",
+}
 
 
 def text_files(paths: Sequence[str]) -> list[str]:
@@ -32,22 +44,37 @@ def _files_below(folder: Path) -> list[str]:
         for file in sorted(folder.rglob("*"))
         if file.is_file()
         and file.suffix.lower() in SUFFIXES
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        and not any(part.startswith(_HIDDEN) for part in file.relative_to(folder).parts)
     ]
     if not files:
         raise DiscdashError(
-            f"{folder} holds no file that ends in .txt, .text or .md, or has no extension. "
-            "Name the files themselves."
+            f"{folder} holds no file that ends in {', '.join(filter(None, SUFFIXES))}, or has "
+            "no extension. Name the files themselves."
         )
     return files
 
 
 def read_source(data: bytes, name: str, encoding: str = "") -> Source:
-    for start, kind in _NOT_PLAIN_TEXT.items():
+    """A PDF or a .docx is known by its first bytes, and a markup by the suffix of `name`."""
+    suffix = Path(name).suffix.lower()
+    for start, kind in _UNREAD.items():
         if data.startswith(start):
-            raise DiscdashError(f"{name} is {kind} file. Save it as plain text.")
+            raise DiscdashError(f"{name} is {kind}. Save it as .docx with no password, or as text.")
     if len(data) > MAX_BYTES:
+        raise DiscdashError(f"{name} is past the limit of 100 MB. Split it into shorter texts.")
+    if data.startswith(b"%PDF-") or suffix == ".pdf":
+        from discdash.pipeline.text.pdf import read_pdf
+
+        return with_notes(read_pdf(data, name))
+    if data.startswith(b"PK\x03\x04") or suffix == ".docx":
+        from discdash.pipeline.text.docx import read_docx
+
+        return with_notes(read_docx(data, name))
+    if len(data) > _MAX_TEXT_BYTES:
         raise DiscdashError(
             f"{name} is past the limit of 1,000,000 characters. Split it into shorter texts."
         )
-    return Source(decode_text(data, name))
+    decoded = decode(data, name, encoding)
+    notice = None if encoding else decoded.notice(name)
+    notes = (notice,) if notice else ()
+    return with_notes(Source(decoded.text, _MARKUP.get(suffix, ""), notes=notes))

@@ -4,8 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from discdash.corpus.model import Document
+from discdash.pipeline.text.blocks import find_blocks
 from discdash.pipeline.text.cleaning import clean
-from discdash.pipeline.text.source import Source
+from discdash.pipeline.text.hyphens import Hyphens
+from discdash.pipeline.text.passage import Passage
+from discdash.pipeline.text.sentences import english_sentences, spaced
+from discdash.pipeline.text.source import PROSE, Kind, Source
 from discdash.syntax.parser import Parser, Word
 from discdash.syntax.sentence import Sentence
 
@@ -15,16 +19,21 @@ _MAX_FORM = 200  # the parser and the models see no more of a word than this
 
 def segment(source: Source, parser: Parser, language: str = "en") -> Document:
     """Paragraphs, headings, sentences and words; nothing is tagged or parsed."""
-    cleaned = clean(source.text)
     sentences: list[Sentence] = []
+    headings: list[int] = []
     offsets, paragraph_starts = [], []
-    for words in _bounded(parser.words(cleaned.text)):
-        if not sentences or cleaned.text[words[0][1] - 1] == "\n":
-            paragraph_starts.append(len(sentences))
-        ends = (at for at, (_, _, end) in enumerate(words) if cleaned.text[end : end + 1].strip())
-        forms = tuple(form[:_MAX_FORM] for form, _, _ in words)
-        sentences.append(Sentence(forms, glued=frozenset(ends)))
-        offsets += [cleaned.original_span(start, end) for _, start, end in words]
+    for kind, opens_paragraph, passage in _prose(source, language):
+        first, text = len(sentences), passage.text
+        found = parser.words(text)
+        for words in _bounded(english_sentences(text, found) if language == "en" else found):
+            forms = tuple(form[:_MAX_FORM] for form, _, _ in words)
+            glued = (at for at, (_, _, end) in enumerate(words) if text[end : end + 1].strip())
+            sentences.append(Sentence(forms, glued=frozenset(glued)))
+            offsets += [passage.original_span(start, end) for _, start, end in words]
+        if opens_paragraph:
+            paragraph_starts.append(first)
+        if kind == "heading":
+            headings += range(first, len(sentences))
     return Document(
         "text",
         "",
@@ -32,7 +41,24 @@ def segment(source: Source, parser: Parser, language: str = "en") -> Document:
         text=source.text,
         offsets=tuple(offsets),
         paragraph_starts=tuple(paragraph_starts),
+        headings=tuple(headings),
     )
+
+
+def _prose(source: Source, language: str) -> Iterator[tuple[Kind, bool, Passage]]:
+    """Each block that has words: its kind, whether it starts a paragraph, and its clean text."""
+    hyphens = Hyphens(source.text, language)
+    before: Kind = "break"
+    for kind, written in find_blocks(source):
+        if kind not in PROSE:
+            # Code or a table within a list does not end the list.
+            before = before if before == "item" and kind != "break" else "break"
+            continue
+        passage = clean(hyphens.mend(written))
+        if any(map(str.isalnum, passage.text)):
+            goes_on = kind == before == "item" or (kind == "line" and before in ("paragraph", kind))
+            yield kind, not goes_on, spaced(passage) if language == "en" else passage
+            before = kind
 
 
 def _bounded(sentences: Iterable[list[Word]]) -> Iterator[list[Word]]:

@@ -11,19 +11,14 @@ from discdash.pipeline.text.cleaning import clean
     [
         ("“It’s ‘fine’…”", "\"It's 'fine'...\""),
         ("\ufeff  one\r\ntwo\rthree\tfour\xa0five \n", "one two three four five"),
-        ("one\r\r\ntwo" + "\r" * 100_000 + "three", "one two\n\nthree"),
-        ("one.\r\n \r\n\r\ntwo.", "one.\n\ntwo."),
-        (
-            "a well-\nknown pre- and post-war 1914-\n1918",
-            "a well-known pre- and post-war 1914- 1918",
-        ),
+        ("one\r\r\ntwo" + "\r" * 100_000 + "three", "one two three"),
         ("Fun 🎉! We 👩‍👩‍👧 won🏆and left. ❤️", "Fun! We won and left."),
         ('“🎉 Hello 👍🏽” and "bye 👋" 😀"then"', '"Hello" and "bye" "then"'),
         ("cafe\u0301 o\ufb03ce in\xadter\u200bnal\x00", "café office internal"),
         ("$5 × 2 – ½ <b> 静", "$5 × 2 – ½ <b> 静"),
         ("😀 \ud83d", ""),
     ],
-    ids=range(10),
+    ids=range(8),
 )
 def test_cleaning(given_text, cleaned):
     assert clean(given_text).text == cleaned

@@ -1,0 +1,61 @@
+"""Text that was cut out of a longer one, or rewritten, with the way back to it."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    starts: Sequence[int]  # per character of `text`, its span in the text as given
+    ends: Sequence[int]
+
+    @classmethod
+    def at(cls, text: str, start: int = 0) -> "Passage":
+        """Text that stands as it is at `start`."""
+        end = start + len(text)
+        return cls(text, range(start, end), range(start + 1, end + 1))
+
+    @classmethod
+    def joined(cls, parts: Iterable["Passage"]) -> "Passage":
+        texts, starts, ends = [], array("q"), array("q")
+        for part in parts:
+            texts.append(part.text)
+            starts.extend(part.starts)
+            ends.extend(part.ends)
+        return cls("".join(texts), starts, ends)
+
+    def __getitem__(self, part: slice) -> "Passage":
+        return Passage(self.text[part], self.starts[part], self.ends[part])
+
+    def original_span(self, start: int, end: int) -> tuple[int, int]:
+        return self.starts[start], self.ends[end - 1]
+
+    def read_as(self, text: str) -> "Passage":
+        """Other text in this one's place, as `&` is in that of `&amp;`."""
+        if text == self.text:
+            return self
+        return Passage(text, [self.starts[0]] * len(text), [self.ends[-1]] * len(text))
+
+    def replace(
+        self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]
+    ) -> "Passage":
+        """As `pattern.sub`. What replaces an empty match takes the next character's place."""
+        parts, done = [], 0
+        for match in pattern.finditer(self.text):
+            text = new if isinstance(new, str) else new(match)
+            if text != match[0]:
+                start, end = match.span()
+                parts += [self[done:start], self[start : max(end, start + 1)].read_as(text)]
+                done = end
+        return Passage.joined([*parts, self[done:]]) if parts else self
+
+    def split(self, pattern: re.Pattern[str]) -> list["Passage"]:
+        """The parts between matches that are not blank."""
+        parts, done = [], 0
+        for match in pattern.finditer(self.text):
+            parts.append(self[done : match.start()])
+            done = match.end()
+        return [part for part in (*parts, self[done:]) if part.text.strip()]

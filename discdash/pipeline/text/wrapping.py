@@ -1,0 +1,107 @@
+"""Which line ends only wrap a paragraph, and which were meant."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from discdash.pipeline.text import english
+from discdash.pipeline.text.lines import Line, ends_sentence, has_several_sentences
+
+_FULL = 0.8  # of the width: letters of a proportional font, and people, wrap unevenly
+_WIDEST = 130  # characters; no program wraps later
+_LONG_LINE = 45  # a line this long, with no stop, may be wrapped though nothing else shows it
+_FIRST_WORD = re.compile(r"\W*(\w*)")
+_SUBJECT = re.compile(r"(?:I|We|He|She|They|It|You)\b")
+_SPEAKER = re.compile(r"[A-Z][\w.]*(?: [A-Z\d][\w.]*){0,2}: ")
+
+
+def wrapped_lengths(lines: Sequence[Line]) -> list[int]:
+    """The lengths of the lines that plainly end within a sentence."""
+    if _is_bare_list(lines):
+        return []
+    return [
+        len(line.text)
+        for line, following in pairwise(lines)
+        if not following.marker and len(line.text) <= _WIDEST and _goes_on(line, following)
+    ]
+
+
+def units(lines: Sequence[Line], usual_width: int) -> list[list[Line]]:
+    """Lines grouped into the paragraphs, headings and items that were wrapped to make them."""
+    width = max(wrapped_lengths(lines), default=usual_width)
+    is_list = _is_bare_list(lines)
+    grouped = [[line] for line in lines[:1]]
+    for line, following in pairwise(lines):
+        if is_list or not _wraps(grouped[-1], line, following, width):
+            grouped.append([])
+        grouped[-1].append(following)
+    return grouped
+
+
+def is_dangling(line: Line) -> bool:
+    """Whether its last word needs another."""
+    last = line.text.rsplit(None, 1)[-1]
+    abbreviated = last.endswith(".") and (
+        last[:-1] in english.TITLES or last[:-1] in english.LEADING
+    )
+    return abbreviated or last in english.DANGLING or (last[-1] in "-‐\xad" and len(last) > 1)
+
+
+def _goes_on(line: Line, following: Line) -> bool:
+    if is_dangling(line):
+        return True
+    if ends_sentence(line.text):
+        return False
+    in_prose = len(line.text) >= _LONG_LINE and has_several_sentences(following.text)
+    return following.starts_lower or (in_prose and not _opens(following))
+
+
+def _is_bare_list(lines: Sequence[Line]) -> bool:
+    """Short lines with no bullets and no stops, which no one width would have wrapped so."""
+    if len(lines) < 3 or any(
+        line.marker or ends_sentence(line.text) or line.text[-1] == "," or is_dangling(line)
+        for line in lines
+    ):
+        return False
+    width = max(len(line.text) for line in lines)
+    short = sum(not _is_full(line, following, width) for line, following in pairwise(lines))
+    return width < _LONG_LINE and (3 * short >= len(lines) or " " not in lines[-2].text)
+
+
+def _is_full(line: Line, following: Line, width: int) -> bool:
+    return len(line.text) + 1 + len(following.text.split(None, 1)[0]) > _FULL * width
+
+
+def _wraps(unit: Sequence[Line], line: Line, following: Line, width: int) -> bool:
+    if following.marker or following.quoted != line.quoted:
+        return False
+    if is_dangling(line):
+        return True
+    if unit[0].marker and following.indent > unit[0].indent:
+        return True
+    if following.starts_lower:
+        return not ends_sentence(line.text) or bool(width) or line.text[-1] != "."
+    opens = _opens(following)
+    if _SPEAKER.match(following.text) and _SPEAKER.match(unit[0].text):
+        return False
+    full = bool(width) and _is_full(line, following, width) and len(line.text) <= _WIDEST
+    if ends_sentence(line.text):
+        # An abbreviation's stop may end a line; whether a sentence ends there is decided later.
+        return full and following.indent <= line.indent + 1
+    if line.text[-1] in ",;":
+        return full or len(unit) > 1 or len(line.text.split()) > 4  # else "Dear Ann,"
+    if line.text.isupper() and not unit[0].marker and (len(unit) == 1 or unit[0].text.isupper()):
+        return following.text.isupper()
+    if len(unit) > 1 or has_several_sentences(line.text):
+        return full or not opens
+    if unit[0].marker or line.text[-1] == ":":
+        return full and len(line.text) >= _LONG_LINE
+    if opens:
+        return False
+    starts_clause = _SUBJECT.match(line.text) and not _SUBJECT.match(following.text)
+    return full or bool(starts_clause) or (not width and len(line.text) >= _LONG_LINE)
+
+
+def _opens(line: Line) -> bool:
+    match = _FIRST_WORD.match(line.text)
+    return bool(match and match[1] != "I" and match[1].lower() in english.OPENERS)

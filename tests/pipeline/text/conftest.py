@@ -1,0 +1,30 @@
+import pytest
+
+from discdash.pipeline.text.segmenting import segment
+from discdash.pipeline.text.source import Source
+from discdash.syntax.parser import load_parser
+
+
+@pytest.fixture(scope="session")
+def segmented():
+    parser = load_parser()
+
+    def run(source, language="en"):
+        return segment(Source(source) if isinstance(source, str) else source, parser, language)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def outline(segmented):
+    """A line per paragraph, with | between its sentences, and # before a heading."""
+
+    def run(source, language="en"):
+        document = segmented(source, language)
+        return [
+            "# " * (paragraph[0] in document.headings)
+            + " | ".join(document.sentences[at].text for at in paragraph)
+            for paragraph in document.paragraphs
+        ]
+
+    return run
