@@ -14,6 +14,7 @@ PAGES = {
     "Experiments": [
         ("implicit", "Implicit relations", "compare_arrows"),
         ("connectives", "Connectives", "link"),
+        ("explicit", "Explicit relations", "account_tree"),
         ("errors", "Errors", "troubleshoot"),
         ("neighbourhoods", "Neighbourhoods", "scatter_plot"),
         ("findings", "Findings", "fact_check"),

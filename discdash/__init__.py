@@ -9,11 +9,13 @@ if TYPE_CHECKING:
     from discdash.runs.store import list_runs, open_run
     from discdash.runs.training import train
     from discdash.tasks.connectives.config import ConnectiveConfig
+    from discdash.tasks.explicit.config import ExplicitConfig
     from discdash.tasks.implicit.config import ImplicitConfig
 
 __all__ = [
     "ConnectiveConfig",
     "DiscdashError",
+    "ExplicitConfig",
     "ImplicitConfig",
     "analyze",
     "list_runs",
@@ -25,6 +27,7 @@ __all__ = [
 _MODULES = {
     "ConnectiveConfig": "tasks.connectives.config",
     "DiscdashError": "errors",
+    "ExplicitConfig": "tasks.explicit.config",
     "ImplicitConfig": "tasks.implicit.config",
     "analyze": "pipeline.analyzer",
     "list_runs": "runs.store",

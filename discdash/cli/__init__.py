@@ -15,6 +15,7 @@ COMMAND_MODULES = (
     "corpus",
     "implicit",
     "connectives",
+    "explicit",
     "runs",
     "exchange",
     "sweep",

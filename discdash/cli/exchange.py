@@ -23,8 +23,8 @@ def export(
         str,
         typer.Option(
             "--format",
-            help="rels or csv for relations; conllu, tok or csv for connectives. Unless given, "
-            "the output's extension, or else the first of these.",
+            help="rels or csv for implicit relations; conllu, tok or csv for connectives; json or "
+            "csv for explicit relations. Unless given, the output's extension, or else the first.",
             show_default=False,
         ),
     ] = "",
@@ -36,7 +36,7 @@ def export(
         bool, typer.Option("--gold", help="Write the corpus's labels, to score against.")
     ] = False,
 ) -> None:
-    """Write a run's predictions as DISRPT files (2025 dialect) or CSV."""
+    """Write a run's predictions as DISRPT files (2025 dialect), CoNLL-2016 output or CSV."""
     from discdash.runs.exchange.exports import export_predictions
     from discdash.runs.store import open_run
 
@@ -58,7 +58,7 @@ def export(
 def import_run(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help=".rels, .conllu, .tok or a table; whole splits."),
+        typer.Argument(metavar="FILE...", help="DISRPT files, CoNLL-2016 output or a table."),
     ],
     corpus: CorpusOption = "",
     name: Annotated[

@@ -12,6 +12,8 @@ def run_id(config: Config) -> str:
     # Defaults are left out, so that a setting added later keeps existing runs' ids.
     identity = changed_settings(config) | config.resources()
     identity["corpus"] = corpus_digest(config.corpus)
+    if layers := config.layers_digest():
+        identity["layers"] = layers
     if config.uses_parser:
         identity["parser"] = predicted_syntax_digest(load_corpus(config.corpus).language)
     return digest_of([config.task, config.method_version, identity])

@@ -42,6 +42,10 @@ class Config:
         """The digest of everything besides the corpus and the parser that the model reads."""
         return {}
 
+    def layers_digest(self) -> str:
+        """Of what training reads in the corpus that its digest leaves out, such as roles."""
+        return ""
+
     def with_resources(self, rename: Rename) -> Self:
         """The same run with those resources under other names, as in another folder or machine."""
         return self

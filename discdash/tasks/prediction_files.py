@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from discdash.corpus.formats.conll2016_output import OutputRelation, output_relations
 from discdash.corpus.formats.grids import read_grids
 from discdash.corpus.formats.recognition import Kind, kind_of
 from discdash.corpus.formats.sources import SourceFile
@@ -70,23 +71,30 @@ class PredictionFile:
     task: str | None  # the one that its format or its columns are declared by
     records: Sequence[Record] = ()  # of a table or a .rels file
     blocks: Sequence[Block] = ()  # of a .conllu or .tok file
+    relations: Sequence[OutputRelation] = ()  # of a system's output for CoNLL-2016
 
 
 def read_prediction_file(file: SourceFile) -> PredictionFile:
     kind = kind_of(file)
     if kind is Kind.CONLLU:
         blocks = list(read_conllu(file.lines(), file.name))
-        task = next((name for name in TASKS if "conllu" in task_named(name).formats), None)
-        return PredictionFile(file.name, task, blocks=blocks)
+        return PredictionFile(file.name, _task_writing("conllu"), blocks=blocks)
+    if kind is Kind.CONLL_RELATIONS:
+        return PredictionFile(file.name, _task_writing("json"), relations=output_relations(file))
     if kind not in (Kind.RELS, Kind.TEXT, Kind.WORKBOOK, Kind.JSON_TABLE):
         raise Place(file.name).error(
-            "these are not predictions", "Give DISRPT's .rels, .conllu or .tok, or a table."
+            "these are not predictions",
+            "Give DISRPT's .rels, .conllu or .tok, CoNLL-2016's output, or a table.",
         )
     is_rels = kind is Kind.RELS and re.search(r"orig_label\s*\t\s*label", file.opening(), re.I)
     records = _rels_records(file) if is_rels else _table_records(file, kind)
     if not records:
         raise Place(file.name).error("there are no rows of predictions", columns_hint())
     return PredictionFile(file.name, _task_with(records[0].cells), records)
+
+
+def _task_writing(extension: str) -> str | None:
+    return next((name for name in TASKS if extension in task_named(name).formats), None)
 
 
 def _task_with(columns: Collection[str]) -> str | None:

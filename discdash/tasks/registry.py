@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 TASKS = {
     "implicit": "discdash.tasks.implicit.task:ImplicitTask",
     "connectives": "discdash.tasks.connectives.task:ConnectiveTask",
+    "explicit": "discdash.tasks.explicit.task:ExplicitTask",
 }
 
 

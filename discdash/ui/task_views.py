@@ -14,6 +14,7 @@ from discdash.ui.widgets.passages import Highlight, relation_highlights
 VIEWS = {
     "implicit": "discdash.ui.implicit.view:ImplicitView",
     "connectives": "discdash.ui.connectives.view:ConnectiveView",
+    "explicit": "discdash.ui.explicit.view:ExplicitView",
 }
 
 

@@ -9,28 +9,40 @@ from discdash.corpus.formats.json_records import json_records
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.model import Document, Relation
 from discdash.corpus.report import Place
-from discdash.corpus.senses import TYPES_WITHOUT_SENSE, pdtb_sense, type_name
+from discdash.corpus.senses import TYPES, pdtb_sense, type_name
 
 _TYPES = {"altlex": "AltLex", "altlexc": "AltLexC", "entrel": "EntRel", "norel": "NoRel"}
 _REMEDY = "Give each relation DocID, Type, Sense, and Arg1, Arg2 and Connective with a TokenList."
 
 
 class OutputRelation(NamedTuple):
+    """As a file has it: an argument may be empty, or lie outside the document."""
+
     place: Place
     document: str
-    relation: Relation
+    type: str
+    senses: tuple[str, ...]
+    arg1: tuple[int, ...]
+    arg2: tuple[int, ...]
+    connective: str
+    connective_tokens: tuple[int, ...]
 
-    def within(self, document: Document) -> Relation:
-        """The relation, once it is known to fit this document, with its connective's words."""
-        relation = self.relation
-        last = max(relation.arg1 + relation.arg2 + relation.connective_tokens)
+    def require_within(self, document: Document) -> None:
+        last = max(self.arg1 + self.arg2 + self.connective_tokens, default=0)
         if last >= len(document.forms):
             raise self.place.error(
                 f"there is no token {last} in {document.id}, which has {len(document.forms):,}",
                 "Count the corpus's tokens from 0 in each document.",
             )
-        words = " ".join(document.forms[at] for at in relation.connective_tokens)
-        return replace(relation, connective=words.lower() or relation.connective)
+
+    def relation(self, document: Document) -> Relation:
+        self.require_within(document)
+        if not self.arg1 or not self.arg2:
+            raise self.place.error("an argument has no tokens", "Leave the relation out.")
+        tokens = self.connective_tokens
+        wording = self.connective or " ".join(document.forms[at] for at in tokens).lower()
+        found = Relation.from_roles(self.type, self.senses, self.arg1, self.arg2, wording, tokens)
+        return replace(found, origin="predicted")
 
 
 def output_line(document: str, relation: Relation) -> str:
@@ -68,7 +80,7 @@ def read_output(file: SourceFile, documents: Iterable[Document]) -> dict[str, li
             raise each.place.error(
                 f"there is no document {each.document!r}", "Choose the corpus that the file is for."
             )
-        found[each.document].append(each.within(by_id[each.document]))
+        found[each.document].append(each.relation(by_id[each.document]))
     return found
 
 
@@ -77,24 +89,23 @@ def _read(record: dict[str, Any], place: Place) -> OutputRelation:
         if key not in record:
             raise place.error(f"there is no {key}", _REMEDY)
     arg1, arg2 = (_tokens(record[key], key, place) for key in ("Arg1", "Arg2"))
-    if not arg1 or not arg2:
-        raise place.error(f"{'Arg2' if arg1 else 'Arg1'} has no tokens", "Leave the relation out.")
-    connective = record.get("Connective") or {}
+    connective = record.get("Connective") or {"TokenList": []}
     tokens = _tokens(connective, "Connective", place)
-    kind, written = type_name(str(record["Type"])) or "unknown", record["Sense"]
-    senses = (
-        [] if kind in TYPES_WITHOUT_SENSE else [written] if isinstance(written, str) else written
-    )
-    if not isinstance(senses, list) or not all(isinstance(sense, str) for sense in senses):
+    kind, written = type_name(str(record["Type"])), record["Sense"]
+    if kind not in (*TYPES, "unknown"):
+        raise place.error(
+            f"the Type is {record['Type']!r:.40}", "Write Explicit, Implicit, AltLex or EntRel."
+        )
+    listed = [written] if isinstance(written, str) else written
+    if not isinstance(listed, list) or not all(isinstance(sense, str) for sense in listed):
         raise place.error("Sense is not a list of names", 'Write it as ["Contingency.Cause"].')
-    senses = [pdtb_sense(sense) or sense.strip() for sense in senses]
+    senses = tuple(pdtb_sense(each) or each.strip() for each in listed if type_name(each) != kind)
     wording = str(connective.get("RawText") or "").lower()
-    relation = Relation.from_roles(kind, senses, arg1, arg2, wording, tokens)
-    return OutputRelation(place, str(record["DocID"]), replace(relation, origin="predicted"))
+    return OutputRelation(place, str(record["DocID"]), kind, senses, arg1, arg2, wording, tokens)
 
 
-def _tokens(part: Any, key: str, place: Place) -> list[int]:
-    listed = part.get("TokenList", []) if isinstance(part, dict) else None
+def _tokens(part: Any, key: str, place: Place) -> tuple[int, ...]:
+    listed = part.get("TokenList") if isinstance(part, dict) else None
     if not isinstance(listed, list):
         raise place.error(f"{key} has no TokenList", _REMEDY)
     tokens = [each[2] if isinstance(each, list) and len(each) == 5 else each for each in listed]
@@ -103,4 +114,4 @@ def _tokens(part: Any, key: str, place: Place) -> list[int]:
             f"the TokenList of {key} holds something other than positions",
             "Write whole numbers from 0.",
         )
-    return tokens
+    return tuple(sorted(set(tokens)))

@@ -11,7 +11,7 @@ from discdash.tasks.explicit.cuts import CutModel, Passage
 from discdash.tasks.explicit.english import SUBORDINATORS
 from discdash.tasks.explicit.examples import explicit_relations, name_of
 from discdash.tasks.explicit.matching import counted_tokens
-from discdash.tasks.explicit.options import Describer
+from discdash.tasks.explicit.options import EARLIER, Describer
 from discdash.tasks.explicit.ranker import Choice, Ranker
 from discdash.tasks.explicit.segments import Run, Segmented, stretch_tokens
 
@@ -150,13 +150,8 @@ class ArgumentModel:
             own or each.sentence.arg2_runs() for each, own in zip(describers, leading, strict=True)
         ]
         ranked = self.arg2.probabilities(list(map(Describer.arg2, describers, runs)))
-        # At the start of a text a missing sentence competes, so "However, ..." is left alone.
         searches = [
-            _Search(
-                each,
-                options[shares.argmax()],
-                [] if own else passages.before(each.sentence.passage) or [None],
-            )
+            self._search(each, options[shares.argmax()], None if own else passages)
             for each, options, shares, own in zip(describers, runs, ranked, leading, strict=True)
         ]
         ranked = self.arg1.probabilities([search.choice() for search in searches])
@@ -165,6 +160,14 @@ class ArgumentModel:
             for search, shares in zip(searches, ranked, strict=True)
         }
         return [found.get(connective, Arguments()) for connective in connectives]
+
+    def _search(self, describer: Describer, arg2: Run, passages: Passages | None) -> _Search:
+        """Without `passages`, or if training never offered an earlier sentence, it stays in one."""
+        within = _Search(describer, arg2, [])
+        if passages is None or (within.runs and EARLIER not in self.arg1.vocabulary.columns):
+            return within
+        # At the start of a text a missing sentence competes, so "However, ..." is left alone.
+        return _Search(describer, arg2, passages.before(describer.sentence.passage) or [None])
 
 
 def _closest(options: Sequence[Collection[int]], gold: frozenset[int]) -> int | None:

@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from discdash.corpus.library import load_corpus
+from discdash.corpus.model import Corpus
+from discdash.corpus.splits import training_obstacle
 from discdash.errors import require_choice
+from discdash.files.storage import digest_of
+from discdash.syntax.parser_files import parser_file
+from discdash.tasks.config import Config
+from discdash.tasks.explicit.examples import explicit_relations
 
 CHOICES: dict[str, dict[str, str]] = {
     "syntax": {
@@ -15,16 +22,49 @@ CHOICES: dict[str, dict[str, str]] = {
         "predicted": "The parser's syntax on the same tokens, in training and in testing",
     },
 }
+_LAYERS = {"ud": {"upos", "heads"}, "ptb": {"xpos", "brackets"}}
 
 
 @dataclass(frozen=True)
-class ExplicitConfig:
+class ExplicitConfig(Config):
     task: ClassVar[str] = "explicit"
 
-    corpus: str = ""
     syntax: str = "ud"
     parse: str = "corpus"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name, allowed in CHOICES.items():
-            require_choice(name, getattr(self, name), allowed)
+            require_choice(name, getattr(self, name), list(allowed))
+
+    def label(self) -> str:
+        return f"{self.syntax.upper()} · {self.parse} syntax"
+
+    def layers_digest(self) -> str:
+        layers = [
+            (
+                [each.arg2_first for each in document.relations],
+                document.paragraph_starts,
+                document.headings,
+            )
+            for document in load_corpus(self.corpus).documents
+        ]
+        return digest_of(layers)
+
+    def obstacle(self, corpus: Corpus) -> str | None:
+        lack = "has no explicit relation with its connective marked in the text."
+        if not any(map(explicit_relations, corpus.documents)):
+            return f"The corpus {corpus.name} {lack}"
+        if reason := training_obstacle(corpus):
+            return reason
+        if not any(map(explicit_relations, corpus.split("train"))):
+            return f"The training split of {corpus.name} {lack}"
+        if self.uses_parser:
+            lack = f"There is no parser for the language of {corpus.name} ({corpus.language})."
+            return None if parser_file(corpus.language) else lack
+        if not corpus.layers >= _LAYERS[self.syntax]:
+            return (
+                f"The corpus {corpus.name} has no {CHOICES['syntax'][self.syntax]}. "
+                "Choose predicted parses or the other framework."
+            )
+        return None

@@ -1,5 +1,6 @@
 """Where in a sentence an argument may start or end, learnt from the corpus's arguments."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -32,7 +33,8 @@ class Passage:
         structure = structure_of(document.sentences[index], syntax)
         start, end = document.sentence_starts[index : index + 2]
         positions = [start + token for token in structure.tokens]
-        marked = {at for a, b in document.connectives if start <= a < end for at in range(a, b)}
+        first, after = (bisect_left(document.connectives, (edge,)) for edge in (start, end))
+        marked = {at for piece in document.connectives[first:after] for at in range(*piece)}
         words = frozenset(word for word, at in enumerate(positions) if at in marked)
         return cls(document, index, structure, positions, words)
 

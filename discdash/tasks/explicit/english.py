@@ -40,17 +40,19 @@ _BY_SENSE = {
 USUAL_SENSES = {
     wording.strip(): sense for sense, listed in _BY_SENSE.items() for wording in listed.split(",")
 }
-SUBORDINATORS = frozenset(
-    """after, although, as, as long as, as soon as, because, before, even if, even though, if,
-    now that, once, since, though, unless, until, when, whenever, whereas,
-    while""".replace("\n   ", "").split(", ")
-)
+_PERFECT = ("has", "have", "had", "'ve", "’ve")
+_NOT_PAST = ("am", "is", "are", "has", "have", "do", "does", "can", "will", "not", "n't")
+_SUBORDINATORS = """after, although, as, as long as, as soon as, because, before, even if,
+    even though, if, now that, once, since, though, unless, until, when, whenever, whereas, while"""
+SUBORDINATORS = frozenset(wording.strip() for wording in _SUBORDINATORS.split(","))
 
 
 def usual_sense(name: str, features: Collection[str]) -> str | None:
-    """After a perfect, as in "has lived here since", that word tells the time."""
-    if name == "since" and any(f"Arg1: has {verb}" in features for verb in ("has", "have", "had")):
-        return "Asynchronous"
+    """Between a perfect and a past, as in "has lived here since she left", it is temporal."""
+    if name == "since":
+        perfect = any(f"Arg1: has {verb}" in features for verb in _PERFECT)
+        if perfect and not any(f"Arg2: has {verb}" in features for verb in _NOT_PAST):
+            return "Asynchronous"
     return USUAL_SENSES.get(name)
 
 

@@ -5,19 +5,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+import pandas as pd
+
 from discdash.corpus.model import Document, Relation
 from discdash.errors import DiscdashError
-from discdash.files.storage import read_bundle, write_bundle
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.explicit.arguments import ArgumentModel, Arguments, Passages
 from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.explicit.cuts import CutModel
-from discdash.tasks.explicit.examples import explicit_relations, name_of, wording_of
+from discdash.tasks.explicit.examples import explicit_relations, wording_of
 from discdash.tasks.explicit.matching import second_level
 from discdash.tasks.explicit.pairing import whole_connectives
+from discdash.tasks.explicit.predictions import Answer, prediction_table, usual_senses
 from discdash.tasks.explicit.ranker import Ranker
-from discdash.tasks.explicit.senses import SenseModel, likeliest, sense_features, usual_senses
+from discdash.tasks.explicit.senses import SenseModel, likeliest, sense_features
 from discdash.tasks.explicit.vocabulary import Vocabulary
+from discdash.tasks.model import WEIGHTS, read_weights, write_weights
 
 Connective = tuple[int, ...]
 _RANKER_ARRAYS = ("named", "numeric", "output")
@@ -69,8 +72,7 @@ class ExplicitModel:
             sense_features(each, r.connective_tokens, Arguments(*r.roles), language)
             for each, r in examples
         ]
-        names = [name_of(each.document, r.connective_tokens, language) for each, r in examples]
-        usual = usual_senses(names, gold)
+        usual = usual_senses(train, language)
         model = cls(config, language, arguments, SenseModel.fit(features, gold), usual, {})
 
         features, gold = [], []
@@ -98,6 +100,16 @@ class ExplicitModel:
         answers = zip(connectives, found, self.senses.probabilities(features), strict=True)
         return [_relation(document, *answer) for answer in answers]
 
+    def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
+        """A row for each of the corpus's connectives."""
+        answered = []
+        for done, document in enumerate(documents):
+            progress(done / len(documents), "Finding arguments and senses")
+            gold = explicit_relations(document)
+            found = self.relations(document, [each.connective_tokens for each in gold])
+            answered += [(document, g, _answer(r)) for g, r in zip(gold, found, strict=True)]
+        return prediction_table(answered, self.usual, self.language)
+
     def annotate(self, document: Document) -> Document:
         """With a relation for each of its connectives, in place of its explicit relations."""
         kept = [each for each in document.relations if each.type != "explicit"]
@@ -121,7 +133,6 @@ class ExplicitModel:
 
     def save(self, folder: Path) -> None:
         header = {
-            "format": 1,
             "language": self.language,
             "labels": self.labels,
             "usual": self.usual,
@@ -131,11 +142,11 @@ class ExplicitModel:
         arrays = {"cuts": self.arguments.cuts.weights, "senses": self.senses.weights}
         for role in ("arg1", "arg2"):
             arrays |= {f"{role} {n}": getattr(self._parts[role], n) for n in _RANKER_ARRAYS}
-        write_bundle(folder / "model.npz", header, arrays, compress=True)
+        write_weights(folder / WEIGHTS, header, arrays)
 
     @classmethod
     def load(cls, folder: Path, config: ExplicitConfig) -> Self:
-        header, arrays = read_bundle(folder / "model.npz")
+        header, arrays = read_weights(folder / WEIGHTS)
         known = {name: Vocabulary(names) for name, names in header["features"].items()}
         rankers = {
             role: Ranker(known[role], *(arrays[f"{role} {name}"] for name in _RANKER_ARRAYS))
@@ -144,6 +155,12 @@ class ExplicitModel:
         arguments = ArgumentModel(CutModel(known["cuts"], arrays["cuts"]), **rankers)
         senses = SenseModel(header["labels"], known["senses"], arrays["senses"])
         return cls(config, header["language"], arguments, senses, header["usual"], header["chosen"])
+
+
+def _answer(relation: Relation | None) -> Answer:
+    if relation is None:
+        return Answer()
+    return Answer(*relation.roles, relation.senses[0], relation.probabilities[relation.senses[0]])
 
 
 def _relation(

@@ -11,6 +11,7 @@ from discdash.tasks.explicit.ranker import Choice, Option
 from discdash.tasks.explicit.segments import Run, Segmented
 from discdash.tasks.explicit.structure import ancestors
 
+EARLIER = "earlier"
 _NUMBERS_OF_A_RUN = 7
 _SHORTEST_CONTENT_WORD = 4
 
@@ -180,7 +181,7 @@ class Describer:
         return next((self.s.tags[at] for at in range(start, end) if self.s.verbs[at]), "")
 
     def _earlier(self, passage: Passage | None, back: int) -> Option:
-        names = ["earlier", f"earlier {self.name}", f"back {back}"]
+        names = [EARLIER, f"earlier {self.name}", f"back {back}"]
         blank = [0.0] * _NUMBERS_OF_A_RUN
         if passage is None:
             return Option([*names, "earlier verb True"], [*blank, 0.0, 1.0])

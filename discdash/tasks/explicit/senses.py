@@ -1,6 +1,6 @@
 """A connective's second-level sense, by logistic regression on it and on its two arguments."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -75,12 +75,6 @@ def likeliest(probabilities: Mapping[str, float]) -> str:
     for sense, probability in probabilities.items():
         tops[top_level(sense)] += probability
     return max(probabilities, key=lambda sense: (tops[top_level(sense)], probabilities[sense]))
-
-
-def usual_senses(names: Sequence[str], senses: Sequence[str]) -> dict[str, str]:
-    """Each connective's most frequent sense, and under "" that of them all."""
-    counts = Counter(zip(names, senses, strict=True)) + Counter(("", sense) for sense in senses)
-    return dict(pair for pair, _ in reversed(counts.most_common()))
 
 
 @dataclass(frozen=True, eq=False)

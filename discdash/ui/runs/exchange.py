@@ -16,6 +16,8 @@ from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import context, url
 from discdash.ui.widgets.text import literal
 
+_FORMAT_NAMES = {"csv": "CSV", "json": "CoNLL-2016 .json"}
+
 
 def show_prediction_downloads(run: Run) -> None:
     """Files for any evaluation whose corpus is still stored."""
@@ -45,7 +47,7 @@ def show_prediction_downloads(run: Run) -> None:
             for extension in task_named(run.task).formats:
                 kind = "gold" if gold and extension != "csv" else run.id
                 st.download_button(
-                    "CSV" if extension == "csv" else f"DISRPT .{extension}",
+                    _FORMAT_NAMES.get(extension, f"DISRPT .{extension}"),
                     partial(export_predictions, run, extension, split, corpus, gold),
                     f"{corpus}_{split}_{kind}.{extension}",
                     "text/csv" if extension == "csv" else "text/plain",
@@ -61,7 +63,7 @@ def show_import_form(corpus: Corpus) -> None:
     st.caption(
         literal(
             f"Predictions on one or more whole splits of {corpus.name}, as DISRPT files (.rels, "
-            f".conllu, .tok) or as a table. {columns_hint()}"
+            f".conllu, .tok), in CoNLL-2016's output format, or as a table. {columns_hint()}"
         )
     )
     with st.form("import-predictions", border=False):

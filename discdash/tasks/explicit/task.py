@@ -1,0 +1,78 @@
+"""Given a connective, its two arguments and its second-level sense."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from discdash.corpus.formats.conll2016_output import output_line
+from discdash.corpus.model import Document, Relation
+from discdash.evaluation import slices
+from discdash.tasks.explicit.config import ExplicitConfig
+from discdash.tasks.explicit.examples import wording_of
+from discdash.tasks.explicit.exchange import TOKEN_COLUMNS, explicit_tables
+from discdash.tasks.explicit.predictions import KEY, tokens_in
+from discdash.tasks.explicit.scores import baseline_scores, right_answers
+from discdash.tasks.model import Model
+from discdash.tasks.task import Row, Table, Task
+
+ERRORS = {"arg1": "wrong Arg1", "arg2": "wrong Arg2", "sense": "wrong sense"}
+
+
+class ExplicitTask(Task):
+    title = "Explicit relations"
+    config_class = ExplicitConfig
+    key = KEY
+    headline, headline_title = "both", "both arguments exact"
+    slicings = {
+        "connective": ("connective", "Connective"),
+        "label": ("gold", "Sense"),
+        "place": ("arg1_place", "Place of Arg1"),
+        "genre": ("genre", "Genre"),
+    }
+    predicts_labels = False  # a sense is only part of the answer, so any label set can be scored
+    formats = ("json", "csv")
+    import_columns = [("doc", *TOKEN_COLUMNS, "predicted")]
+    imported_tables = staticmethod(explicit_tables)
+
+    def model_class(self, config: ExplicitConfig) -> type[Model]:
+        from discdash.tasks.explicit.model import ExplicitModel
+
+        return ExplicitModel
+
+    def example(self, document: Document, row: Row) -> Relation:
+        return _relation(document, row, row["gold"], "gold_")
+
+    def texts(self, document: Document, row: Row) -> dict[str, str]:
+        columns = "connective_tokens", "gold_arg1_tokens", "gold_arg2_tokens", *TOKEN_COLUMNS[1:]
+        return {c.replace("_tokens", "_text"): document.words(tokens_in(row[c])) for c in columns}
+
+    def right_answers(self, table: Table) -> Mapping[str, pd.Series]:
+        return right_answers(table)
+
+    def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
+        return super().summary(table, labels) | {"baseline": baseline_scores(table)}
+
+    def printed_scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
+        scores = self.scores(table, labels)
+        return scores.assign(baseline=scores["metric"].map(baseline_scores(table)))
+
+    def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:
+        errors = {name: ~table[f"{part}_right"] for part, name in ERRORS.items()}
+        return table.assign(outcome=slices.outcomes(errors))
+
+    def lines(
+        self, table: Table, documents: Mapping[str, Document], extension: str, column: str
+    ) -> Iterable[str]:
+        prefix = "gold_" if column == "gold" else ""
+        for row in table.to_dict("records"):
+            if row[f"{prefix}arg1_tokens"] and row[f"{prefix}arg2_tokens"]:
+                relation = _relation(documents[row["doc"]], row, row[column], prefix)
+                yield output_line(row["doc"], relation)
+
+
+def _relation(document: Document, row: Row, sense: str, prefix: str) -> Relation:
+    arg1, arg2 = (tokens_in(row[f"{prefix}{role}_tokens"]) for role in ("arg1", "arg2"))
+    connective = tokens_in(row["connective_tokens"])
+    wording = wording_of(document, connective)
+    return Relation.from_roles("explicit", [sense], arg1, arg2, wording, connective)

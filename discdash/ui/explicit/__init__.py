@@ -1,0 +1,1 @@
+"""The Explicit relations page, and the task on the shared pages."""

@@ -1,0 +1,72 @@
+"""Compare models that find a connective's two arguments and its sense."""
+
+from itertools import product
+
+import streamlit as st
+
+from discdash.runs.store import list_runs
+from discdash.tasks.explicit.config import CHOICES, ExplicitConfig
+from discdash.ui import context, url
+from discdash.ui.errors.views import show_view
+from discdash.ui.explicit import results
+from discdash.ui.widgets import training
+from discdash.ui.widgets.scored_on import choose_scored_on
+from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
+
+page_header(
+    "Explicit relations",
+    "In “because it rained, we left”, which words does “because” link, and in what sense? "
+    "How much does the answer owe to the kind of syntax, and to the parser?",
+)
+corpus = context.current_corpus()
+grid = [ExplicitConfig(corpus.name, *values) for values in product(*CHOICES.values())]
+obstacles = {config: config.obstacle(corpus) for config in grid}
+possible = [config for config in grid if not obstacles[config]]
+imported = {
+    run.id: run
+    for run in list_runs("explicit")
+    if run.imported and run.corpus_digest == corpus.digest
+}
+commands = []
+if not possible and not imported:
+    st.info(literal(f"{obstacles[grid[-1]]} Choose another corpus in the sidebar, or add one."))
+    url.link("data", "Add a corpus", ":material/database:")
+else:
+    on = choose_scored_on(corpus)
+    with st.container(border=True, horizontal=True, gap="large"):
+        frameworks = {name: name.upper() for name in CHOICES["syntax"]}
+        usual = list(dict.fromkeys(config.syntax for config in possible))
+        syntaxes = url.multiselect("Framework", "syntax", frameworks, usual, kind="pills")
+        usual = list(dict.fromkeys(config.parse for config in possible))
+        parses = url.multiselect(
+            "Syntax from", "parse", list(CHOICES["parse"]), usual, kind="pills"
+        )
+        names = {run.id: run.label for run in imported.values()}
+        wanted = url.multiselect("Imported runs", "imported", names) if imported else []
+    chosen = [config for config in grid if config.syntax in syntaxes and config.parse in parses]
+    if not chosen and not wanted:
+        st.info("Choose at least one framework and one source of syntax.")
+    configs = training.supported(chosen, corpus)
+    runs = on.ready([*training.finished_runs(configs).values(), *map(imported.__getitem__, wanted)])
+    commands = on.commands(configs)
+
+    with st.container():
+        training.show_warnings(runs)
+        if any(config.syntax == "ptb" and config.uses_parser for config in configs):
+            st.caption(
+                "Predicted PTB trees are derived from predicted UD trees, and share their mistakes."
+            )
+        if runs:
+            results.show_differences(runs, on, results.show_scores(runs, on))
+            caption = "Wrong arguments and senses. Click a bar to read the examples."
+            with st.card("Errors per connective", caption=caption, height="content"):
+                by_id = {run.id: run for run in runs}
+                labels = {run.id: run.label for run in runs}
+                run = by_id[url.select("Model", "run", labels, pin=False, width=320)]
+                show_view([run], on, "connective", None)
+                keys = {"task": "explicit", "run": run.id, **on.url_keys}
+                label = "By sense, place of Arg1 and genre, and two models side by side"
+                url.link("errors", label, ":material/troubleshoot:", **keys)
+
+show_terms(results.TERMS)
+show_commands(commands)

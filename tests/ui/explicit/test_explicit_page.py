@@ -1,0 +1,38 @@
+import pytest
+from ui_support import open_page, page_text
+
+from discdash import ExplicitConfig, train
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return [train(ExplicitConfig("sample", syntax)) for syntax in ("ud", "ptb")]
+
+
+def test_the_page_compares_frameworks_with_each_other_and_the_baseline(runs):
+    app = open_page("explicit", corpus="sample", parse="corpus")
+    scores, differences = (each.value for each in app.dataframe[:2])
+    assert list(scores["Model"]) == [*(run.label for run in runs), "trivial baseline"]
+    assert scores["Both arguments"][0].startswith(f"{runs[0].summary('test')['both']:.1f} (")
+    gaps = differences.set_index("comparison")["difference"]
+    ud, ptb = (run.summary("test") for run in runs)
+    assert gaps["UD − PTB, corpus syntax"] == pytest.approx(ud["both"] - ptb["both"], abs=0.02)
+    over_baseline = ud["both"] - ud["baseline"]["both"]
+    assert gaps[f"{runs[0].label} − baseline"] == pytest.approx(over_baseline, abs=0.02)
+    assert "discdash explicit --corpus sample --syntax ptb" in app.code[0].value
+
+
+def test_with_nothing_chosen_the_page_says_so():
+    assert "Choose at least one" in page_text(open_page("explicit", corpus="sample", syntax=""))
+
+
+def test_a_wrong_argument_leads_to_the_corpuss_and_the_models_spans(runs):
+    table = runs[0].predictions("test")
+    wrong = table[~table["arg1_right"] & (table["predicted"] != "")].iloc[0]
+    pick = f"A:{wrong['connective']}:wrong Arg1"
+    app = open_page("errors", corpus="sample", run=runs[0].id, pick=pick)
+    example = next(each.proto.body for each in app.get("html") if "<b>wrong</b>" in each.proto.body)
+    assert "<b>wrong</b> · Arg1" in example
+    assert example.count('class="dd-passage"') == 2
+    app.button(key="examples.why.0").click().run()
+    assert not app.exception and f"connective={wrong['connective']}" in page_text(app)
