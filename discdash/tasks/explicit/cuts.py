@@ -41,7 +41,7 @@ class Passage:
 
 def annotated_cuts(passage: Passage) -> list[bool]:
     """For each inner gap, whether an argument of any relation ends or starts there."""
-    positions, cuts = passage.positions, set()
+    positions, cuts = passage.positions, set[int]()
     for relation in passage.document.relations:
         if not positions or relation.arg1[0] > positions[-1]:
             continue
@@ -127,7 +127,7 @@ class CutModel:
         folds = np.repeat(np.arange(len(passages)) % _FOLDS, sizes)
         fitted = [_logistic(matrix[folds != at], gold[folds != at]) for at in range(_FOLDS)]
         held_out = np.choose(folds, [matrix @ each[:-1] + each[-1] for each in fitted])
-        model = cls(vocabulary, np.mean(fitted, axis=0, dtype=np.float32))
+        model = cls(vocabulary, np.array(fitted, np.float32).mean(axis=0))
         return model, np.split(held_out, np.cumsum(sizes)[:-1])
 
     def log_odds(self, passage: Passage) -> np.ndarray:

@@ -16,7 +16,7 @@ _FEWEST_STEPS = 150  # so that a small corpus is learnt too
 _BATCH = 48
 _RATE = 0.006
 _DROPOUT = 0.2
-_AT_LEAST = 25
+_AT_LEAST = 25  # options with a feature, for it to be kept; fewer in a small corpus
 
 
 class Option(NamedTuple):
@@ -62,7 +62,8 @@ class Ranker:
         """`answers` gives the right option of each choice."""
         numbers: list[list[float]] = []
         sizes: list[int] = []
-        vocabulary, names = Vocabulary.learn(_names(choices, numbers, sizes), _AT_LEAST)
+        at_least = min(_AT_LEAST, 1 + len(answers) // 100)
+        vocabulary, names = Vocabulary.learn(_names(choices, numbers, sizes), at_least)
         rows = _Rows(names, np.array(numbers, np.float32), np.array(sizes))
         random = np.random.default_rng(0)
         shapes = (names.shape[1], _HIDDEN), (rows.numbers.shape[1], _HIDDEN), (_HIDDEN,)

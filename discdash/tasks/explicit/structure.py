@@ -120,7 +120,7 @@ def _from_constituents(
     heads, relations = [ROOT] * length, ["root"] * length
     if tree is None or tree.end != length:
         return heads, relations, []
-    nodes, head_of = list(tree.nodes()), {}
+    nodes, head_of = list(tree.nodes()), dict[Tree, int]()
     for node in reversed(nodes):
         head_of[node] = head = head_of[_head_child(node)] if node.children else node.start
         for child in node.children:
