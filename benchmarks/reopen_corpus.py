@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import files_at
 from discdash.corpus.ingest.assembly import read_files
 from discdash.corpus.library import download_corpus

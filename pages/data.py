@@ -19,7 +19,8 @@ LIBRARY_VIEWS = {
 }
 TERMS = {
     "Relation": "A link, such as cause or contrast, between two stretches of text: its arguments. "
-    "Arg1 is always the one that starts first.",
+    "Arg2 is the one that the connective attaches to, even if it comes first. Where a corpus does "
+    "not say which that is, it is marked as guessed.",
     "Explicit": "A relation that a connective, such as “because”, signals.",
     "Implicit": "A relation with no connective. Annotators name one that would fit; models never "
     "see it.",

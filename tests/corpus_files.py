@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 
-from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import files_from_uploads
 from discdash.corpus.ingest.assembly import read_files
 from discdash.corpus.statistics import words_at

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -17,7 +17,23 @@ commands = typer.Typer(
     help="Fetch, add, describe and remove corpora.", no_args_is_help=True, rich_markup_mode=None
 )
 
-_PLACES_SHOWN = 3
+
+_Language = Annotated[str, typer.Option(help="A code such as en; inferred if not given.")]
+_Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ROLE=HEADER",
+        help="A table's column, by header or number, for arg1, arg2, sense, split, document, "
+        "type, connective or genre. Repeat it for each; ROLE= leaves a column out.",
+    ),
+]
+_Encoding = Annotated[str, typer.Option(help="Such as cp1250; guessed if not given.")]
+_Labels = Annotated[
+    str, typer.Option(help="own: as written, not as PDTB senses. shared: DISRPT 2025's.")
+]
+_Sheet = Annotated[str, typer.Option(help="A workbook's sheet, by its name.")]
+_HeaderRow = Annotated[int | None, typer.Option(min=0, help="A table's header row; 0 for none.")]
+_Separator = Annotated[str, typer.Option(help="tab, comma, semicolon, pipe or a character.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -40,19 +56,17 @@ def fetch(
 @commands.command()
 def add(
     name: Annotated[str, typer.Argument(help="What to call the corpus.")],
-    path: Annotated[Path, typer.Argument(help="A file, a folder or a zip.")],
-    language: Annotated[str, typer.Option(help="A code such as en; inferred if not given.")] = "",
+    path: Annotated[Path, typer.Argument(help="A file, a folder, a zip or a tar.")],
+    language: _Language = "",
     split: Annotated[
         str, typer.Option(help="given, seeded, or by WSJ section: pitler, ji, lin, patterson.")
     ] = "given",
-    column: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="ROLE=HEADER",
-            help="A table's column for arg1, arg2, sense, split, document, type, connective or "
-            "genre. Repeat it for each; ROLE= leaves a column out.",
-        ),
-    ] = None,
+    column: _Columns = None,
+    encoding: _Encoding = "",
+    labels: _Labels = "",
+    sheet: _Sheet = "",
+    header_row: _HeaderRow = None,
+    separator: _Separator = "",
     as_json: JsonFlag = False,
 ) -> None:
     """Store DISRPT, PDTB or CoNLL-2016 files, or a table, under a name."""
@@ -60,29 +74,53 @@ def add(
 
     columns = dict(map(_role_and_header, column or ()))
     with progress_bar() as progress:
-        corpus = add_corpus(name, path, language, split, columns, progress)
+        corpus = add_corpus(
+            name,
+            path,
+            language,
+            split,
+            columns,
+            progress,
+            encoding=encoding,
+            labels=labels,
+            sheet=sheet,
+            header_row=header_row,
+            separator=separator,
+        )
     _describe(corpus, import_report(name), as_json)
 
 
 @commands.command()
 def stats(
-    corpus: Annotated[str, typer.Argument(help="A name, or a file, folder or zip.")] = "",
+    corpus: Annotated[str, typer.Argument(help="A name, or a file, folder, zip or tar.")] = "",
+    language: _Language = "",
+    column: _Columns = None,
+    encoding: _Encoding = "",
+    labels: _Labels = "",
+    sheet: _Sheet = "",
+    header_row: _HeaderRow = None,
+    separator: _Separator = "",
     as_json: JsonFlag = False,
 ) -> None:
     """Count documents, tokens, relations and connectives, and what was skipped."""
+    from discdash.corpus.formats.options import ImportOptions
     from discdash.corpus.library import inspect_corpus
 
+    columns = dict(map(_role_and_header, column or ()))
+    options = ImportOptions(language, columns, encoding, labels, sheet, header_row, separator)
     with progress_bar() as progress:
-        found, report = inspect_corpus(corpus, progress)
+        found, report = inspect_corpus(corpus, progress, options)
     _describe(found, report, as_json)
 
 
 @commands.command("list")
 def list_corpora(as_json: JsonFlag = False) -> None:
     """Name the stored corpora."""
-    from discdash.corpus.library import corpus_names, default_corpus
+    from discdash.corpus.library import corpus_names, default_corpus, stored_digests
 
     names, default = corpus_names(), default_corpus()
+    for name in sorted(set(names) - set(stored_digests())):
+        note(f"Warning: {name} is damaged. Remove it, and add or fetch it again.")
     if as_json:
         print_json({"corpora": names, "default": default})
     else:
@@ -111,29 +149,11 @@ def _describe(corpus: "Corpus", report: "ImportReport | None", as_json: bool) ->
     counts = corpus_statistics(corpus)
     warnings = [*(report.warnings if report else ()), *filter(None, [duplicate_warning(corpus)])]
     if as_json:
-        totals = (
-            {"format": report.format, "read": report.read, "kept": report.kept} if report else {}
-        )
-        print_json({**counts, **totals, "warnings": warnings})
+        fields = report.to_json() if report else {}
+        told = {key: value for key, value in fields.items() if key != "skips"}
+        print_json({**counts, **told, "warnings": warnings})
     else:
-        splits = counts["splits"]
-        labels = next(iter(splits.values()))["implicit"]
-        print_table(
-            ["split", "documents", "tokens", "relations", *labels, "connectives"],
-            [
-                [
-                    name,
-                    each["documents"],
-                    each["tokens"],
-                    sum(each["relations"].values()),
-                    *each["implicit"].values(),
-                    each["connectives"],
-                ]
-                for name, each in splits.items()
-            ],
-        )
-        if labels:
-            print("The columns of senses count implicit relations.")
+        _print_counts(counts)
         if report:
             _print_report(report, corpus.language)
     for message in corpus.notes:
@@ -142,10 +162,32 @@ def _describe(corpus: "Corpus", report: "ImportReport | None", as_json: bool) ->
         note(f"Warning: {message}")
 
 
+def _print_counts(counts: dict[str, Any]) -> None:
+    from discdash.corpus.statistics import fit_in_a_row, label_rows
+
+    splits, rows = counts["splits"], label_rows(counts)
+    labels = [label for _, label, *_ in rows] if fit_in_a_row(rows) else []
+    print_table(
+        ["split", "documents", "tokens", "relations", *labels, "connectives"],
+        [
+            [name, each["documents"], each["tokens"], sum(each["relations"].values())]
+            + [*(each["implicit"][label] for label in labels), each["connectives"]]
+            for name, each in splits.items()
+        ],
+    )
+    if labels:
+        print("The columns of senses count implicit relations.")
+    elif rows:
+        print()
+        print_table(["relations", "label", *splits], rows)
+
+
 def _print_report(report: "ImportReport", language: str) -> None:
-    from discdash.corpus.report import Place
+    from discdash.corpus.report import PLACES_SHOWN, Place
 
     print(f"\nRead as {report.format}, in the language {language!r}.")
+    for fact in (*report.tables, *report.remarks):
+        print(fact)
     for unit in ("document", "relation"):
         counts = f"{report.kept[unit]} kept + {report.skipped(unit)} skipped"
         print(f"{unit.capitalize()}s: {report.read[unit]} read = {counts}")
@@ -153,5 +195,5 @@ def _print_report(report: "ImportReport", language: str) -> None:
     for skip in report.skips:
         places[skip.reason].append(str(Place(skip.file, skip.line)))
     for reason, found in places.items():
-        more = "; ..." if len(found) > _PLACES_SHOWN else ""
-        print(f"  {len(found)} skipped, {reason}: {'; '.join(found[:_PLACES_SHOWN])}{more}")
+        more = "; ..." if len(found) > PLACES_SHOWN else ""
+        print(f"  {len(found)} skipped, {reason}: {'; '.join(found[:PLACES_SHOWN])}{more}")

@@ -6,17 +6,20 @@ A corpus is named by its stored name or by a path, optionally followed by `@` an
 import re
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from discdash.corpus.catalogue import CATALOGUE, published
-from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import files_at
 from discdash.corpus.ingest import staging
 from discdash.corpus.model import Corpus
 from discdash.corpus.report import ImportReport
 from discdash.corpus.serialization import (
     is_stored_corpus,
+    is_whole,
     read_corpus,
     read_header,
     read_report,
@@ -54,11 +57,12 @@ def download_corpus(name: str, progress: Progress = silent) -> Path:
 def fetch_corpus(name: str, progress: Progress = silent) -> Corpus:
     """Download a published corpus and store it under its name, unless that is done already."""
     record = published(name)
-    if not stored_path(name).is_file():
+    is_own = name not in _BUILT_IN and not downloads_path(name).is_dir()
+    if not stored_path(name).is_file() or not (is_own or is_whole(stored_path(name))):
         folder = download_corpus(name, stage(progress, 0, 0.3))
         corpus, report = record.read(folder, stage(progress, 0.3, 1))
         write_corpus(corpus, stored_path(name), report.to_json())
-    elif name not in _BUILT_IN and not downloads_path(name).is_dir():
+    elif is_own:
         raise DiscdashError(
             f"A corpus of yours is called {name!r}. To fetch the published one, first add yours "
             f"under another name, and then run: discdash corpus remove {name}"
@@ -81,6 +85,15 @@ def corpus_names() -> list[str]:
     return [*sorted(stored, key=lambda name: (name != "gum", name)), "sample"]
 
 
+def stored_digests() -> dict[str, str]:
+    """The digest of each stored corpus whose header can be read."""
+    digests = {}
+    for name in corpus_names():
+        with suppress(DiscdashError, OSError):
+            digests[name] = read_header(stored_path(name))["digest"]
+    return digests
+
+
 def default_corpus() -> str:
     return "gum" if stored_path("gum").is_file() else "sample"
 
@@ -98,10 +111,16 @@ def corpus_digest(name_or_path: str) -> str:
 
 
 def inspect_corpus(
-    name_or_path: str, progress: Progress = silent
+    name_or_path: str, progress: Progress = silent, options: ImportOptions | None = None
 ) -> tuple[Corpus, ImportReport | None]:
     """A corpus and its report. Files at a path are not parsed, since counts do not depend on it."""
-    name, file = _resolve(name_or_path, progress, parse=False)
+    if options in (None, ImportOptions()):
+        name, file = _resolve(name_or_path, progress, parse=False)
+    elif options and name_or_path and name_or_path not in corpus_names():
+        path = Path(name_or_path).expanduser().resolve()
+        name, file = str(path), staging.staged_path(path, options, progress)
+    else:
+        raise DiscdashError("A stored corpus has been read already. Name its files instead.")
     return read_corpus(file, name), stored_report(file)
 
 
@@ -117,22 +136,31 @@ def add_corpus(
     split: str = "given",
     columns: Mapping[str, str] | None = None,
     progress: Progress = silent,
+    **more: Any,
 ) -> Corpus:
-    """Store the corpus at a path under a name. On any error the store stays as it was."""
+    """Store the corpus at a path under a name. On any error the store stays as it was.
+
+    `more` takes the other fields of `ImportOptions`.
+    """
     check_name(name)
     require_choice("split", split, SCHEMES)
-    options = ImportOptions(language, dict(columns or {}))
+    options = ImportOptions(language, dict(columns or {}), **more)
     file = staging.staged_path(Path(path).expanduser().resolve(), options, stage(progress, 0, 0.3))
     staging.with_split(file, split)  # refuse an impossible split before the slow step
     file = staging.with_split(staging.with_parses(file, stage(progress, 0.3, 1)), split)
-    taken = [each for each in corpus_names() if each.casefold() == name.casefold()]
-    if taken and (taken != [name] or corpus_digest(name) != read_header(file)["digest"]):
+    if stored_digests().get(name) != read_header(file)["digest"]:
+        require_free_name(name)
+    staging.copy_stored(file, stored_path(name))
+    return load_corpus(name)
+
+
+def require_free_name(name: str) -> None:
+    check_name(name)
+    if taken := [each for each in corpus_names() if each.casefold() == name.casefold()]:
         raise DiscdashError(
             f"Another corpus is already called {taken[0]!r}. Choose another name, or remove it "
             f"first: discdash corpus remove {taken[0]}"
         )
-    staging.copy_stored(file, stored_path(name))
-    return load_corpus(name)
 
 
 def check_name(name: str) -> None:
@@ -182,7 +210,7 @@ def _import(path: Path, progress: Progress, parse: bool) -> Path:
         return staging.with_parses(path, progress) if parse else path
     stamps = tuple((file.name, file.stamp) for file in files_at(path))
     key = (paths.home(), path, stamps, staging.tokenizers())
-    if key not in _imported or not _imported[key].is_file():
+    if key not in _imported or not is_whole(_imported[key]):
         _imported[key] = staging.staged_path(
             path, ImportOptions(), stage(progress, 0, 0.3 if parse else 1)
         )

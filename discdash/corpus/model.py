@@ -48,6 +48,7 @@ class Relation:
     arg2_first: bool | None = None  # the PDTB's Arg2 is `arg1`; None if the source is silent
     probabilities: Mapping[str, float] = field(default_factory=dict, hash=False)  # by sense
     origin: Origin = "annotated"
+    connective_inferred: bool = False  # the source marks connectives, but not whose they are
 
     @classmethod
     def from_roles(
@@ -67,9 +68,14 @@ class Relation:
     def roles(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The PDTB's Arg1, and Arg2, to which the connective attaches.
 
-        Where the source is silent this is a guess: a connective before both belongs to the first.
+        Where the source is silent this is a guess: a connective before both, or within the first
+        and apart from the second, belongs to the first.
         """
-        fronted = bool(self.connective_tokens) and self.connective_tokens[0] <= self.arg1[0]
+        tokens = self.connective_tokens
+        fronted = bool(tokens) and (
+            tokens[0] <= self.arg1[0]
+            or (tokens[0] in self.arg1 and self.arg2[0] not in range(tokens[0], tokens[-1] + 2))
+        )
         arg2_first = fronted if self.arg2_first is None else self.arg2_first
         return (self.arg2, self.arg1) if arg2_first else (self.arg1, self.arg2)
 

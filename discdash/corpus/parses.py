@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from discdash.corpus.model import Corpus, Document
-from discdash.corpus.serialization import read_corpus, write_corpus
+from discdash.corpus.serialization import is_whole, read_corpus, write_corpus
 from discdash.files.paths import cache_dir
 from discdash.files.storage import digest_of, file_digest
 from discdash.progress import Progress, silent
@@ -43,9 +43,9 @@ def with_predicted_syntax(corpus: Corpus, progress: Progress = silent) -> Corpus
     """The same name, digest, words and relations. Parsed once, then read from the cache."""
     name = f"{corpus.digest}-{predicted_syntax_digest(corpus.language)}.json.gz"
     cached = cache_dir("parses") / name
-    if not cached.is_file():
+    if not is_whole(cached):
         with FileLock(cached.with_suffix(".lock")):
-            if not cached.is_file():
+            if not is_whole(cached):
                 write_corpus(replace(corpus, documents=_parse_all(corpus, progress)), cached)
     # The digest leaves out the optional layers, so the cached copy may lack them.
     pairs = zip(corpus.documents, _read_documents(cached), strict=True)

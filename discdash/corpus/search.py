@@ -1,11 +1,21 @@
 """Find relations by word, connective, sense, genre and type. Queries are literal text."""
 
-import re
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+
+import regex
 
 from discdash.corpus.model import Corpus, Document, Relation, Span
 from discdash.corpus.statistics import connective_uses, words_at
+
+# Words, which in scripts without spaces may start anywhere, and single marks of punctuation.
+_PIECE = regex.compile(r"(?V1)[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hira}\p{Kana}\p{Thai}]]+|\S")
+# Turkish has two letters i, and its capitals fold to neither as they should.
+_ALIKE = str.maketrans("ı‘’“”", "i''\"\"", "\u0307")
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,7 @@ def in_split_order(corpus: Corpus) -> list[Document]:
 
 
 def find_relations(corpus: Corpus, query: Query) -> Iterator[tuple[Document, Relation]]:
-    connective = " ".join(query.connective.casefold().split())
+    connective = _bare(query.connective)
     for document in in_split_order(corpus):
         if query.genre not in ("", document.genre):
             continue
@@ -35,7 +45,7 @@ def find_relations(corpus: Corpus, query: Query) -> Iterator[tuple[Document, Rel
             if (
                 query.type in ("", relation.type)
                 and (not query.sense or _has_sense(relation.senses, query.sense))
-                and connective in ("", relation.connective.casefold(), written.casefold())
+                and connective in ("", _bare(relation.connective), _bare(written))
                 and (not query.words.strip() or not found.isdisjoint(relation.arg1 + relation.arg2))
             ):
                 yield document, relation
@@ -49,20 +59,34 @@ def find_uses(corpus: Corpus, form: str, use: str) -> list[tuple[Document, Span]
 
 
 def word_positions(document: Document, words: str) -> list[int]:
-    """The tokens that spell `words`, however they are tokenised: "don't" finds "do n't"."""
-    wanted = re.sub(r"\s", "", words.casefold())
+    """The tokens that spell `words`, however they are tokenised.
+
+    "don't" finds "do n't", and "Leone" finds the token "Leone'da".
+    """
+    wanted = "".join(_pieces(words))
+    tokens = [_pieces(form) for form in document.forms] if wanted else []
+    text = "".join(piece for pieces in tokens for piece in pieces)
+    if not wanted or wanted not in text:
+        return []
+    bounds = set(accumulate((len(piece) for pieces in tokens for piece in pieces), initial=0))
+    ends = list(accumulate(sum(map(len, pieces)) for pieces in tokens))
     positions: list[int] = []
-    if not wanted:
-        return positions
-    forms = [form.casefold() for form in document.forms]
-    for start in range(len(forms)):
-        end, spelt = start, 0
-        while end < len(forms) and spelt < len(wanted) and wanted.startswith(forms[end], spelt):
-            spelt += len(forms[end])
-            end += 1
-        if spelt == len(wanted):
-            positions += range(start, end)
+    for match in regex.finditer(regex.escape(wanted), text, overlapped=True):
+        if bounds.issuperset(match.span()):
+            first, last = bisect_right(ends, match.start()), bisect_right(ends, match.end() - 1)
+            positions += range(first, last + 1)
     return positions
+
+
+@lru_cache(maxsize=1 << 16)
+def _pieces(text: str) -> tuple[str, ...]:
+    return tuple(_PIECE.findall(unicodedata.normalize("NFKC", text).casefold().translate(_ALIKE)))
+
+
+def _bare(connective: str) -> str:
+    """Without the punctuation that some corpora leave on their tokens."""
+    pieces = _pieces(connective)
+    return " ".join([piece for piece in pieces if piece[0].isalnum()] or pieces)
 
 
 def _has_sense(senses: Sequence[str], wanted: str) -> bool:

@@ -16,6 +16,40 @@ CHINESE_SENSES = {
     **{"contrast": "Comparison.contrast", "temporal": "Temporal", "expansion": "Expansion"},
 }
 
+SHARED_LABELS = frozenset(
+    {"alternation", "attribution", "causal", "comment", "concession", "condition", "conjunction"}
+    | {"contrast", "elaboration", "explanation", "frame", "mode", "organization", "purpose"}
+    | {"query", "reformulation", "temporal"}
+)
+"""DISRPT 2025's, across frameworks."""
+
+# The PDTB 3's hierarchy. # stands for a pair of leaves, Arg1-as-X and Arg2-as-X.
+_PDTB3 = {
+    "Temporal.Synchronous": "",
+    "Temporal.Asynchronous": "precedence succession",
+    "Contingency.Cause": "reason result negresult",
+    "Contingency.Cause+belief": "reason+belief result+belief",
+    "Contingency.Cause+speechact": "reason+speechact result+speechact",
+    "Contingency.Condition": "#cond",
+    "Contingency.Condition+speechact": "",
+    "Contingency.Negative-condition": "#negcond",
+    "Contingency.Negative-condition+speechact": "",
+    "Contingency.Purpose": "#goal",
+    "Comparison.Concession": "#denier",
+    "Comparison.Concession+speechact": "arg2-as-denier+speechact",
+    **{f"Comparison.{name}": "" for name in ("Contrast", "Similarity")},
+    **{f"Expansion.{name}": "" for name in ("Conjunction", "Disjunction", "Equivalence")},
+    "Expansion.Exception": "#excpt",
+    "Expansion.Instantiation": "#instance",
+    "Expansion.Level-of-detail": "#detail",
+    "Expansion.Manner": "#manner",
+    "Expansion.Substitution": "#subst",
+}
+_LEAVES = [
+    f"{path}.{leaf.capitalize()}".rstrip(".")
+    for path, leaves in _PDTB3.items()
+    for leaf in re.sub(r"#(\w+)", r"arg1-as-\1 arg2-as-\1", leaves).split(" ")
+]
 _RESPELLINGS = {"cmparison": "comparison", "synchrony": "synchronous", "goal": "purpose"}
 
 
@@ -31,3 +65,11 @@ def pdtb_sense(written: str) -> str | None:
     parts = [" ".join(part.split()).lower() for part in plain.split(".") if part.strip()]
     parts = [_RESPELLINGS.get(part, part).capitalize() for part in parts]
     return ".".join(parts) if parts and parts[0] in PDTB_SENSES else None
+
+
+@lru_cache(maxsize=4096)
+def leaf_sense(written: str, inner: bool = False) -> str | None:
+    """The PDTB 3 path that ends so: `reason`, `Cause.Reason`, and with `inner` also `cause`."""
+    ending = "." + re.sub(r"[\s_]+", "-", written.strip().lower())
+    paths = [*_LEAVES, *_PDTB3] if inner else _LEAVES
+    return next((path for path in paths if path.lower().endswith(ending)), None)

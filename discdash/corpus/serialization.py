@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from io import BufferedIOBase
 from itertools import accumulate, chain, islice, pairwise
 from operator import itemgetter
@@ -28,6 +29,7 @@ from discdash.syntax.sentence import Sentence
 FORMAT = "discdash-corpus"
 VERSION = 1
 _LAYERS = ("forms", "lemmas", "upos", "xpos", "heads", "deprels")
+_OF_RELATIONS = ("arg2_first", "probabilities", "origin", "connective_inferred")  # optional
 
 
 def make_corpus(
@@ -89,6 +91,25 @@ def is_stored_corpus(path: Path) -> bool:
             return FORMAT.encode() in stream.read(40)
     except (OSError, EOFError, zlib.error):
         return False
+
+
+def is_whole(path: Path) -> bool:
+    """Whether a stored corpus is there, and neither cut short nor altered."""
+    if not is_stored_corpus(path):
+        return False
+    status = path.stat()
+    return _passes_checksum(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=64)
+def _passes_checksum(path: Path, stamp: object) -> bool:
+    try:
+        with gzip.open(path, "rb") as stream:
+            while stream.read(1 << 22):
+                pass
+    except (OSError, EOFError, zlib.error):
+        return False
+    return True
 
 
 def read_header(path: Path) -> dict[str, Any]:
@@ -182,7 +203,7 @@ def _encode_optional(document: Document) -> list[Any]:
         document.paragraph_starts,
         document.headings,
         [[each.span, each.probability, each.by_model, each.senses] for each in document.verdicts],
-        [[each.arg2_first, each.probabilities, each.origin] for each in document.relations],
+        [[getattr(each, name) for name in _OF_RELATIONS] for each in document.relations],
     ]
 
 
@@ -196,10 +217,8 @@ def _with_optional(document: Document, fields: list[Any]) -> Document:
         headings=tuple(headings),
         verdicts=tuple(Verdict(tuple(span), *rest) for span, *rest in verdicts),
         relations=tuple(
-            replace(relation, arg2_first=arg2_first, probabilities=probabilities, origin=origin)
-            for relation, (arg2_first, probabilities, origin) in zip(
-                document.relations, rows, strict=True
-            )
+            replace(relation, **dict(zip(_OF_RELATIONS, row, strict=False)))
+            for relation, row in zip(document.relations, rows, strict=True)
         ),
     )
 

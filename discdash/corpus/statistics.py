@@ -15,14 +15,17 @@ _EXAMPLE_TYPES = ("implicit", "unknown")
 def corpus_statistics(corpus: Corpus) -> dict[str, Any]:
     """What `discdash corpus stats --json` prints."""
     labels = ordered_labels(sense_counts(corpus.documents, "implicit"))
+    untyped_labels = ordered_labels(sense_counts(corpus.documents, "unknown"))
     splits = {}
     for name in corpus.splits:
         documents = corpus.split(name)
         implicit = sense_counts(documents, "implicit")
+        untyped = sense_counts(documents, "unknown")
         splits[name] = {
             "documents": len(documents),
             "tokens": sum(document.sentence_starts[-1] for document in documents),
             "implicit": {label: implicit[label] for label in labels},
+            "untyped": {label: untyped[label] for label in untyped_labels},
             "connectives": sum(len(document.connectives) for document in documents),
             "relations": dict(Counter(each.type for doc in documents for each in doc.relations)),
         }
@@ -32,6 +35,21 @@ def corpus_statistics(corpus: Corpus) -> dict[str, Any]:
         "language": corpus.language,
         "notes": list(corpus.notes),
     }
+
+
+def label_rows(statistics: dict[str, Any]) -> list[list[Any]]:
+    """For each label: its relations' type, the label, and its count in each split."""
+    splits = list(statistics["splits"].values())
+    return [
+        [kind, label, *(split[kind][label] for split in splits)]
+        for kind in ("implicit", "untyped")
+        for label in splits[0][kind]
+    ]
+
+
+def fit_in_a_row(labels: Sequence[Sequence[Any]]) -> bool:
+    """Whether these `label_rows` can be columns beside the other counts, and stay readable."""
+    return len(labels) <= 6 and all(kind == "implicit" for kind, *_ in labels)
 
 
 def sense_counts(documents: Sequence[Document], kind: str, level: int = 1) -> Counter[str]:

@@ -1,5 +1,6 @@
 """Atomic writes, content hashes, and a file format for models that holds no pickle."""
 
+import errno
 import hashlib
 import json
 import shutil
@@ -10,12 +11,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from discdash.errors import DiscdashError
+
 if TYPE_CHECKING:
     import numpy as np
 
 _HEADER = "__header__"
 _DRAFT = ".discdash-draft-"
 _SECONDS_IN_A_DAY = 86_400
+
+
+class DiskFull(DiscdashError, OSError):
+    """For those who catch either."""
 
 
 def temporary_beside(target: Path) -> Path:
@@ -40,14 +47,23 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 @contextmanager
 def atomic(target: Path) -> Iterator[Path]:
     """Yield a hidden path to make a file or folder at; it becomes `target` only on success."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    _remove_abandoned_drafts(target.parent)
     draft = temporary_beside(target)
     try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(target.parent)
         yield draft
         draft.replace(target)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        folder = next(each for each in target.parents if _DRAFT not in str(each))
+        raise DiskFull(
+            f"No space left on the disk that holds {folder}. Free some, or set DISCDASH_HOME to a "
+            "folder on another disk."
+        ) from error
     finally:
-        _remove(draft)
+        with suppress(OSError):
+            _remove(draft)
 
 
 def write_json(target: Path, content: Any) -> None:

@@ -1,6 +1,6 @@
 """Read CoNLL-U, and DISRPT's `.tok`, which has the same columns and no sentences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from discdash.errors import DiscdashError
@@ -29,57 +29,83 @@ class _Pending:
     lines: list[int] = field(default_factory=list)
     glued: set[int] = field(default_factory=set)
     comments: dict[str, str] = field(default_factory=dict)
+    is_numbered: bool = True  # from 1 and in order, as heads need it to be
 
 
-def read_conllu(lines: Iterable[str], source: str) -> Iterator[Block]:
-    """Parse lines without their ends. Multiword lines and empty nodes take no position."""
-    pending = _Pending()
+OnDefect = Callable[[str, str], None]
+"""Takes the kind of defect, with what became of it, and the place and cause of this one."""
+
+
+def _refuse(kind: str, instance: str) -> None:
+    raise DiscdashError(f"{instance}. Correct the line.")
+
+
+def read_conllu(
+    lines: Iterable[str], source: str, on_defect: OnDefect = _refuse
+) -> Iterator[Block]:
+    """Parse lines without their ends. Multiword lines and empty nodes take no position.
+
+    If `on_defect` returns, a malformed word keeps its position, since spans count on that.
+    """
+    pending, total = _Pending(), 0
+    malformed: list[str] = []
     for number, line in enumerate(lines, 1):
-        if line.startswith("#") or not line.strip():
-            if pending.rows:
-                yield _block(pending, source)
-                pending = _Pending()
-            if line.startswith("#"):
-                key, _, value = line[1:].partition("=")
-                pending.comments[key.strip()] = value.strip()
-            continue
-        row = line.rstrip().split("\t")
-        if len(row) != 10:
-            raise DiscdashError(
-                f"{source}, line {number}: {len(row)} columns, but CoNLL-U has 10. "
-                "Separate them with tabs, and write _ in an empty one."
-            )
-        if row[0] == str(len(pending.rows) + 1):
-            if "SpaceAfter=No" in row[9]:
-                pending.glued.add(len(pending.rows))
-            pending.rows.append(row)
-            pending.lines.append(number)
-        else:
-            _read_special_line(row, pending, f"{source}, line {number}")
+        is_word = bool(line.strip()) and not line.startswith("#")
+        if pending.rows and (not is_word or line.startswith("1\t")):
+            yield _block(pending, source, on_defect)
+            pending = _Pending()
+        if line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            pending.comments[key.strip()] = value.strip()
+        elif is_word:
+            total += 1
+            if cause := _read_line(line, number, pending):
+                malformed.append(f"{source}, line {number}: {cause}")
+                on_defect("Malformed CoNLL-U lines, of which only the word was kept", malformed[-1])
+    if 2 * len(malformed) > total:
+        raise DiscdashError(
+            f"{malformed[0]}. Most of this file is malformed: {len(malformed):,} of {total:,} "
+            "lines. Write 10 columns with tabs between them, and number words from 1."
+        )
     if pending.rows:
-        yield _block(pending, source)
+        yield _block(pending, source, on_defect)
 
 
-def _read_special_line(row: list[str], pending: _Pending, place: str) -> None:
+def _read_line(line: str, number: int, pending: _Pending) -> str | None:
+    """Take what the line has; gives what is wrong with it, if anything."""
+    row, cause = line.rstrip().split("\t"), None
+    if len(row) != 10:
+        cause = f"{len(row)} columns, but CoNLL-U has 10"
+        row = row if len(row) > 1 else line.split()
+        row = [*(*row, "_")[:2], *"_" * 7, row[-1] if len(row) > 2 else "_"]
+    expected = str(len(pending.rows) + 1)
+    if row[0] == expected or _is_index(row[0]):
+        if row[0] != expected and pending.is_numbered:
+            cause = cause or f"the word's id is {row[0]!r}, but {expected} is next"
+            pending.is_numbered = False
+        if "SpaceAfter=No" in row[9]:
+            pending.glued.add(len(pending.rows))
+        pending.rows.append(row)
+        pending.lines.append(number)
+        return cause
     first, _, last = row[0].partition("-")
     if _is_index(first) and _is_index(last):
         # The words of one written token have no space between them.
         end = int(last) if "SpaceAfter=No" in row[9] else int(last) - 1
         pending.glued.update(range(int(first) - 1, min(end, int(first) + 20)))
     elif not all(map(_is_index, row[0].partition(".")[::2])):
-        raise DiscdashError(
-            f"{place}: the word's id is {row[0][:20]!r}, but {len(pending.rows) + 1} is next. "
-            "Number words from 1, with a blank line between sentences."
-        )
+        return cause or f"the word's id is {row[0][:20]!r}, but {expected} is next"
+    return cause
 
 
 def _is_index(text: str) -> bool:
     return text.isdecimal() and len(text) < 10
 
 
-def _block(pending: _Pending, source: str) -> Block:
+def _block(pending: _Pending, source: str, on_defect: OnDefect) -> Block:
     _, forms, lemmas, upos, xpos, _, heads, deprels, _, misc = zip(*pending.rows, strict=True)
-    arcs = _heads(heads, pending.lines, source) if _filled(heads) else None
+    has_tree = _filled(heads) and pending.is_numbered
+    arcs = _heads(heads, pending.lines, source, on_defect) if has_tree else None
     sentence = Sentence(
         forms=forms,
         lemmas=_filled(lemmas),
@@ -96,14 +122,17 @@ def _filled(column: tuple[str, ...]) -> tuple[str, ...] | None:
     return None if column.count("_") == len(column) else column
 
 
-def _heads(column: tuple[str, ...], lines: list[int], source: str) -> tuple[int, ...]:
+def _heads(
+    column: tuple[str, ...], lines: list[int], source: str, on_defect: OnDefect
+) -> tuple[int, ...] | None:
     heads = []
     for head, line in zip(column, lines, strict=True):
         if head != "_" and not (_is_index(head) and int(head) <= len(column)):
-            raise DiscdashError(
-                f"{source}, line {line}: the head {head[:20]!r} is not a word of this sentence. "
-                f"Give 0 to {len(column)}, or _."
+            on_defect(
+                "Broken dependency trees, set aside",
+                f"{source}, line {line}: the head {head[:20]!r} is not a word of this sentence",
             )
+            return None
         heads.append(ROOT if head == "_" else int(head) - 1)
     return without_cycles(heads)
 

@@ -16,7 +16,7 @@ from corpus_files import (
 )
 
 from discdash.corpus import library, limits
-from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import files_from_uploads
 from discdash.corpus.ingest import staging
 from discdash.corpus.language import infer_language

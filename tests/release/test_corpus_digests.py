@@ -19,6 +19,7 @@ def test_gum_fetched_afresh_keeps_its_digest(gum):
 
 
 # English is read by the stored folder's parser, whatever is shipped; xx has none.
+# The disrpt and disrpt_tok digests are not the release's, which gave "Because" to no relation.
 @pytest.mark.parametrize("case", DIGESTS["imported"])
 def test_files_imported_afresh_keep_their_digest(released_home, tmp_path, cli, case):
     layout, *options = case.split()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from discdash.corpus.catalogue.record import Published
-from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import files_at
 from discdash.corpus.ingest.assembly import read_files
 from discdash.corpus.model import Corpus

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from discdash.corpus.report import Place
+from discdash.corpus.report import Place, TableLayout
 from discdash.errors import DiscdashError, require_choice
 
 REQUIRED = ("arg1", "arg2", "sense")
@@ -28,19 +28,27 @@ HEADERS = {
 class UnmappedColumns(DiscdashError):
     """The table is readable, but the user must say which columns to use."""
 
-    def __init__(self, place: Place, header: Sequence[str], missing: Sequence[str]) -> None:
-        self.header = [name for name in header if name]
-        self.missing = missing
+    def __init__(
+        self, place: Place, layout: TableLayout, missing: Sequence[str], cause: str = ""
+    ) -> None:
+        self.layout, self.header, self.missing = layout, layout.header, missing
         shown = ", ".join(repr(name[:30]) for name in self.header[:12])
-        flags = " ".join(f"--column {role}=HEADER" for role in missing)
+        if len(self.header) < len(REQUIRED):
+            cause = "this is neither a known corpus format nor a table of three or more columns"
+        self.cause = cause or f"no column for {', '.join(missing)} among {shown}"
+        which = "HEADER" if layout.header_row != 0 and not cause else "NUMBER"
+        flags = " ".join(f"--column {role}={which}" for role in missing)
+        sheets = f" ({', '.join(layout.sheets)})" * (len(layout.sheets) > 1)
+        other = f"--sheet{sheets}" if layout.sheet else "--separator"
         super().__init__(
-            f"{place}: no column for {', '.join(missing)} among {shown}. Rename the headers to "
-            f"{', '.join(REQUIRED)}, or map them: discdash corpus add NAME PATH {flags}"
+            f"{place}: {self.cause}. Name the columns {', '.join(REQUIRED)}, or map them: "
+            f"discdash corpus add NAME PATH {flags}\nRead as {layout} To change that, give "
+            f"{other} or --header-row (0 for none)."
         )
 
 
 def match_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
-    """The columns that fit each role. A chosen header overrides; choosing "" drops the role."""
+    """The columns that fit each role. A chosen header or number overrides; "" drops the role."""
     for role in chosen:
         require_choice("column role", role, HEADERS)
     keys = [_key(name) for name in header]
@@ -53,6 +61,10 @@ def match_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str,
             ):
                 found[role] = fits
                 break
+        else:
+            number = chosen.get(role, "").strip()
+            if number.isdecimal() and 1 <= int(number[:9]) <= len(header):
+                found[role] = [int(number) - 1]
     return found
 
 

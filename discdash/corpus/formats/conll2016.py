@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from discdash.corpus.formats.drafts import Draft, Entry, adopt_label_set
+from discdash.corpus.formats.alignment import TokenizedText
+from discdash.corpus.formats.drafts import Draft, Entry
 from discdash.corpus.formats.json_records import json_records
 from discdash.corpus.formats.offsets import (
     MarkedText,
@@ -17,13 +18,16 @@ from discdash.corpus.formats.offsets import (
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind
 from discdash.corpus.formats.sources import SourceFile
+from discdash.corpus.model import Span
 from discdash.corpus.report import Place
 from discdash.corpus.splits import split_in_path
+from discdash.errors import DiscdashError
 from discdash.syntax.conllu import without_cycles
 from discdash.syntax.ptb import read_trees, unescape
 from discdash.syntax.sentence import ROOT, Sentence
 
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
+_Parsed = tuple[list[Sentence], list[Span]]  # with each token's characters
 _REMEDY = "Use the shared task's layout, described in docs/formats.md."
 
 
@@ -40,29 +44,41 @@ def read_conll2016(reading: Reading) -> list[Draft]:
         split = split_in_path(file.path)
         for name, relations in _relations(file, reading).items():
             marks = [mark for mark, _ in relations]
-            if name in parses:
-                entries = [entry for _, entry in relations]
-                drafts.append(Draft(name, marks[0].place, parses[name], entries, split=split))
-                continue
             raw = raws.get(name)
+            if name in parses:
+                sentences, offsets = parses[name]
+                entries = [entry for _, entry in relations]
+                drafts.append(Draft(name, marks[0].place, sentences, entries, split=split))
+                if raw:
+                    _add_text(drafts[-1], raw[0], offsets)
+                continue
             text = raw_text(raw[0], marks, reading) if raw else text_from_quotes(marks, reading)
-            texts.append(MarkedText(name, marks[0].place, marks, text, split))
-    drafts += drafts_from(texts, reading)
-    if note := adopt_label_set(drafts):
-        reading.note(note)
-    return drafts
+            texts.append(MarkedText(name, marks[0].place, marks, text, split, is_rebuilt=not raw))
+    return drafts + drafts_from(texts, reading)
+
+
+def _add_text(draft: Draft, raw: SourceFile, offsets: list[Span]) -> None:
+    """Parses have no paragraphs; the raw text has, if the parses' offsets fit it."""
+    text = raw.text()
+    fitting = sum(text[a:b] == form for (a, b), form in zip(offsets, draft.forms(), strict=True))
+    if offsets and fitting >= 0.8 * len(offsets):
+        starts, ends = map(list, zip(*offsets, strict=True))
+        tokens = TokenizedText(draft.sentences, starts, ends, len(text))
+        draft.text, draft.offsets = text, offsets
+        draft.paragraph_starts = tokens.paragraph_starts(text)
 
 
 def _relations(file: SourceFile, reading: Reading) -> dict[str, list[tuple[OffsetRelation, Entry]]]:
     """Each relation both by characters and by tokens, for use without parses and with them."""
     found: dict[str, list[tuple[OffsetRelation, Entry]]] = {}
-    for line, record in json_records(file):
-        place = Place(file.name, line)
-        reading.report.read["relation"] += 1
-        try:
-            found.setdefault(str(record["DocID"]), []).append(_relation(record, place))
-        except _MALFORMED as error:
-            raise place.error(f"not a relation ({_fault(error)})", _REMEDY) from None
+    for line, record in json_records(file, reading.set_aside):
+        with reading.row(place := Place(file.name, line)):
+            try:
+                name, relation = str(record["DocID"]), _relation(record, place)
+            except _MALFORMED as error:
+                cause = f"not a relation ({_fault(error)})"
+                raise place.defect("malformed relation", cause, _REMEDY) from None
+            found.setdefault(name, []).append(relation)
     return found
 
 
@@ -90,13 +106,13 @@ def _relation(record: dict[str, Any], place: Place) -> tuple[OffsetRelation, Ent
     )
 
 
-def _parses_beside(relations: SourceFile, reading: Reading) -> dict[str, list[Sentence]]:
+def _parses_beside(relations: SourceFile, reading: Reading) -> dict[str, _Parsed]:
     files = reading.of_kind(Kind.CONLL_PARSES)
     beside = [file for file in files if file.path.parent == relations.path.parent] or files
-    return {name: sentences for file in beside for name, sentences in _parses(file, reading)}
+    return {name: parsed for file in beside for name, parsed in _parses(file, reading)}
 
 
-def _parses(file: SourceFile, reading: Reading) -> Iterator[tuple[str, list[Sentence]]]:
+def _parses(file: SourceFile, reading: Reading) -> Iterator[tuple[str, _Parsed]]:
     try:
         documents = list(json.loads(file.text()).items())
     except json.JSONDecodeError as error:
@@ -106,17 +122,27 @@ def _parses(file: SourceFile, reading: Reading) -> Iterator[tuple[str, list[Sent
     for name, document in reading.each(documents):
         try:
             written = [each for each in document["sentences"] if each["words"]]
-            yield name, [_sentence(each, f"{file.name}, document {name}") for each in written]
+            sentences = [_sentence(each, f"{file.name}, {name}", reading) for each in written]
+            offsets = [
+                (int(word.get("CharacterOffsetBegin", 0)), int(word.get("CharacterOffsetEnd", 0)))
+                for each in written
+                for _, word in each["words"]
+            ]
+            yield name, (sentences, offsets)
         except _MALFORMED as error:
-            cause = f"the parses of {name} are malformed ({_fault(error)})"
-            raise Place(file.name).error(cause, _REMEDY) from None
+            instance = f"{file.name}, {name} ({_fault(error)})"
+            reading.report.flaw("Documents whose parses are malformed, and were left out", instance)
 
 
-def _sentence(parsed: dict[str, Any], source: str) -> Sentence:
+def _sentence(parsed: dict[str, Any], source: str, reading: Reading) -> Sentence:
     # Each word's `Linkers` names the gold relations that it is in, and is never read.
     forms = tuple(unescape(str(form)) for form, _ in parsed["words"])
     records = [record for _, record in parsed["words"]]
-    trees = list(read_trees(parsed.get("parsetree", ""), source))
+    try:
+        trees = list(read_trees(parsed.get("parsetree", ""), source))
+    except DiscdashError:
+        trees = []
+        reading.report.flaw("Broken constituent trees, set aside", source)
     fits = len(trees) == 1 and len(trees[0].forms) == len(forms)
     ends = [record.get("CharacterOffsetEnd", -1) for record in records]
     starts = [record.get("CharacterOffsetBegin") for record in records[1:]]

@@ -17,7 +17,7 @@ _INSIDE = {"seg=i-conn", "conn=i-conn"}
 
 def read_documents(file: SourceFile, reading: Reading) -> list[Draft]:
     groups: list[list[Block]] = []
-    for block in read_conllu(file.lines(), file.name):
+    for block in read_conllu(file.lines(), file.name, reading.report.flaw):
         if not groups or block.new_document is not None:
             groups.append([])
         groups[-1].append(block)
@@ -29,19 +29,18 @@ def read_documents(file: SourceFile, reading: Reading) -> list[Draft]:
             place=Place(file.name, blocks[0].lines[0]),
             sentences=[block.sentence for block in blocks],
             connectives=_labelled_spans([misc for block in blocks for misc in block.misc]),
-            entries=[entry for block in blocks for entry in _entries(block, file.name)],
+            entries=[entry for block in blocks for entry in _entries(block, file.name, reading)],
             split=split_in_path(file.path),
             genre=blocks[0].comments.get("meta::genre", ""),
             paragraph_starts=[at for at, block in enumerate(blocks) if _opens_paragraph(block)],
         )
-        reading.report.read["relation"] += len(draft.entries)
         _add_trees(draft, reading)
         drafts.append(draft)
     return drafts
 
 
 def _opens_paragraph(block: Block) -> bool:
-    return "newpar" in block.comments or "newpar id" in block.comments
+    return not block.comments.keys().isdisjoint(("newpar", "newpar id", "newpar_id"))
 
 
 def _labelled_spans(column: list[str]) -> list[Span]:
@@ -58,21 +57,27 @@ def _labelled_spans(column: list[str]) -> list[Span]:
     return spans
 
 
-def _entries(block: Block, file_name: str) -> list[Entry]:
-    return [
-        _entry(written, Place(file_name, line))
+def _entries(block: Block, file_name: str, reading: Reading) -> list[Entry]:
+    items = [
+        (written, Place(file_name, line))
         for misc, line in zip(block.misc, block.lines, strict=True)
         if "PDTB=" in misc
         for item in misc.split("|")
         if item.startswith("PDTB=")
         for written in item.removeprefix("PDTB=").split(";")
     ]
+    entries = []
+    for written, place in items:
+        with reading.row(place):
+            entries.append(_entry(written, place))
+    return entries
 
 
 def _entry(written: str, place: Place) -> Entry:
     fields = written.split(":")
     if len(fields) < 6:
-        raise place.error(
+        raise place.defect(
+            "wrong number of fields",
             f"the relation {written[:60]!r} has {len(fields)} fields",
             "Write PDTB=Type:Sense:connective:tokens:arg1:arg2.",
         )
@@ -88,7 +93,5 @@ def _add_trees(draft: Draft, reading: Reading) -> None:
             for sentence, parse in zip(draft.sentences, parses, strict=True)
         ]
     elif parses:
-        reading.report.warn(
-            f"{draft.place}: the constituent trees of {draft.id} have other sentences or tokens, "
-            "and were left out."
-        )
+        kind = "Documents whose constituent trees have other tokens, and were left out"
+        reading.report.flaw(kind, draft.id)

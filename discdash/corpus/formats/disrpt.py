@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from discdash.corpus.formats.conllu import read_documents
-from discdash.corpus.formats.drafts import Draft, adopt_label_set, runs_of
+from discdash.corpus.formats.drafts import Draft
+from discdash.corpus.formats.linking import link_connectives
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind
 from discdash.corpus.formats.rels import Passage, Row, read_rows
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.tokenizing import sentence_spans
 from discdash.corpus.language import language_code
+from discdash.corpus.model import runs_of
+from discdash.corpus.senses import SHARED_LABELS
 from discdash.corpus.splits import split_in_path
 from discdash.syntax.sentence import Sentence
 
@@ -30,8 +33,10 @@ def read_disrpt(reading: Reading) -> list[Draft]:
     for draft in drafts:
         by_id[draft.id].append(draft)
     sentence_starts: dict[int, set[int]] = defaultdict(set)
-    for file in reading.of_kind(Kind.RELS):
-        for identifier, rows in _rows_by_document(file, reading).items():
+    rels = [(file, read_rows(file, reading)) for file in reading.of_kind(Kind.RELS)]
+    _choose_labels([row for _, rows in rels for row in rows], reading)
+    for file, all_rows in rels:
+        for identifier, rows in _by_document(all_rows).items():
             if identifier not in by_id:
                 drafts.append(_rebuilt(rows, file, reading))
                 continue
@@ -43,9 +48,27 @@ def read_disrpt(reading: Reading) -> list[Draft]:
         first, *others = draft.sentences or [Sentence(())]
         if not others and not (first.upos or first.xpos or first.heads):  # .tok has no sentences
             draft.sentences = _cut(first.forms, sentence_starts[id(draft)])
-    if note := adopt_label_set(drafts):
-        reading.note(note)
+    if linked := link_connectives(drafts):
+        explicit = sum(entry.type == "explicit" for draft in drafts for entry in draft.entries)
+        reading.report.remarks.append(
+            f"The files do not say which connective signals which relation. One was inferred for "
+            f"{linked:,} of the {explicit:,} explicit relations."
+        )
     return drafts
+
+
+def _choose_labels(rows: Sequence[Row], reading: Reading) -> None:
+    if not rows or sum(row.label in SHARED_LABELS for row in rows) < 0.9 * len(rows):
+        return
+    if reading.options.labels != "shared":
+        reading.report.remarks.append(
+            "The labels are the corpus's own. DISRPT 2025's shared ones are there too: "
+            "--labels shared"
+        )
+        return
+    reading.has_shared_labels = True
+    for row in rows:
+        row.entry.senses = [row.label]
 
 
 def _without_redundant_tok(files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -61,17 +84,22 @@ def _take_language_from_names(reading: Reading) -> None:
     """DISRPT names its corpora language.framework.corpus."""
     names = [file.path.stem.split(".") for file in reading.of_kind(Kind.CONLLU, Kind.RELS)]
     codes = {parts[0] if len(parts) == 3 else "" for parts in names}
+    corpora = sorted({".".join(parts).rpartition("_")[0] for parts in names if len(parts) == 3})
+    if len(corpora) > 1:
+        reading.report.warn(
+            f"Several corpora lie here, and were read as one: {', '.join(corpora)}. Give one "
+            "corpus's folder or file at a time."
+        )
     code = codes.pop()
     if not (reading.language or codes) and len(code) == 3 and code.isascii() and code.isalpha():
         reading.language = language_code(code)
 
 
-def _rows_by_document(file: SourceFile, reading: Reading) -> dict[str, list[Row]]:
-    rows: dict[str, list[Row]] = defaultdict(list)
-    for row in read_rows(file):
-        reading.report.read["relation"] += 1
-        rows[row.document].append(row)
-    return rows
+def _by_document(rows: Sequence[Row]) -> dict[str, list[Row]]:
+    grouped: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        grouped[row.document].append(row)
+    return grouped
 
 
 def _nearness(name: str, rels: SourceFile) -> tuple[bool, bool]:
@@ -81,32 +109,16 @@ def _nearness(name: str, rels: SourceFile) -> tuple[bool, bool]:
 
 def _attach(rows: Sequence[Row], draft: Draft, reading: Reading) -> None:
     forms = draft.forms()
-    span_from = dict(draft.connectives)
-    span_before = {end: start for start, end in draft.connectives}
-    disagreeing = []
     for row in rows:
-        entry = row.entry
-        draft.entries.append(entry)
+        draft.entries.append(row.entry)
         if any(
-            "".join(forms[at] for at in positions if at < len(forms)) != "".join(words)
+            "".join("".join(forms[at] for at in positions if at < len(forms)).split())
+            != "".join(words)
             for positions, words in row.units
             if positions
         ):
-            disagreeing.append(entry.place)
-        if entry.type.lower() != "explicit" or not (entry.arg1 and entry.arg2):
-            continue
-        # The files do not say which connective signals a relation: take one that opens a unit.
-        first, second = sorted((entry.arg1[0], entry.arg2[0]))
-        for start in (second, span_before.get(second), first):
-            if start in span_from:
-                entry.connective_tokens = range(start, span_from[start])
-                entry.connective = " ".join(forms[start : span_from[start]]).lower()
-                break
-    if disagreeing:
-        reading.report.warn(
-            f"{disagreeing[0]}: the unit's text differs from the tokens at its span, as in "
-            f"{len(disagreeing)} of the {len(rows)} rows of {draft.id}. The spans were used."
-        )
+            kind = "Rows whose text differs from the tokens at their spans, which were used"
+            reading.report.flaw(kind, row.entry.place)
 
 
 def _rebuilt(rows: Sequence[Row], file: SourceFile, reading: Reading) -> Draft:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from discdash.corpus.limits import MAX_ARGUMENT_TOKENS
 from discdash.corpus.model import Document, Relation, Span, runs_of
 from discdash.corpus.report import ImportReport, Place
-from discdash.corpus.senses import CHINESE_SENSES, TYPES, TYPES_WITHOUT_SENSE, pdtb_sense
+from discdash.corpus.senses import TYPES, TYPES_WITHOUT_SENSE, pdtb_sense
 from discdash.syntax.sentence import Sentence
 
 MASKED_DOCUMENT = "document with masked text"
@@ -25,6 +25,7 @@ class Entry:
     connective: str = ""
     connective_tokens: Sequence[int] = ()
     has_roles: bool = True  # `arg1` and `arg2` are the PDTB's, and not just in text order
+    is_inferred: bool = False  # the files do not say that this connective is this relation's
 
 
 @dataclass
@@ -53,28 +54,6 @@ def is_masked(forms: Sequence[str]) -> bool:
     return 2 * sum(not form.strip("_") for form in forms) > len(forms)
 
 
-def adopt_label_set(drafts: Sequence[Draft]) -> str | None:
-    """Provide for a corpus whose senses are not the PDTB's; gives a note if it is one."""
-    entries = [
-        entry
-        for draft in drafts
-        for entry in draft.entries
-        if entry.senses
-        and entry.senses[0].strip("_ ")
-        and entry.type.lower() not in TYPES_WITHOUT_SENSE
-    ]
-    labels = [entry.senses[0].strip().lower() for entry in entries]
-    if "causation" in labels and set(labels) <= {*CHINESE_SENSES, *TYPES_WITHOUT_SENSE}:
-        for entry in entries:
-            entry.senses = [CHINESE_SENSES.get(each.strip().lower(), each) for each in entry.senses]
-        return "The Chinese Discourse Treebank's senses were mapped, unofficially, to the PDTB's."
-    if 2 * sum(pdtb_sense(label) is not None for label in labels) >= len(labels):
-        return None
-    for draft in drafts:
-        draft.own_labels = True
-    return "This corpus keeps its own senses, which are not the PDTB's."
-
-
 def finish(draft: Draft, report: ImportReport) -> Document | None:
     """The document with its usable relations in text order; the rest goes into the report."""
     forms = draft.forms()
@@ -98,6 +77,8 @@ def finish(draft: Draft, report: ImportReport) -> Document | None:
             report.skip(outcome, entry.place)
         else:
             relations.append(outcome)
+            if outcome.arg1 == outcome.arg2:
+                report.flaw("Relations whose two arguments are the same span, kept", entry.place)
     relations.sort(key=lambda each: (each.arg1, each.arg2, each.type, each.senses))
     report.read["document"] += 1
     report.kept.update(document=1, relation=len(relations))
@@ -148,4 +129,5 @@ def _relation(entry: Entry, kind: str, forms: Sequence[str], own_labels: bool) -
     connective = "" if entry.connective.strip() == "_" else entry.connective.strip()
     distinct = tuple(dict.fromkeys(sense for sense in senses if sense))
     relation = Relation.from_roles(kind, distinct, first, second, connective, tokens)
-    return relation if entry.has_roles else replace(relation, arg2_first=None)
+    arg2_first = relation.arg2_first if entry.has_roles else None
+    return replace(relation, arg2_first=arg2_first, connective_inferred=entry.is_inferred)

@@ -1,28 +1,22 @@
-"""CSV, TSV, xlsx and JSON Lines, each as rows of text cells."""
+"""CSV, TSV, xlsx and JSON Lines, each as a header and rows: which sheet, separator and row."""
 
-import csv
-import datetime
-import io
 import itertools
-import re
-import unicodedata
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from discdash.corpus.formats.cells import Row, delimited_rows, filled, split_line
 from discdash.corpus.formats.columns import REQUIRED, match_columns
-from discdash.corpus.formats.json_records import json_records
+from discdash.corpus.formats.json_records import json_records, refuse
+from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.recognition import Kind
-from discdash.corpus.formats.sources import SourceFile, checked_members
+from discdash.corpus.formats.sources import SourceFile
+from discdash.corpus.formats.workbooks import cell_text, read_sheets
 from discdash.corpus.limits import MAX_TABLE_COLUMNS
-from discdash.corpus.report import Place
+from discdash.corpus.report import SEPARATORS, Defect, Place, TableLayout
+from discdash.corpus.senses import leaf_sense, pdtb_sense
+from discdash.errors import require_choice
 
-Row = tuple[int, list[str]]
-"""The line that a row starts on, and its cells."""
-
-_DELIMITERS = "\t,;|"
-_INVISIBLE = re.compile("[\0\xad\u200b\ufeff]")
 _HEADER_WITHIN = 50
 
 
@@ -31,135 +25,127 @@ class Grid:
     name: str  # of the file, and of the sheet if there are several
     header: Row
     rows: list[Row]
-    sheet: str = ""
+    layout: TableLayout
 
 
-def read_grids(file: SourceFile, kind: Kind, chosen: Mapping[str, str]) -> list[Grid]:
+def read_grids(
+    file: SourceFile,
+    kind: Kind,
+    chosen: Mapping[str, str],
+    options: ImportOptions | None = None,
+    set_aside: Callable[[Defect], None] = refuse,
+) -> list[Grid]:
+    options = options or ImportOptions()
     if kind is Kind.WORKBOOK:
-        sheets = {title: rows for title, rows in _sheets(file).items() if rows}
-        return [
-            _grid(
-                f"{file.name}, sheet {title}" if len(sheets) > 1 else file.name, rows, chosen, title
-            )
-            for title, rows in sheets.items()
-        ]
-    rows = _json_rows(file) if kind is Kind.JSON_TABLE else _delimited_rows(file, chosen)
-    return [_grid(file.name, rows, chosen)] if rows else []
+        return _sheet_grids(file, chosen, options)
+    if kind is Kind.JSON_TABLE:
+        rows = _json_rows(file, set_aside)
+        if not rows:
+            return []
+        layout = TableLayout(file.name, rows[0][1], header_row=None)
+        return [Grid(file.name, rows[0], rows[1:], layout)]
+    lines = file.lines()
+    delimiter = options.delimiter or _delimiter(lines, chosen)
+    if not (opening := _opening(lines, delimiter)):
+        return []
+    header_row = _header_row(opening, chosen, options.header_row)
+    start = max(header_row - 1, 0)
+    rows = delimited_rows(lines, start, delimiter, file.name, set_aside)
+    above = filled((at, line.split(delimiter)) for at, line in enumerate(lines[:start], 1))
+    grid = _grid(file, above + rows, header_row)
+    grid.layout.separator = delimiter
+    return [grid]
 
 
 def has_header(text: str, chosen: Mapping[str, str]) -> bool:
     """Whether a line near the start of this text names all the required columns."""
-    return _best_header(text.split("\n"), chosen)[0] == len(REQUIRED)
+    lines = text.split("\n")
+    rows = _opening(lines, _delimiter(lines, chosen))
+    return any(_roles_named(cells, chosen) == len(REQUIRED) for _, cells in rows)
 
 
-def _grid(name: str, rows: list[Row], chosen: Mapping[str, str], sheet: str = "") -> Grid:
-    start = max(range(len(rows[:_HEADER_WITHIN])), key=lambda at: _fitness(rows[at][1], chosen))
-    return Grid(name, rows[start], rows[start + 1 :], sheet)
+def _sheet_grids(file: SourceFile, chosen: Mapping[str, str], options: ImportOptions) -> list[Grid]:
+    sheets = read_sheets(file)
+    if options.sheet:
+        require_choice("sheet", options.sheet, sheets)
+    grids = []
+    for title, rows in sheets.items():
+        header_row = _header_row(rows[:_HEADER_WITHIN], chosen, options.header_row)
+        is_too_short = not options.sheet and len(sheets) > 1 and header_row > rows[-1][0]
+        if options.sheet in ("", title) and not is_too_short:
+            grids.append(grid := _grid(file, rows, header_row))
+            grid.name += f", sheet {title}" * (len(sheets) > 1)
+            grid.layout.sheet, grid.layout.sheets = title, list(sheets)
+    return grids
 
 
-def _fitness(cells: Sequence[str], chosen: Mapping[str, str]) -> tuple[int, int]:
-    """How much a row looks like the header, and not like a title above it."""
-    roles = match_columns(cells[:MAX_TABLE_COLUMNS], chosen).keys() & REQUIRED
-    return len(roles), min(sum(map(bool, cells)), len(REQUIRED))
+def _grid(file: SourceFile, rows: list[Row], header_row: int) -> Grid:
+    below = [row for row in rows if row[0] > header_row]
+    if header_row:
+        header = next((cells for line, cells in rows if line == header_row), None)
+        if header is None:
+            raise Place(file.name, header_row).error(
+                "this row is empty or unreadable, so it is no header", "Choose another row."
+            )
+    else:
+        header = [str(at + 1) for at in range(min(usual_width(rows), MAX_TABLE_COLUMNS))]
+    names = [name or str(at + 1) for at, name in enumerate(header[:MAX_TABLE_COLUMNS])]
+    above = sum(line < header_row for line, _ in rows)
+    layout = TableLayout(file.name, names, header_row, rows_above=above)
+    return Grid(file.name, (header_row, header), below, layout)
 
 
-def _best_header(lines: Sequence[str], chosen: Mapping[str, str]) -> tuple[int, int, str]:
-    """The number of required columns found, the index of their line, and its delimiter."""
-    filled = ((at, line) for at, line in enumerate(lines) if line.strip(_DELIMITERS + " "))
-    options = [
-        (_fitness([cell.strip() for cell in line.split(mark)], chosen), -at, line.count(mark), mark)
-        for at, line in itertools.islice(filled, _HEADER_WITHIN)
-        for mark in _DELIMITERS
-    ]
-    (roles, _), at, _, delimiter = max(options, default=((0, 0), 0, 0, ","))
-    return roles, -at, delimiter
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(cells) for _, cells in rows)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def _delimited_rows(file: SourceFile, chosen: Mapping[str, str]) -> list[Row]:
-    lines = file.lines()
-    _, start, delimiter = _best_header(lines, chosen)
-    literal = _filled(
-        [(at, line.split(delimiter)) for at, line in enumerate(lines[start:], start + 1)]
+def _roles_named(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
+    """A lone "left" or "s1" is as likely to be a value as a header, and does not count."""
+    named = {role: name for role, name in chosen.items() if not name.isdecimal()}
+    roles = match_columns(cells[:MAX_TABLE_COLUMNS], named).keys() & REQUIRED
+    return len(roles) if roles & {"sense", *named} else 0
+
+
+def _header_row(rows: Sequence[Row], chosen: Mapping[str, str], given: int | None) -> int:
+    """The row that names most roles; else the first full one, unless it looks like data."""
+    if given is not None:
+        return given
+
+    def fitness(row: Row) -> tuple[int, int]:
+        return _roles_named(row[1], chosen), min(sum(map(bool, row[1])), len(REQUIRED))
+
+    line, cells = max(rows, key=fitness)
+    if _roles_named(cells, chosen):
+        return line
+    values = {pair for at, row in rows if at > line and row != cells for pair in enumerate(row)}
+    is_data = any(
+        cell and (pdtb_sense(cell) or leaf_sense(cell) or (at, cell) in values)
+        for at, cell in enumerate(cells)
     )
-    # Many programs write TSV with no quoting, and then a quote that opens a cell is just text.
-    is_even = len({len(cells) for _, cells in literal}) == 1
-    quoted: list[Row] = []
-    try:
-        quoted.extend(_quoted_rows(lines, start, delimiter))
-    except csv.Error as error:
-        line = quoted[-1][0] if quoted else start + 1
-        if "field limit" in str(error):
-            cause = f"a cell is past the limit of {csv.field_size_limit():,} characters"
-            raise Place(file.name, line).error(cause, "Shorten it, or close its quote.") from None
-        if is_even:
-            return literal
-        raise Place(file.name, line).error(
-            "a quote that opens a cell is not closed at the cell's end",
-            'Put the cell in quotes, and double each quote inside it: "say ""no""".',
-        ) from None
-    quoted = _filled(quoted)
-    return literal if is_even and len(literal) > len(quoted) else quoted
+    return 0 if is_data else line
 
 
-def _quoted_rows(lines: Sequence[str], start: int, delimiter: str) -> Iterator[Row]:
-    """Each row's place is given before it is read, so a caller knows where reading failed."""
-    padded = re.compile(f'" +(?={re.escape(delimiter)}|$)')
-    source = (padded.sub('"', line) + "\n" for line in lines[start:])
-    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
-        cells: list[str] = []
-        yield start + reader.line_num + 1, cells
-        if (row := next(reader, None)) is None:
-            return
-        cells += row
+def _opening(lines: Sequence[str], delimiter: str) -> list[Row]:
+    numbered = ((at, line) for at, line in enumerate(lines, 1) if line.strip(delimiter + " "))
+    first = itertools.islice(numbered, _HEADER_WITHIN)
+    return filled((at, split_line(line, delimiter)) for at, line in first)
 
 
-def _filled(rows: Sequence[Row]) -> list[Row]:
-    cleaned = ((line, [_clean(cell) for cell in cells]) for line, cells in rows)
-    return [(line, cells) for line, cells in cleaned if any(cells)]
+def _delimiter(lines: Sequence[str], chosen: Mapping[str, str]) -> str:
+    """The one under which a row names most roles; else that which gives the evenest table."""
+
+    def fitness(delimiter: str) -> tuple[int, int, int]:
+        rows = _opening(lines, delimiter)
+        width = usual_width(rows)
+        roles = max((_roles_named(cells, chosen) for _, cells in rows), default=0)
+        return roles, min(width, len(REQUIRED)), sum(len(cells) == width for _, cells in rows)
+
+    return max(SEPARATORS.values(), key=fitness)
 
 
-def _clean(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
-
-
-def _json_rows(file: SourceFile) -> list[Row]:
-    records = list(json_records(file))
+def _json_rows(file: SourceFile, set_aside: Callable[[Defect], None]) -> list[Row]:
+    records = list(json_records(file, set_aside))
     keys = list(dict.fromkeys(key for _, record in records for key in record))[:MAX_TABLE_COLUMNS]
-    rows = [(line, [_cell(record.get(key)) for key in keys]) for line, record in records]
-    return _filled([(1, keys), *rows])
-
-
-def _sheets(file: SourceFile) -> dict[str, list[Row]]:
-    import openpyxl
-
-    checked_members(file)  # for its limits
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
-            return {sheet.title: _sheet_rows(sheet) for sheet in book.worksheets}
-    except Exception as error:  # openpyxl lets through whatever its XML parser raises
-        raise Place(file.name).error(
-            "not a readable xlsx workbook", "Save it again as xlsx, or as CSV."
-        ) from error
-
-
-def _sheet_rows(sheet: Any) -> list[Row]:
-    sheet.reset_dimensions()  # some programs store a wrong size, which would cut the table short
-    rows: list[Row] = []
-    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        rows += _filled([(line, [_cell(value) for value in values[:MAX_TABLE_COLUMNS]])])
-    return rows
-
-
-def _cell(value: object) -> str:
-    """A typed value as the user saw it."""
-    if value is None or value != value:  # NaN is how pandas writes an empty cell
-        return ""
-    if isinstance(value, list):  # tokens, or several senses
-        return " ".join(str(item) for item in value)
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return str(value).encode(errors="replace").decode()  # JSON can hold half a surrogate pair
+    rows = [(line, [cell_text(record.get(key)) for key in keys]) for line, record in records]
+    return filled([(1, keys), *rows])

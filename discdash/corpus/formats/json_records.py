@@ -2,32 +2,41 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from discdash.corpus.formats.sources import SourceFile
-from discdash.corpus.report import Place
+from discdash.corpus.report import Defect, Place
 
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
 _REMEDY = "Write one JSON object on each line."
 
 
-def json_records(file: SourceFile) -> Iterator[tuple[int, dict[str, Any]]]:
+def refuse(defect: Defect) -> None:
+    raise defect
+
+
+def json_records(
+    file: SourceFile, set_aside: Callable[[Defect], None] = refuse
+) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object, after the line that it starts on."""
     text, decoder = file.text(), json.JSONDecoder()
     line, end, start = 1, 0, 0
     while (between := _BETWEEN.match(text, end)) and between.end() < len(text):
         line += text.count("\n", start, between.end())
         start = between.end()
-        place = Place(file.name, line)
         try:
             record, end = decoder.raw_decode(text, start)
+            cause = "" if isinstance(record, dict) else "this JSON value is not an object"
         except json.JSONDecodeError as error:
-            raise place.error(f"not valid JSON ({error.msg})", _REMEDY) from None
+            cause = f"not valid JSON ({error.msg})"
         except (RecursionError, ValueError):
-            raise place.error(
-                "the JSON is nested too deeply, or has a huge number", _REMEDY
-            ) from None
-        if not isinstance(record, dict):
-            raise place.error("this JSON value is not an object", _REMEDY)
-        yield line, record
+            cause = "the JSON is nested too deeply, or has a huge number"
+        if not cause:
+            yield line, record
+            continue
+        defect = Place(file.name, line).defect("malformed JSON", cause, _REMEDY)
+        if not text.lstrip().startswith('{"'):  # not one to a line: where the next starts is unsure
+            raise defect
+        set_aside(defect)
+        end = text.find("\n", start) + 1 or len(text)

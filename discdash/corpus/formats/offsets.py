@@ -38,6 +38,7 @@ class MarkedText:
     marks: list[OffsetRelation] = field(default_factory=list)
     text: str = ""
     split: str = ""
+    is_rebuilt: bool = False  # from quotes, so its line breaks say nothing of paragraphs
 
 
 def raw_files(reading: Reading) -> dict[str, list[SourceFile]]:
@@ -68,9 +69,9 @@ def raw_text(file: SourceFile, marks: Sequence[OffsetRelation], reading: Reading
         for other in (bare, "\ufeff" + bare, written, bare.replace("\n", "\r\n")):
             if boundary_fit(other, spans) >= _GOOD_FIT:
                 return other
-        reading.report.warn(
-            f"{file.name}: only {fit:.0%} of the spans fall on word boundaries. Check that this "
-            "is the text that was annotated, and that offsets count characters."
+        reading.report.flaw(
+            "Texts that may not be those annotated, or whose offsets do not count characters",
+            f"{file.name}: only {fit:.0%} of the spans fall on word boundaries",
         )
     return text
 
@@ -130,7 +131,9 @@ def _draft(marked: MarkedText, segment: Segmenter, reading: Reading) -> Draft:
     parses = reading.trees_of(marked.id)
     tokens = align_trees(text, parses) if parses else None
     if parses and not tokens:
-        reading.report.warn(f"The trees of {marked.id} do not match its text, and were left out.")
+        reading.report.flaw(
+            "Documents whose trees do not match their text, and were left out", marked.id
+        )
     tokens = tokens or tokenize(text, segment)
     entries = []
     for mark in marked.marks:
@@ -140,5 +143,5 @@ def _draft(marked: MarkedText, segment: Segmenter, reading: Reading) -> Draft:
         entries.append(Entry(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal))
     draft = Draft(marked.id, marked.place, tokens.sentences, entries, split=marked.split)
     draft.text, draft.offsets = marked.text, list(zip(tokens.starts, tokens.ends, strict=True))
-    draft.paragraph_starts = tokens.paragraph_starts(text)
+    draft.paragraph_starts = () if marked.is_rebuilt else tokens.paragraph_starts(text)
     return draft

@@ -30,6 +30,8 @@ _PIPE_COLUMNS = {
     **{"arg2_spanlist": 32, "arg2_gornlist": 33, "arg2_rawtext": 34},
 }
 _SENSES = ("connheadsemclass1", "connheadsemclass2", "conn2semclass1", "conn2semclass2")
+_WIDTH = "wrong number of fields"
+_AS_DISTRIBUTED = "Use pdtb2.csv as it is distributed."
 _PARTS = ("arg1", "arg2", "connective")
 
 
@@ -43,10 +45,11 @@ def read_pdtb2(reading: Reading) -> list[Draft]:
     documents: dict[str, list[_Row]] = {}
     pipes = reading.of_kind(Kind.PDTB2_PIPES)
     for file in pipes or reading.of_kind(Kind.PDTB2_CSV):
-        for place, cells in _pipe_rows(file) if pipes else _csv_rows(file):
-            reading.report.read["relation"] += 1
-            name = f"wsj_{cells['section'].zfill(2)}{cells['filenumber'].zfill(2)}"
-            documents.setdefault(name, []).append(_row(cells, place))
+        for place, cells in _pipe_rows(file, reading) if pipes else _csv_rows(file, reading):
+            with reading.row(place):
+                row = _row(cells, place)
+                name = f"wsj_{cells['section'].zfill(2)}{cells['filenumber'].zfill(2)}"
+                documents.setdefault(name, []).append(row)
     raws = raw_files(reading)
     drafts, texts = [], []
     for name, rows in documents.items():
@@ -58,25 +61,25 @@ def read_pdtb2(reading: Reading) -> list[Draft]:
             continue
         else:
             text = text_from_quotes(marks, reading)
-        texts.append(MarkedText(name, marks[0].place, marks, text))
+        texts.append(MarkedText(name, marks[0].place, marks, text, is_rebuilt=name not in raws))
     return sorted(drafts + drafts_from(texts, reading), key=lambda draft: draft.id)
 
 
-def _pipe_rows(file: SourceFile) -> Iterator[tuple[Place, dict[str, str]]]:
+def _pipe_rows(file: SourceFile, reading: Reading) -> Iterator[tuple[Place, dict[str, str]]]:
     for number, line in enumerate(file.lines(), 1):
         fields = line.split("|")
         if not line.strip("| \t"):
             continue
         if len(fields) < _PIPE_FIELDS or any(map(str.strip, fields[_PIPE_FIELDS:])):
-            raise Place(file.name, number).error(
-                f"{len(fields)} fields, but a PDTB 2 pipe line has {_PIPE_FIELDS}",
-                "Keep the empty fields, and take any | out of the text.",
-            )
+            cause = f"{len(fields)} fields, but a PDTB 2 pipe line has {_PIPE_FIELDS}"
+            remedy = "Keep the empty fields, and take any | out of the text."
+            reading.set_aside(Place(file.name, number).defect(_WIDTH, cause, remedy))
+            continue
         cells = {name: fields[at].strip() for name, at in _PIPE_COLUMNS.items()}
         yield Place(file.name, number), cells
 
 
-def _csv_rows(file: SourceFile) -> Iterator[tuple[Place, dict[str, str]]]:
+def _csv_rows(file: SourceFile, reading: Reading) -> Iterator[tuple[Place, dict[str, str]]]:
     lines = file.lines()
     delimiter = max(",;\t", key="".join(lines[:1]).count)
     rows = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
@@ -86,13 +89,14 @@ def _csv_rows(file: SourceFile) -> Iterator[tuple[Place, dict[str, str]]]:
         place = Place(file.name, rows.line_num + 1)
         for row in rows:
             if any(row) and len(row) != len(header):
-                raise csv.Error(f"{len(row)} fields under a header of {len(header)}")
-            if any(row):
+                cause = f"{len(row)} fields under a header of {len(header)}"
+                reading.set_aside(place.defect(_WIDTH, cause, _AS_DISTRIBUTED))
+            elif any(row):
                 cells = dict(zip(header, map(str.strip, row), strict=True))
                 yield place, {name: cells.get(name, "") for name in _PIPE_COLUMNS}
             place = Place(file.name, rows.line_num + 1)
     except csv.Error as error:
-        raise place.error(str(error), "Use pdtb2.csv as it is distributed.") from None
+        raise place.error(str(error), _AS_DISTRIBUTED) from None
 
 
 def _row(cells: Mapping[str, str], place: Place) -> _Row:

@@ -1,12 +1,14 @@
 """The rows of DISRPT's `.rels`, in every dialect."""
 
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass
 
 from discdash.corpus.formats.drafts import Entry
+from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.spans import token_positions
-from discdash.corpus.report import Place
+from discdash.corpus.report import Defect, Place
+from discdash.corpus.senses import TYPES, type_name
 
 _UNITS = ("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt")
 _CONTEXT = ("s1_toks", "s2_toks", "unit1_sent", "unit2_sent", "dir")
@@ -15,6 +17,9 @@ _LAYOUTS = {
     13: (*_UNITS, *_CONTEXT, "rel_type", "orig_label", "label"),
     15: (*_UNITS, "u1_raw", "u2_raw", *_CONTEXT, "rel_type", "orig_label", "label"),
 }
+_TYPE_HEADERS = ("type", "reltype", "relationtype")
+_NO_TYPE = ("", "none", "unknown", "na", "nan", "null")
+_CSV_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 Passage = tuple[list[int], list[str]]
 """Token positions, and the words that the row gives for them."""
@@ -25,35 +30,63 @@ class Row:
     document: str
     entry: Entry
     units: tuple[Passage, Passage]
-    sentences: tuple[Passage, Passage]
+    sentences: tuple[Passage, ...]  # none if their spans are malformed
+    label: str  # the last column
 
 
-def read_rows(file: SourceFile) -> Iterator[Row]:
-    """Quotes are ordinary text here, so lines are split on tabs and nothing else."""
+def read_rows(file: SourceFile, reading: Reading) -> list[Row]:
+    """Quotes are mostly ordinary text here, so lines are split on tabs and nothing else."""
     header: list[str] = []
+    rows, above = [], []
     for number, line in enumerate(file.lines(), 1):
         cells = [cell.strip() for cell in line.split("\t")]
         while len(cells) > len(header) and not cells[-1]:
             cells.pop()
         names = [cell.lower().strip('"') for cell in cells]
-        if {*_UNITS, "orig_label"} <= set(names):
-            header = names
+        place = Place(file.name, number)
+        if set(_UNITS) <= set(names) and {"orig_label", "label"} & set(names):
+            header = ["rel_type" if type_name(name) in _TYPE_HEADERS else name for name in names]
         elif header and any(cells):
-            yield _row(cells, header, Place(file.name, number))
+            with reading.row(place):
+                rows.append(_row(cells, header, place))
+        elif any(cells):
+            above.append(place)
     if not header:
         raise Place(file.name, 1).error(
             "there is no .rels header",
             f"Start with the tab-separated names {', '.join(_LAYOUTS[15])}.",
         )
+    for place in above:
+        reading.report.flaw("Lines above a header, not read", place)
+    _repair_columns(rows, reading)
+    return rows
+
+
+def _repair_columns(rows: list[Row], reading: Reading) -> None:
+    """What holds for a column as a whole, though only some of its rows give it away."""
+    if first := next((row for row in rows if not row.sentences), None):
+        kind = "Files whose sentence spans are malformed or count from 0, and were not used"
+        reading.report.flaw(kind, first.entry.place)
+        for row in rows:
+            row.sentences = ()
+    strange = [row.entry for row in rows if row.entry.type not in (*TYPES, "unknown")]
+    if 2 * len(strange) > len(rows):
+        kind = f"Files whose types, such as {strange[0].type!r}, are not the PDTB's: left untyped"
+        reading.report.flaw(kind, strange[0].place)
+        for entry in strange:
+            entry.type = "unknown"
+    if not any("".join(row.entry.senses).strip("_ ") for row in rows):
+        for row in rows:
+            row.entry.senses = [row.label]
 
 
 def _row(cells: list[str], header: list[str], place: Place) -> Row:
     # GUM's repository has rows of 15 fields under a header of 13.
     layout = header if len(cells) == len(header) else _LAYOUTS.get(len(cells), ())
-    row = dict(zip(layout, cells, strict=False))
-    is_shifted = layout is not header and row.get("dir") not in ("1<2", "1>2", "_")
-    if is_shifted:
-        raise place.error(
+    row = dict(zip(layout, _unquoted(cells), strict=False))
+    if layout is not header and row.get("dir") not in ("1<2", "1>2", "_"):
+        raise place.defect(
+            "wrong number of fields",
             f"{len(cells)} fields under a header of {len(header)}",
             "Separate fields with single tabs, and write _ in an empty one.",
         )
@@ -63,9 +96,29 @@ def _row(cells: list[str], header: list[str], place: Place) -> Row:
         return token_positions(row.get(span, ""), place), words
 
     units = passage("unit1_toks", "unit1_txt"), passage("unit2_toks", "unit2_txt")
-    sentences = passage("s1_toks", "unit1_sent"), passage("s2_toks", "unit2_sent")
-    kind = row.get("rel_type", "").strip("_") or "unknown"
+    sentences: tuple[Passage, ...]
+    try:
+        sentences = passage("s1_toks", "unit1_sent"), passage("s2_toks", "unit2_sent")
+    except Defect:  # they only help to rebuild a document, so the relation stays
+        sentences = ()
+    kind = type_name(row.get("rel_type", ""))
     # Not `label`: in most releases it is another sense, or no PDTB sense at all.
-    senses = row["orig_label"].lower().split(";")
-    entry = Entry(place, kind, senses, units[0][0], units[1][0], has_roles=False)
-    return Row(row["doc"], entry, units, sentences)
+    senses = row.get("orig_label", "").lower().split(";")
+    entry = Entry(
+        place,
+        "unknown" if kind in _NO_TYPE else kind,
+        senses,
+        units[0][0],
+        units[1][0],
+        has_roles=False,
+    )
+    return Row(row["doc"], entry, units, sentences, row.get("label", "").lower())
+
+
+def _unquoted(cells: list[str]) -> list[str]:
+    """Undo a CSV writer's quoting, which doubled quotes or a quoted span give away."""
+    matches = [_CSV_QUOTED.fullmatch(cell) for cell in cells]
+    if not (any(matches[:3]) or any(match and '""' in match[1] for match in matches)):
+        return cells
+    pairs = zip(cells, matches, strict=True)
+    return [match[1].replace('""', '"') if match else cell for cell, match in pairs]

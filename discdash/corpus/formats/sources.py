@@ -174,8 +174,9 @@ def _companions(path: Path) -> Iterator[SourceFile]:
         nearby.append(path.parent.parent / "const" / f"{path.stem}.ptb")
     yield from (_on_disk(each) for each in nearby if each != path and each.is_file())
     raw = path.parent.parent.parent / "raw" / path.parent.name / path.name
-    if raw != path and raw.is_file():
-        yield _on_disk(raw, Path("raw", path.name))
+    beside = path.parent.parent / path.parent.name.replace("Ann", "Raw") / path.name  # BioDRB
+    if found := [each for each in (raw, beside) if each != path and each.is_file()]:
+        yield _on_disk(found[0], Path("raw", path.name))
 
 
 def _megabytes(size: int) -> str:

@@ -18,10 +18,13 @@ def token_positions(written: str, place: Place) -> list[int]:
     for part in written.split(","):
         match = _TOKEN_RANGE.fullmatch(part)
         if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
-            raise place.error(f"{written[:40]!r} is not a token span", "Write it like 3,5-12.")
+            raise place.defect(
+                "malformed span", f"{written[:40]!r} is not a token span", "Write it like 3,5-12."
+            )
         first, last = int(match[1]), int(match[2] or match[1])
         if len(positions) + last - first >= MAX_ARGUMENT_TOKENS:
-            raise place.error(
+            raise place.defect(
+                "malformed span",
                 f"the span {written[:40]!r} is past the limit of {MAX_ARGUMENT_TOKENS:,} tokens",
                 "Correct it.",
             )
@@ -37,8 +40,10 @@ def character_spans(written: str, place: Place) -> list[Span]:
             continue
         match = _CHARACTER_RANGE.fullmatch(part)
         if not match or int(match[1]) > int(match[2]):
-            raise place.error(
-                f"{written[:40]!r} is not a character span", "Write it like 10..25;31..40."
+            raise place.defect(
+                "malformed span",
+                f"{written[:40]!r} is not a character span",
+                "Write it like 10..25;31..40.",
             )
         spans.append((int(match[1]), int(match[2])))
     return spans

@@ -20,6 +20,7 @@ from discdash.corpus.report import Place
 from discdash.corpus.splits import split_in_path
 
 _FIELDS = 34  # some releases add more at the end
+_FIRST_FIELDS = 27  # the Annotator's first version, which BioDRB used, ends before adjudication
 _TYPE, _CONNECTIVE_SPAN, _CONNECTIVE, _ARG1, _ARG2, _ADJUDICATION = 0, 1, 7, 14, 20, 27
 _SENSES = (8, 9, 11, 12)
 _HALF = re.compile(r"_(inter|intra)$")  # TED-MDB annotates some talks in two files
@@ -29,6 +30,9 @@ def read_standoff(reading: Reading) -> list[Draft]:
     raws = raw_files(reading)
     files = reading.of_kind(Kind.STANDOFF)
     present = {(file.path.parent, document_name(file)) for file in files}
+    has_raw = 2 * sum(_HALF.sub("", name) in raws or name in raws for _, name in present) >= len(
+        present
+    )
     texts: dict[tuple[object, str, str], MarkedText] = {}
     for file in files:
         name = document_name(file)
@@ -38,7 +42,12 @@ def read_standoff(reading: Reading) -> list[Draft]:
             for mark in marks:
                 reading.report.skip("also in the file of the whole document", mark.place)
             continue
-        raw = _nearest(raws.get(name) or raws.get(whole) or (), file)
+        candidates = raws.get(name) or raws.get(whole) or ()
+        if not candidates and has_raw:
+            for mark in marks:
+                reading.report.skip("raw text missing", mark.place)
+            continue
+        raw = _nearest(candidates, file)
         text = raw_text(raw, marks, reading)
         fresh = MarkedText(whole, Place(file.name), [], text, split_in_path(file.path.parent))
         texts.setdefault((file.path.parent, whole, text), fresh).marks.extend(marks)
@@ -59,18 +68,24 @@ def _marks(file: SourceFile, reading: Reading) -> list[OffsetRelation]:
     for number, line in enumerate(file.lines(), 1):
         if not line.strip("| \t"):
             continue
-        place = Place(file.name, number)
-        fields = [field.strip() for field in line.split("|")]
-        if len(fields) < _FIELDS - 2:  # the Annotator's first versions had no provenance or link
-            raise place.error(
-                f"{len(fields)} fields, but PDTB 3 standoff has {_FIELDS}",
-                "Keep the empty fields, also at the end of the line.",
-            )
-        reading.report.read["relation"] += 1
-        if fields[_ADJUDICATION].lower() == "rejected":
-            reading.report.skip("rejected in adjudication", place)
-            continue
-        parts = [character_spans(fields[at], place) for at in (_ARG1, _ARG2, _CONNECTIVE_SPAN)]
-        senses = [fields[at] for at in _SENSES]
-        marks.append(OffsetRelation(place, fields[_TYPE], senses, fields[_CONNECTIVE], parts))
+        with reading.row(place := Place(file.name, number)):
+            if mark := _mark([field.strip() for field in line.split("|")], place, reading):
+                marks.append(mark)
     return marks
+
+
+def _mark(fields: list[str], place: Place, reading: Reading) -> OffsetRelation | None:
+    if len(fields) < _FIRST_FIELDS:
+        raise place.defect(
+            "wrong number of fields",
+            f"{len(fields)} fields, but PDTB 3 standoff has {_FIELDS}",
+            "Keep the empty fields, also at the end of the line.",
+        )
+    if len(fields) == _FIRST_FIELDS:
+        reading.pdtb_share = 0.9  # BioDRB's own senses share Temporal with the PDTB's
+    elif fields[_ADJUDICATION].lower() == "rejected":
+        reading.report.skip("rejected in adjudication", place)
+        return None
+    parts = [character_spans(fields[at], place) for at in (_ARG1, _ARG2, _CONNECTIVE_SPAN)]
+    senses = [fields[at] for at in _SENSES]
+    return OffsetRelation(place, fields[_TYPE], senses, fields[_CONNECTIVE], parts)

@@ -3,142 +3,38 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from discdash.corpus.formats.columns import UnmappedColumns, match_columns, missing_roles
 from discdash.corpus.formats.drafts import Draft, Entry
-from discdash.corpus.formats.grids import Grid, has_header, read_grids
 from discdash.corpus.formats.reader_input import Reading
-from discdash.corpus.formats.recognition import Kind
-from discdash.corpus.formats.sources import SourceFile
+from discdash.corpus.formats.table_labels import are_pdtb_senses, is_abbreviated, senses_in
+from discdash.corpus.formats.table_rows import Record, read_records
 from discdash.corpus.formats.tokenizing import Segmenter, sentence_at
-from discdash.corpus.report import Place
-from discdash.corpus.senses import TYPES, TYPES_WITHOUT_SENSE, pdtb_sense, type_name
-from discdash.corpus.splits import SPELLINGS, split_in_path, split_name
+from discdash.corpus.senses import TYPES_WITHOUT_SENSE, type_name
 
 _RARE = 5
 _MOST_LABELS = 200
-_SEVERAL = re.compile(r"\s*[;|,]\s*|\s+(?=(?:temporal|contingency|comparison|expansion)\b)", re.I)
-
-
-@dataclass
-class _Record:
-    place: Place
-    cells: dict[str, str]  # by role
-    senses: Sequence[str] = ()
 
 
 def read_tables(reading: Reading) -> list[Draft]:
-    chosen = reading.options.columns
-    grids = [
-        (file, grid)
-        for file, kind in _table_files(reading)
-        for grid in read_grids(file, kind, chosen)
-    ]
-    usable = [
-        (file, grid)
-        for file, grid in grids
-        if not missing_roles(match_columns(grid.header[1], chosen), chosen)
-    ]
-    records = []
-    for file, grid in usable or grids:
-        split = SPELLINGS.get(split_name(grid.sheet)) or split_in_path(file.path)
-        # One table is the whole corpus, whatever it is called.
-        records += _records(grid, split if len(usable) > 1 else "", reading)
-    read = {grid.name for _, grid in usable}
-    for name in (grid.name for _, grid in grids if grid.name not in read):
-        reading.report.warn(f"{name}: not read, since it lacks the arguments or the sense.")
-    records = _with_senses(records, reading)
+    records = _with_senses(read_records(reading), reading)
     return _drafts(records, reading) if records else []
 
 
-def _table_files(reading: Reading) -> list[tuple[SourceFile, Kind]]:
-    files = [
-        (file, kind)
-        for kind in (Kind.WORKBOOK, Kind.JSON_TABLE, Kind.TEXT)
-        for file in reading.of_kind(kind)
-        if file.path.name != "splits.md"
-    ]
-    return [
-        (file, kind)
-        for file, kind in files
-        if len(files) == 1
-        or kind is Kind.JSON_TABLE
-        or file.path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm")
-        or has_header(file.opening(), reading.options.columns)
-    ]
-
-
-def _records(grid: Grid, split: str, reading: Reading) -> list[_Record]:
-    columns = _columns(grid, reading)
-    header = grid.header[1]
-    width = max(at for at, name in enumerate(header) if name) + 1
-    reading.report.header = [name for name in header if name]
-    records = []
-    for line, cells in grid.rows:
-        place = Place(grid.name, line)
-        if cells == header:  # tables pasted under one another
-            continue
-        if any(cells[len(header) :]):
-            raise place.error(
-                f"{len(cells)} cells under a header of {width}",
-                "Put quotes around any cell that holds the separator, or name the extra column.",
-            )
-        reading.report.read["relation"] += 1
-        values = {role: cells[at] if at < len(cells) else "" for role, at in columns.items()}
-        values["split"] = split_name(values.get("split", split))
-        records.append(_Record(place, values))
-    return records
-
-
-def _columns(grid: Grid, reading: Reading) -> dict[str, int]:
-    line, header = grid.header
-    place, chosen = Place(grid.name, line), reading.options.columns
-    found = match_columns(header, chosen)
-    if missing := missing_roles(found, chosen):
-        if sum(map(bool, header)) < 3:
-            raise place.error(
-                "this is neither a known corpus format nor a table of three or more columns",
-                "A table needs the headers arg1, arg2 and sense; docs/formats.md lists the rest.",
-            )
-        raise UnmappedColumns(place, header, missing)
-    for role, fits in found.items():
-        if len(fits) > 1:
-            raise place.error(
-                f"{len(fits)} columns are called {header[fits[0]]!r}",
-                f"Rename those that are not the {role}.",
-            )
-    columns = {role: fits[0] for role, fits in found.items()}
-    # "Type" and "set" are everyday words, so their values must bear the role out.
-    for role, known in (("type", TYPES), ("split", SPELLINGS)):
-        if role in columns and role not in chosen and grid.rows:
-            at = columns[role]
-            if not any(
-                split_name(cell) in known for _, cells in grid.rows for cell in cells[at : at + 1]
-            ):
-                del columns[role]
-                reading.report.warn(
-                    f"{place}: the column {header[at]!r} holds no known {role}, and was not used."
-                )
-    if "type" not in columns:
-        reading.report.warn("With no type column, every relation is taken to be implicit.")
-    return columns
-
-
-def _with_senses(records: list[_Record], reading: Reading) -> list[_Record]:
-    """Spell the senses one way. Rare strays among PDTB senses are slips, not a label set."""
+def _with_senses(records: list[Record], reading: Reading) -> list[Record]:
+    """Spell the senses one way, and leave out rows that cannot be placed."""
     spellings = Counter(record.cells["sense"] for record in records if record.cells["sense"])
     counts: Counter[str] = Counter()
     usual: dict[str, str] = {}
     for spelling, count in spellings.most_common():
         counts[spelling.casefold()] += count
         usual.setdefault(spelling.casefold(), spelling)
-    own = {
-        label
-        for label in counts
-        if not pdtb_sense(_SEVERAL.split(label)[0]) and label not in TYPES_WITHOUT_SENSE
-    }
-    is_pdtb = sum(counts[label] for label in own) <= 0.1 * counts.total()
+    own = {each for each in counts if not senses_in(each)[0] and each not in TYPES_WITHOUT_SENSE}
+    is_pdtb = reading.options.labels != "own" and are_pdtb_senses(spellings.elements())
+    if is_pdtb and (leaf := next(filter(is_abbreviated, counts), None)):
+        reading.report.warn(
+            f"Short names were read as the PDTB 3's senses: {usual[leaf]!r} as "
+            f"{senses_in(leaf)[0]}, and so on. They can also be kept as written: --labels own"
+        )
     if len(own) > _MOST_LABELS:
         raise records[0].place.error(
             f"the sense column has {len(own):,} different values, past the limit of {_MOST_LABELS}",
@@ -151,7 +47,7 @@ def _with_senses(records: list[_Record], reading: Reading) -> list[_Record]:
         if is_pdtb and label in TYPES_WITHOUT_SENSE:
             cells["type"] = label
         elif is_pdtb and label not in own:
-            record.senses = [pdtb_sense(each) or "" for each in _SEVERAL.split(label)]
+            record.senses = senses_in(label)
         elif label:
             record.senses = [usual[label]]
         if is_pdtb and label in own and counts[label] < _RARE:
@@ -163,13 +59,16 @@ def _with_senses(records: list[_Record], reading: Reading) -> list[_Record]:
     return kept
 
 
-def _drafts(records: Sequence[_Record], reading: Reading) -> list[Draft]:
+def _drafts(records: Sequence[Record], reading: Reading) -> list[Draft]:
     segment = reading.segmenter([f"{each.cells['arg1']} {each.cells['arg2']}" for each in records])
     names = {record.cells.get("document", "").casefold() for record in records}
     if len(names) < 3 and all(names) and not records[0].cells["split"]:
         reading.note("The table names too few documents to split by, so each row counts as one.")
         for record in records:
             del record.cells["document"]
+    has_documents = any(record.cells.get("document") for record in records)
+    # Headers such as text1 or left give an order, not the PDTB's roles.
+    has_roles = all("arg" in table.columns["arg1"].lower() for table in reading.report.tables)
     drafts: dict[tuple[str, str], Draft] = {}
     lengths: Counter[tuple[str, str]] = Counter()
     first_split: dict[str, str] = {}
@@ -180,11 +79,16 @@ def _drafts(records: Sequence[_Record], reading: Reading) -> list[Draft]:
         if first_split.setdefault(key[0], split) != split:
             reading.note("Some documents have rows in several splits, which can flatter scores.")
             name = f"{name} ({split})"
+        if has_documents and not cells.get("document"):
+            reading.report.flaw("Rows with no document, each counted as one", record.place)
+        if cells["arg1"] and cells["arg1"] == cells["arg2"]:
+            reading.report.flaw("Rows whose two arguments are the same text, kept", record.place)
         genre = cells.get("genre", "").lower()
         fresh = Draft(name, record.place, split=split, genre=genre, own_labels=True)
         fresh.is_row = not cells.get("document")
         draft = drafts.setdefault(key, fresh)
         lengths[key] = _append(record, draft, lengths[key], segment)
+        draft.entries[-1].has_roles &= has_roles
     if any(entry.connective_tokens for draft in drafts.values() for entry in draft.entries):
         reading.note(
             "A table marks only each row's own connective, so any other connective in its "
@@ -193,7 +97,7 @@ def _drafts(records: Sequence[_Record], reading: Reading) -> list[Draft]:
     return list(drafts.values())
 
 
-def _append(record: _Record, draft: Draft, length: int, segment: Segmenter) -> int:
+def _append(record: Record, draft: Draft, length: int, segment: Segmenter) -> int:
     """Add the row's text and relation to a document of `length` tokens; give its new length."""
     cells = record.cells
     kind = type_name(cells.get("type", "implicit")) or "unknown"
@@ -212,9 +116,9 @@ def _append(record: _Record, draft: Draft, length: int, segment: Segmenter) -> i
                 ]
             length += len(spans)
         arguments.append(range(start, length))
-    draft.entries.append(
-        Entry(record.place, kind, record.senses, arguments[0], arguments[1], connective, tokens)
-    )
+    entry = Entry(record.place, kind, record.senses, arguments[0], arguments[1], connective, tokens)
+    entry.has_roles = not signal or signal[0] == 1  # the PDTB's Arg2 is the one with the connective
+    draft.entries.append(entry)
     return length
 
 

@@ -8,12 +8,14 @@ from dataclasses import replace
 from discdash.corpus.formats.conll2016 import read_conll2016
 from discdash.corpus.formats.disrpt import read_disrpt
 from discdash.corpus.formats.drafts import MASKED_DOCUMENT, MASKED_RELATION, Draft, drop, finish
+from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.pdtb2 import read_pdtb2
-from discdash.corpus.formats.reader_input import ImportOptions, Reading
+from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind, kind_of
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.standoff import read_standoff
 from discdash.corpus.formats.table import read_tables
+from discdash.corpus.ingest.label_sets import settle_labels
 from discdash.corpus.model import Corpus
 from discdash.corpus.report import ImportReport, Place
 from discdash.corpus.serialization import make_corpus
@@ -54,11 +56,14 @@ def read_files(
     reading = Reading(dict(by_kind), options, progress)
     report = reading.report
     drafts = _read(reading, files)
+    reading.account_for_defects()
+    settle_labels(drafts, reading)
     _add_splits_and_genres(drafts, files, reading)
     report.warnings[:0] = guesses.values()
     documents = [each for draft in _distinct(drafts, report) if (each := finish(draft, report))]
     if not any(document.relations or document.connectives for document in documents):
         raise _nothing_usable(files, report)
+    report.warn_of_flaws()
     reading.settle_language([" ".join(document.forms[:600]) for document in documents])
     if any(each.type == "unknown" for document in documents for each in document.relations):
         reading.note(
@@ -88,6 +93,9 @@ def _add_splits_and_genres(
     listed = listed_splits(lists[0].lines()) if lists else {}
     for draft in drafts:
         draft.split = listed.get(draft.id, draft.split)
+        if draft.split == "cv":
+            draft.split = "cv-split"
+            reading.report.warn("The split cv is called cv-split here: cv is cross-validation.")
         if match := _GUM_ID.match(draft.id):
             draft.genre = match[1]
     if drafts and all(_GUM_ID.match(draft.id) for draft in drafts):

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from discdash.corpus.formats.reader_input import ImportOptions
+from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import SourceFile, content_digest, files_at
 from discdash.corpus.model import Corpus
 from discdash.corpus.serialization import (
     is_stored_corpus,
+    is_whole,
     make_corpus,
     read_corpus,
     read_header,
@@ -25,7 +26,7 @@ from discdash.files.storage import atomic, digest_of
 from discdash.progress import Progress
 from discdash.syntax.parser_files import added_parsers, parser_file, shipped_parser_file
 
-_IMPORT_VERSION = 2
+_IMPORT_VERSION = 3
 """Raise this when a reader starts to give another result for the same files."""
 
 
@@ -94,8 +95,8 @@ def _derived(stored: Path, step: object, change: Callable[[Corpus], Corpus]) -> 
 
 def _cached(inputs: object, build: Callable[[Path], None]) -> Path:
     target = cache_dir("corpora") / f"{digest_of(inputs)}.json.gz"
-    if not target.is_file():
+    if not is_whole(target):
         with FileLock(target.with_suffix(".lock")):
-            if not target.is_file():
+            if not is_whole(target):
                 build(target)
     return target

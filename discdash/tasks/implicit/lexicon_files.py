@@ -51,13 +51,20 @@ def _malformed(path: Path, number: int, expected: str) -> DiscdashError:
 
 
 def _levin(lines: list[str], path: Path) -> _Listing:
+    """A verb with its classes on each line, or a class's number and name above its verbs."""
+    heading = None
     for number, line in enumerate(lines, 1):
-        if not line.strip() or line.lstrip().startswith("#"):
+        line = line.replace('"', "").strip()
+        if not line or line.startswith("#"):
             continue
-        entry = re.fullmatch(r"\s*(\D+?)[\s:,;]+(\d[\d.,;\s]*)", line.replace('"', ""))
-        if entry is None:
+        if entry := re.fullmatch(r"(\D+?)[\s:,;]+(\d[\d.,;\s]*)", line):
+            yield entry[1], re.findall(r"\d+(?:\.\d+)*", entry[2])
+        elif opening := re.fullmatch(r"(\d+(?:\.\d+)*)\.?(?:[\s:]+\D*)?", line):
+            heading = opening[1]
+        elif heading and not re.search(r"\d", line):
+            yield from ((verb, [heading]) for verb in re.findall(r"\w[\w'-]*", line))
+        else:
             raise _malformed(path, number, "a verb and its class numbers, as in 'give: 13.1'")
-        yield entry[1], re.findall(r"\d+(?:\.\d+)*", entry[2])
 
 
 def _mpqa(lines: list[str], path: Path) -> _Listing:

@@ -27,6 +27,8 @@ def show_ambiguity(corpus: Corpus) -> None:
         "The commonest connectives. Grey is where the same words are not one, as in “salt *and* "
         "pepper”. Click a bar to read its examples."
     )
+    if any(each.connective_inferred for doc in corpus.documents for each in doc.relations):
+        st.caption("The files do not link connectives to relations, so their senses are inferred.")
     if picked := show_chart(chart, "ambiguity"):
         _show_uses(corpus, picked["form"], picked["use"])
     st.subheader("Every connective", anchor=False)

@@ -6,8 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from discdash.corpus.formats.drafts import runs_of
-from discdash.corpus.model import Corpus, Document, Relation
+from discdash.corpus.model import Corpus, Document, Relation, runs_of
 from discdash.corpus.search import in_split_order
 from discdash.corpus.statistics import words_at
 from discdash.ui import url
@@ -43,7 +42,7 @@ def show_documents(corpus: Corpus) -> None:
         with st.container(border=True, height=560 if len(tokens) > 250 else "content"):
             st.html(_document_html(document, tokens, chosen, colours))
         st.caption(
-            "Connectives are highlighted. A label in brackets stands where the second argument of "
+            "Connectives are highlighted. A label in brackets stands where Arg2 of "
             "any other relation starts. Point at either for its full sense. The chosen relation "
             "is bold."
         )
@@ -64,9 +63,9 @@ def _choose_relation(
 ) -> Relation | None:
     options = {
         str(index): f"{index + 1}. {TYPE_NAMES[each.type]} {each.sense() or ''}: "
-        + words_at(document, each.arg2[:6])
+        + words_at(document, each.roles[1][:6])
         for index, each in enumerate(document.relations)
-        if each.arg2[0] in tokens
+        if each.roles[1][0] in tokens
     }
     if not options:
         return None
@@ -85,7 +84,7 @@ def _document_html(
         if relation.connective_tokens and relation.type == "explicit":
             signalled |= dict.fromkeys(relation.connective_tokens, relation)
         else:
-            opening[relation.arg2[0]].insert(0, relation)
+            opening[relation.roles[1][0]].insert(0, relation)
     connectives = {at for start, end in document.connectives for at in range(start, end)}
     ends = dict(runs_of(connectives))
     in_chosen = {*chosen.arg1, *chosen.arg2} if chosen else set()
@@ -97,11 +96,15 @@ def _document_html(
     def mark(text: str, relation: Relation | None, faint: bool = False) -> str:
         colour = colours.get(relation.sense() or "", GREY) if relation else ACCENT
         tooltip = " ".join([TYPE_NAMES[relation.type], *relation.senses]) if relation else ""
+        tooltip += " (inferred)" * bool(relation and relation.connective_inferred)
         return marked_html(text, [Mark(0, len(text.rstrip()), colour, "", tooltip, faint)])
 
-    pieces, position = [], tokens.start
+    paragraphs = {document.sentence_starts[at] for at in document.paragraph_starts} - {tokens.start}
+    pieces: list[str] = []
+    position = tokens.start
     while position < tokens.stop:
         end = ends.get(position, position + 1)
+        pieces += ["<br><br>"] * (position in paragraphs)
         for relation in (each for at in range(position, end) for each in opening.get(at, ())):
             label = relation.sense() or TYPE_NAMES[relation.type]
             pieces.append(f'<small class="dd-muted">{mark(f"[{label}]", relation, True)}</small> ')

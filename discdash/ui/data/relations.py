@@ -59,18 +59,20 @@ def show_relations(corpus: Corpus, found: Found, key: str) -> None:
 
 def relation_html(document: Document, relation: Relation, colour: str) -> str:
     connective = set(relation.connective_tokens)
-    first, second = (
-        [at for at in arg if at not in connective] for arg in (relation.arg1, relation.arg2)
-    )
+    first, second = ([at for at in arg if at not in connective] for arg in relation.roles)
     highlights = [
         Highlight(first, GREY, "Arg1"),
         Highlight(second, colour, "Arg2"),
-        Highlight(relation.connective_tokens, colour, "connective"),
+        Highlight(
+            relation.connective_tokens, colour, "connective" + "?" * relation.connective_inferred
+        ),
     ]
     inserted = relation.type == "implicit" and relation.connective
     facts = [
         TYPE_NAMES[relation.type] + (f", as if with “{relation.connective}”" if inserted else ""),
         f"{document.id} ({document.split})",
+        *["connective inferred"] * relation.connective_inferred,
+        *["Arg1 and Arg2 guessed"] * (relation.arg2_first is None),
     ]
     chips = "".join(chip_html(sense, colour) for sense in relation.senses[:1])
     others = [f"also {sense}" for sense in relation.senses[1:]]
@@ -86,8 +88,10 @@ def relations_table(found: Found) -> pd.DataFrame:
             "type": relation.type,
             "sense": "; ".join(relation.senses),
             "connective": relation.connective,
-            "arg1": words_at(document, relation.arg1),
-            "arg2": words_at(document, relation.arg2),
+            "arg1": words_at(document, relation.roles[0]),
+            "arg2": words_at(document, relation.roles[1]),
+            "connective_inferred": relation.connective_inferred,
+            "roles_guessed": relation.arg2_first is None,
         }
         for document, relation in found
     )

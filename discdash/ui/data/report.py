@@ -1,16 +1,28 @@
 """A corpus's counts and its import report."""
 
+import re
+
 import pandas as pd
 import streamlit as st
 
 from discdash.corpus.model import Corpus
 from discdash.corpus.report import ImportReport
-from discdash.corpus.statistics import corpus_statistics, duplicate_warning
+from discdash.corpus.statistics import (
+    corpus_statistics,
+    duplicate_warning,
+    fit_in_a_row,
+    label_rows,
+)
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import literal
 
+_FLAG = re.compile(r": --[a-z]+ .*$| \(--encoding\)\.$")  # the page has menus for these
+
 
 def show_counts(corpus: Corpus) -> None:
+    statistics = corpus_statistics(corpus)
+    labels = label_rows(statistics)
+    fits = fit_in_a_row(labels)
     rows = [
         {
             "Split": name,
@@ -18,15 +30,18 @@ def show_counts(corpus: Corpus) -> None:
             "Tokens": counts["tokens"],
             "Relations": sum(counts["relations"].values()),
             "Connectives": counts["connectives"],
-            **{f"Implicit {sense}": count for sense, count in counts["implicit"].items()},
+            **{f"Implicit {sense}": count for sense, count in counts["implicit"].items() if fits},
         }
-        for name, counts in corpus_statistics(corpus)["splits"].items()
+        for name, counts in statistics["splits"].items()
     ]
     table = pd.DataFrame(rows)
     numbers = {
         name: st.column_config.NumberColumn(format="localized") for name in table.columns[1:]
     }
     show_table(table, "counts", column_config=numbers)
+    if not fits:
+        columns = ["Relations", "Label", *statistics["splits"]]
+        show_table(pd.DataFrame(labels, columns=columns), "labels")
     if warning := duplicate_warning(corpus):
         st.warning(literal(warning), icon=":material/content_copy:")
 
@@ -38,9 +53,11 @@ def show_report(report: ImportReport) -> None:
         f"{report.skipped(unit):,} skipped."
         for unit in ("document", "relation")
     ]
-    st.markdown("  \n".join([f"**Format:** {literal(report.format)}.", *totals]))
+    facts = [*report.tables, *(_FLAG.sub(".", remark) for remark in report.remarks)]
+    lines = [f"**Format:** {literal(report.format)}.", *map(literal, facts), *totals]
+    st.markdown("  \n".join(lines))
     for warning in report.warnings[:5]:
-        st.warning(literal(warning), icon=":material/warning:")
+        st.warning(literal(_FLAG.sub(".", warning)), icon=":material/warning:")
     if len(report.warnings) > 5:
         with st.expander(f"{len(report.warnings) - 5:,} more warnings"):
             st.text("\n".join(report.warnings[5:]))

@@ -118,10 +118,9 @@ def test_folders_give_the_splits_and_the_copy_without_senses_is_passed_over():
 @pytest.mark.parametrize(
     ("more", "parsed", "message"),
     [
-        ('{"DocID": "d"}', parses(), "relations.json, line 2: .*no key 'Type'"),
-        ('{"DocID": ', parses(), "relations.json, line 2: not valid JSON"),
+        ('{"DocID": "d"}\n' * 2, parses(), "relations.json, line 2: .*no key 'Type'"),
+        ('{"DocID": \n' * 2, parses(), "relations.json, line 2: not valid JSON"),
         ("", parses()[:-9], "parses.json, line 1: not JSON"),
-        ("", parses(dependencies=[["nn"]]), "parses.json: the parses of d are malformed"),
     ],
 )
 def test_bad_input_names_file_line_and_cause(more, parsed, message):
@@ -151,3 +150,16 @@ def test_what_is_written_is_read_back(pairs):
 def test_damage_never_crashes(pairs, damage):
     for files in files_for(pairs):
         read_damaged(files, damage)
+
+
+def test_malformed_parses_cost_that_layer_only():
+    files = {"relations.json": json_lines(relation()), "raw/d": TEXT}
+    for damage, kind in [({"dependencies": [["nn"]]}, "parses"), ({"parsetree": "((S"}, "trees")]:
+        corpus, report = read(files | {"parses.json": parses(**damage)})
+        assert connectives_of(corpus) == ["so"] and kind in report.warnings[0]
+
+
+def test_raw_text_beside_the_parses_gives_offsets():
+    files = {"relations.json": json_lines(relation()), "raw/d": TEXT, "parses.json": parses()}
+    [document] = read(files)[0].documents
+    assert [document.text[a:b] for a, b in document.characters([2])] == ["so"]

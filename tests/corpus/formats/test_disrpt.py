@@ -194,13 +194,9 @@ def test_gums_own_relations_and_trees():
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"x.rels": rels({}) + "d1\t1-2\n"}, "x.rels, line 3: 2 fields"),
         ({"x.rels": rels({"unit1_toks": "one"})}, "x.rels, line 2: 'one' is not a token span"),
         ({"x.rels": rels({"unit1_toks": "1-99999999"})}, "line 2: .* past the limit"),
         ({"x.rels": "d1\t1-2\n"}, "x.rels, line 1: there is no .rels header"),
-        ({"x.conllu": TOKENS.replace("we\twe", "we")}, "x.conllu, line 5: 9 columns"),
-        ({"x.conllu": TOKENS.replace("4\twe", "7\twe")}, "x.conllu, line 5: the word's id"),
-        ({"x.conllu": TOKENS.replace("0\troot", "9\troot")}, "x.conllu, line 2: the head '9'"),
         ({"x.conllu": conllu("Go", misc={1: "PDTB=Implicit:Temporal"})}, "line 2: the relation"),
         ({"x.conllu": TOKENS}, "x.conllu: no relations or connectives"),
     ],

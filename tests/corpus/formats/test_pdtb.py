@@ -218,10 +218,10 @@ def test_pdtb2_csv_is_truly_quoted():
     ("files", "message"),
     [
         ({"gold/a": ROW}, "gold/a: .* raw text, which is missing"),
-        ({"gold/a": ROW + "Implicit|x\n", "raw/a": TEXT}, "gold/a, line 2: 2 fields"),
+        ({"gold/a": ROW + "Implicit|x\n" * 2, "raw/a": TEXT}, "gold/a, line 2: 2 fields"),
         ({"gold/a": standoff("0..8", "ten"), "raw/a": TEXT}, "line 1: 'ten' is not a character"),
-        ({"a.pipe": pdtb2_pipe("a", "b") + "Implicit|02|01\n"}, "a.pipe, line 2: 3 fields"),
-        ({"a.csv": pdtb2_csv([("a", "b", "Temporal")]) + "x,y\n"}, "a.csv, line 4: 2 fields"),
+        ({"a.pipe": pdtb2_pipe("a", "b") + "Implicit|02|01\n" * 2}, "a.pipe, line 2: 3 fields"),
+        ({"a.csv": pdtb2_csv([("a", "b", "Temporal")]) + "x,y\n" * 2}, "a.csv, line 4: 2 fields"),
     ],
 )
 def test_bad_input_names_file_line_and_cause(files, message):

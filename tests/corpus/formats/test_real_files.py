@@ -82,3 +82,16 @@ def test_ted_mdb_standoff_fits_its_text(samples, folder, language):
     corpus, report = library.inspect_corpus(str(samples / "pdtb-standoff" / "ted-mdb" / folder))
     assert corpus.language == language and not report.warnings
     assert report.kept["relation"] > 0.85 * report.read["relation"]
+
+
+def test_luna_loads_without_its_broken_trees(mirror):
+    corpus, report = library.inspect_corpus(str(mirror / "disrpt" / "data" / "ita.pdtb.luna"))
+    assert len(connectives_of(corpus)) == 1071
+    assert report.flaws["Broken dependency trees, set aside"] and len(report.warnings) == 2
+
+
+@pytest.mark.parametrize(("name", "count"), [("nld.rst.nldt", 331), ("fra.sdrt.annodis", 528)])
+def test_other_frameworks_keep_their_labels(samples, name, count):
+    path = samples / "disrpt" / "other-frameworks" / f"{name}_dev.rels"
+    corpus, report = library.inspect_corpus(str(path))
+    assert len(relations_of(corpus)) == count and not report.skips

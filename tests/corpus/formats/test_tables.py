@@ -185,13 +185,9 @@ def test_a_masked_row_is_left_out_of_a_document_that_is_not_masked():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN + "one, two,three,Temporal\n", "t, line 5: 4 cells under a header of 3"),
-        (CLEAN + '"open,b,Temporal\nc,d,Temporal\n', "t, line 5: a quote"),
         (table(ROWS, (*HEADER, "Sense")), "t, line 1: 2 columns are called 'sense'"),
         (CLEAN.encode() + b"\xe9,b,Temporal\n", "t, line 5: a byte here is not valid"),
-        (json_lines(*records(ROWS)) + "{oops}\n", "t, line 4: not valid JSON"),
         (table([("a", "b", n) for n in range(300)]), "300 different values"),
-        (CLEAN + "a" * 200_000 + ",b,c\n", "t, line 5: a cell is past the limit"),
         (CLEAN + "a " * 600_000, "t, line 5: .* past the limit of 1,000,000 for one line"),
         (zipped({"[Content_Types].xml": "<"}), "t: not a readable xlsx"),
         ("Just some prose.\n", "t, line 1: this is neither a known corpus format"),

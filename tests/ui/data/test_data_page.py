@@ -1,5 +1,7 @@
+from pathlib import Path
+
 import pytest
-from corpus_files import NO_PARSER, table, write_files
+from corpus_files import NO_PARSER, conllu, rels, table, write_files
 from ui_support import open_page, page_text, wait_for_jobs
 
 from discdash.corpus import library
@@ -10,6 +12,7 @@ from discdash.ui.widgets.charts import export_chart
 
 pytestmark = pytest.mark.usefixtures("home")
 
+CASES = Path(__file__).parents[2] / "cases"
 AWKWARD = "It cost $5 but *now* $6 <b>"
 ROWS = [
     (AWKWARD, "we left", "if", "explicit", "but"),
@@ -101,3 +104,60 @@ def test_visitors_from_other_machines_cannot_name_paths(monkeypatch):
     monkeypatch.setattr(context, "paths_allowed", lambda: False)
     app = open_page("data", view="corpora")
     assert app.file_uploader and not app.text_input
+
+
+def previewed(case):
+    app = open_page("data", view="corpora")
+    app.file_uploader[0].set_value([(Path(case).name, (CASES / case).read_bytes(), "text/csv")])
+    return choose(app.run(), Language=NO_PARSER)
+
+
+def choose(app, **values):
+    for label, value in values.items():
+        widgets = [*app.selectbox, *app.text_input, *app.number_input]
+        next(each for each in widgets if each.label.startswith(label)).set_value(value)
+    return app.run()
+
+
+def test_header_row_and_columns_can_be_chosen_and_are_reported():
+    app = choose(previewed("tables/wide-title.xlsx"), Header=2)
+    text = page_text(choose(app, Arg1="Left clause", Arg2="Right clause", Sense="My tag"))
+    assert "60 read = 60 kept" in text and "header in row 2" in text
+    assert "There is no parser for it" in text
+    assert "--header-row=2" in app.code[-1].value
+
+
+def test_the_encoding_is_told_and_can_be_chosen():
+    app = previewed("encodings/cz-cp1250.csv")
+    assert "is not Unicode" in page_text(app) and "uzavřen" in page_text(app)
+    assert "uzavøen" in page_text(choose(app, Encoding="cp1252"))
+    assert "not valid in the encoding" in page_text(choose(app, Encoding="utf-8"))
+    assert "uzavřen" in page_text(choose(app, Encoding="cp1250"))
+
+
+def test_a_taken_name_is_refused_in_the_form(mine):
+    app = choose(previewed("tables/leaf-senses.tsv"), Name="MINE")
+    assert "already called" in app.error[0].value and app.button(key="data.add").disabled
+
+
+def test_a_fronted_clause_is_arg2_and_guesses_are_marked(tmp_path):
+    row = {"unit1_toks": "1-3", "rel_type": "explicit"}
+    tokens = conllu("Because rain fell we left", misc={1: "Conn=B-conn"})
+    folder = write_files(tmp_path / "in", {"x.rels": rels(row), "x.conllu": tokens})
+    library.add_corpus("mine", folder, NO_PARSER)
+    text = page_text(open_page("data", corpus="mine", view="search"))
+    assert "connective inferred" in text and "Arg1 and Arg2 guessed" in text
+    passage = text.partition("dd-passage")[2]
+    assert passage.index("Arg2") < passage.index("Arg1")
+
+
+def test_discogem_is_offered_and_a_damaged_corpus_can_be_removed(mine, monkeypatch):
+    library.stored_path("mine").write_bytes(b"")
+    submitted = []
+    monkeypatch.setattr(
+        "discdash.jobs.queue.submit_call", lambda *args, **named: submitted.append((args[2], named))
+    )
+    app = open_page("data", view="corpora")
+    assert "is damaged" in page_text(app) and app.button(key="data.remove.mine")
+    app.button(key="get-discogem").click().run()
+    assert submitted == [("discdash.corpus.library:fetch_corpus", {"name": "discogem"})]
