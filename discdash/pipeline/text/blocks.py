@@ -9,6 +9,8 @@ from discdash.pipeline.text.layout import EMPTY_LINES, laid_out
 from discdash.pipeline.text.passage import Passage
 from discdash.pipeline.text.source import Block, Source
 
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_NO_BREAK_SPACE = re.compile("\xa0")
 _HTML_START = re.compile(r"[\s\ufeff]*<(?:!doctype html|\?xml|html|head|body)\b", re.IGNORECASE)
 _HTML_END_TAG = re.compile(
     r"</(?:p|div|li|h[1-6]|td|span|a|b|i|em|strong|script)>|<br ?/?>|<p>", re.IGNORECASE
@@ -37,10 +39,11 @@ def markup_of(text: str) -> str:
 def find_blocks(source: Source) -> list[Block]:
     """What the markup says first; then what the lines within each block show."""
     whole = Passage.at(source.text)
-    markup = source.markup or markup_of(source.text)
     if source.layout:
-        marked = [Block(kind, whole[start:end]) for kind, start, end in source.layout]
-    elif markup == "html":
+        return laid_out([Block(kind, whole[start:end]) for kind, start, end in source.layout])
+    whole = whole.replace(_TERMINAL_COLOUR, "").replace(_NO_BREAK_SPACE, " ")
+    markup = source.markup or markup_of(whole.text)
+    if markup == "html":
         marked = html_blocks(whole)
     elif markup == "markdown":
         from discdash.pipeline.text.markdown import markdown_blocks

@@ -24,6 +24,11 @@ ABBREVIATIONS = _words(
 )
 """Those that may end one, in lower case."""
 
+TRAILING = _words(
+    "inc corp co ltd plc jr sr esq etc al a.m p.m d.c ph.d m.d ave blvd rd oz lbs hrs"
+)
+"""Those that end a name or a phrase, so that a word with a capital seldom belongs to them."""
+
 ALSO_WORDS = _words(
     "no fig tab art ex app ed trans mar wed sat sun min max in p ill mass miss ore pa wash"
 )
@@ -44,7 +49,8 @@ OPENERS = _words(
 
 DANGLING = _words(
     """a an the and or but nor of to for from with by at as than that which whose because if
-    although while when whether my your his our their its is are was were has have had into"""
+    although while when whether my your his our their its is are was were has have had into
+    before after until unless between"""
 )
 """Words on which a heading or a list item does not end."""
 

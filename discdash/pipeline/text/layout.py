@@ -9,7 +9,7 @@ from statistics import median_high
 from discdash.pipeline.text import wrapping
 from discdash.pipeline.text.lines import Line, ends_sentence, has_several_sentences, read_line
 from discdash.pipeline.text.passage import Passage
-from discdash.pipeline.text.source import Block, Kind
+from discdash.pipeline.text.source import PROSE, Block, Kind
 
 _END = "(?>\r{0,2}\n|[\r\x0b\x0c\x85\u2028])"
 _LINE_END = re.compile(_END)
@@ -39,15 +39,22 @@ def laid_out(marked: Sequence[Block]) -> list[Block]:
     widths = [max(found) for own in lines if (found := wrapping.wrapped_lengths(own))]
     width = median_high(widths) if len(widths) > 1 else 0
     blocks: list[Block] = []
+    item_indent = 0
     for block, own in zip(marked, lines, strict=True):
+        indented = own and own[0].indent > item_indent
+        indented = indented and all(line.indent or line.marker for line in own)
         if block.kind == "item":
             blocks += [Block("item", _joined(unit)) for unit in wrapping.units(own, width)]
+        elif indented and blocks and blocks[-1].kind == "item":  # an item's further paragraph
+            for kind, passage in _blocks(own, width):
+                blocks.append(Block("item" if kind in PROSE else kind, passage))
         elif block.kind == "paragraph":
             blocks += _blocks(own, width)
         elif block.kind == "heading":
             blocks.append(Block("heading", block.passage.replace(_SECTION_NUMBER, "")))
         else:
             blocks.append(block)
+        item_indent = next((line.indent for line in reversed(own) if line.marker), item_indent)
     return _with_headings(blocks)
 
 
@@ -161,11 +168,15 @@ def _is_title(text: str) -> bool:
 def _with_headings(blocks: list[Block]) -> list[Block]:
     """A short line with no stop heads what follows it, unless both are items of one list."""
     for at, (block, following) in enumerate(pairwise(blocks)):
-        if block.kind not in ("paragraph", "item") or not _is_title(block.passage.text):
+        if block.kind not in ("paragraph", "item", "line") or not _is_title(block.passage.text):
             continue
         before = blocks[at - 1].kind if at else "break"
         if block.kind == "item":
             is_heading = before != "item" and following.kind in ("paragraph", "line")
+        elif block.kind == "line":
+            is_heading = ends_sentence(blocks[at - 1].passage.text) and (
+                following.kind == "item" or has_several_sentences(following.passage.text)
+            )
         else:
             is_heading = following.kind != "line" or not _is_title(following.passage.text)
         if is_heading:

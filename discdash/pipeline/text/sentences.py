@@ -24,7 +24,12 @@ _DOTTED = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]{1,2}")  # U.S, p.m, Ph.D
 _NO_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-gj-np-tv-xz]+")
 _QUOTED_WORD = re.compile(r"'(?!(?:s|em|tis|twas|cause|til|n)$)[a-z]", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[\"(]?([A-Za-z]+)")
-_INLINE_NUMBER = re.compile(r"(?:^|[.:;!?] )\d{1,2}$")
+_FRONTED_PHRASE = re.compile(
+    r"\"?(?:At|By|In|Around|About|After|Before|Until) (?:the |about )?(?:[\d:.]+ )?"
+)
+_TIME_WORD = re.compile(r"[A-Z][a-z]+day|[A-Z]{2,4}|Eastern|Central|Pacific|Day")
+_LABEL_WORDS = 4  # "Step 1:" is no sentence
+_CONTEXT = 80  # characters after a stop
 
 
 def spaced(passage: Passage) -> Passage:
@@ -36,15 +41,19 @@ def english_sentences(text: str, proposed: Iterable[list[Word]]) -> Iterator[lis
     proposed = list(proposed)
     starts = {words[0][1] for words in proposed}
     rulings, abbreviations = {}, set()
+    sentence_start = 0
     for stop in _STOP.finditer(text):
-        ends = _ends_sentence(stop)
+        ends = _ends_sentence(stop, sentence_start)
         rulings[stop.end()] = stop.end() in starts if ends is None else ends
-        if stop["stop"] == "." and _is_abbreviation(stop) and not rulings[stop.end()]:
+        if rulings[stop.end()]:
+            sentence_start = stop.end()
+        elif stop["stop"] == "." and _is_abbreviation(stop):
             abbreviations.add(stop.start("stop"))
     sentence: list[Word] = []
     for word in _quotes_apart(text, (word for words in proposed for word in words)):
         form, start, end = word
-        if sentence and rulings.get(start, start in starts and _starts_unmarked(text, start)):
+        unmarked = start in starts and len(sentence) > _LABEL_WORDS * text.endswith(": ", 0, start)
+        if sentence and rulings.get(start, unmarked and _starts_unmarked(text, start)):
             yield sentence
             sentence = []
         if sentence and form == "." and start in abbreviations:
@@ -78,40 +87,57 @@ def _is_abbreviation(stop: re.Match[str]) -> bool:
     return lower in english.ALSO_WORDS or bool(_NO_VOWEL.fullmatch(word))
 
 
-def _ends_sentence(stop: re.Match[str]) -> bool | None:
+def _ends_sentence(stop: re.Match[str], sentence_start: int) -> bool | None:
     """`None` leaves it to the tokenizer."""
-    word, following = stop["word"].lstrip("'"), stop["next"]
+    word, following, text = stop["word"], stop["next"], stop.string
+    after = text[stop.end() : stop.end() + _CONTEXT].split()[:4]
     if stop["stop"] == "." and _is_abbreviation(stop):
-        if word.lower() in english.LEADING:
-            return False
-        if word.title() in english.TITLES and word not in ("St", "Dr") and not stop["closers"]:
-            return False
-        is_initial = len(following) == 2 and following.endswith(".")
-        opens = following.rstrip(".").lower() in english.OPENERS and not is_initial
-        if following[0].isupper() and (opens or stop["closers"] == '"'):
-            return True
-        return None if word == "etc" and following[0].isupper() else False
+        fronted = _FRONTED_PHRASE.fullmatch(text, sentence_start, stop.start())
+        return not fronted and _abbreviation_ends(stop, after)
+    trails_off = stop["stop"].startswith("..")
     if following[0].islower():
-        doubtful = stop["closers"] or stop["stop"].startswith("..") or word.istitle()
-        return False if doubtful else None
-    if stop["closers"] and stop["stop"] != "." and not stop["openers"] and _is_speech_tag(stop):
+        tagged = any(form.strip(".,") in english.SPEECH_VERBS for form in after[:2])
+        doubtful = stop["closers"] or trails_off or word.istitle()
+        return False if doubtful or (tagged and stop["stop"] != ".") else None
+    if stop["closers"] and stop["stop"] != "." and not stop["openers"] and _is_speech_tag(after):
         return False
-    if stop["stop"].startswith("..") or not following[0].isupper():
+    if word.isdigit() and len(word) < 3 and stop["stop"] == ".":
+        # "Do this: 1. Boil the water. 2. Pour it."
+        after_colon = word == "1" and text.endswith(": ", 0, stop.start())
+        if after_colon or stop.start() == sentence_start:
+            return False
+    if trails_off or (stop["closers"] and not word):
         return None
-    end = stop.start("stop")
-    if _INLINE_NUMBER.search(stop.string[max(end - 4, 0) : end]) and word.isdigit():
-        return False  # "Do this: 1. Boil the water."
-    return True if word or not stop["closers"] else None
+    if following[0].isdigit() and word.istitle():
+        return None if len(word) > 3 else False  # "9th Cir. 1999"
+    return True if following[0].isalnum() or following in "$£€" else None
 
 
-def _is_speech_tag(stop: re.Match[str]) -> bool:
+def _abbreviation_ends(stop: re.Match[str], after: list[str]) -> bool:
+    word, following = stop["word"].lstrip("'"), stop["next"]
+    if not following[0].isupper() or word.lower() in english.LEADING:
+        return False
+    if stop["closers"] == '"':
+        return True
+    if word.title() in english.TITLES and word not in ("St", "Dr"):  # also Street and Drive
+        return False
+    if len(following) == 2 and following.endswith("."):  # an initial
+        return False
+    following = following.rstrip(".")
+    if following.lower() in english.OPENERS:
+        return True
+    if word.lower() not in english.TRAILING or _TIME_WORD.fullmatch(following):
+        return False
+    # "Acme Inc. Sales rose", but "Acme Inc. Chairman Roy Lee".
+    return following in english.TITLES or word == "etc" or not "".join(after[1:2])[:1].isupper()
+
+
+def _is_speech_tag(after: list[str]) -> bool:
     """As in `"Why not?" Ben asked.`"""
-    words = re.match(r"(?:[\w.'-]+ ?){1,4}", stop.string[stop.end() : stop.end() + 80])
-    forms = [form.rstrip(".") for form in words[0].split()] if words else []
-    for before, form in pairwise(forms):
-        if not before[:1].isupper():
+    for before, form in pairwise(after):
+        if not before[0].isupper():
             break
-        if form in english.SPEECH_VERBS:
+        if form.rstrip(".,;:") in english.SPEECH_VERBS:
             return True
     return False
 

@@ -96,6 +96,8 @@ def _wraps(unit: Sequence[Line], line: Line, following: Line, width: int) -> boo
         return full or not opens
     if unit[0].marker or line.text[-1] == ":":
         return full and len(line.text) >= _LONG_LINE
+    if ends_sentence(following.text) and " " not in following.text and " " in line.text:
+        return True  # a sentence's last word
     if opens:
         return False
     starts_clause = _SUBJECT.match(line.text) and not _SUBJECT.match(following.text)

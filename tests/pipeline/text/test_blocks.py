@@ -60,6 +60,13 @@ def test_wrapping_at_any_width_changes_nothing(outline, quoting):
         ),
         ("While we wait . . . . . . 4\n\nIt rained.", ["It rained."]),
         ("Name the author(s):", ["Name the author(s):"]),
+        ("Yes, but only on\nFriday.", ["Yes, but only on Friday."]),
+        ("* One.\n\n  More.\n* Two.\n\nEnd.", ["One. | More. | Two.", "End."]),
+        (
+            "It fell.\nWhat next\nWe build. We pay.",
+            ["It fell.", "# What next", "We build. | We pay."],
+        ),
+        ("#\xa0Title\n\x1b[32mIt rained.\x1b[0m", ["# Title", "It rained."]),
         ("Prices rose", ["Prices rose"]),
         ("We met\nJohn there.", ["We met John there."]),
         ("Pack the van\nLock the door\nDrive off", ["Pack the van | Lock the door | Drive off"]),

@@ -23,6 +23,12 @@ import pytest
         "The rate fell.[3] | Prices rose.",
         "Add 2 tbsp. of oil and approx. 3 oz. flour. | Stir.",
         "The report was last updated 2 October 2018 by the board.",
+        "They met on Jan. 4. | Rain fell. | See Fig. 2. | It shows why.",
+        "She works at Acme Inc. | Sales rose. | We left at 6 p.m. | Mr. Lee stayed.",
+        "At 5 p.m. I left. | In the U.S. I drive.",
+        "The vote was 5 to 4. | 12 members left. | Prices rose 3%. | $5 was enough.",
+        "Do this: 1. Boil it. | 2. Pour it.",
+        "Q: Why did you go? | Are you coming? asked Ann.",
         "it was late. | we went home.",
     ],
 )
