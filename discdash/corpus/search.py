@@ -22,7 +22,7 @@ _ALIKE = str.maketrans("ı‘’“”", "i''\"\"", "\u0307")
 class Query:
     """An empty field matches everything."""
 
-    words: str = ""  # whole words in a row, within an argument, in any case
+    words: str = ""  # whole words in a row, in an argument or the connective, in any case
     connective: str = ""  # as written, or as the corpus names it; also an inserted one
     sense: str = ""  # a sense, or the start of its path
     genre: str = ""
@@ -41,12 +41,13 @@ def find_relations(corpus: Corpus, query: Query) -> Iterator[tuple[Document, Rel
             continue
         found = set(word_positions(document, query.words))
         for relation in document.relations:
+            marked = relation.arg1 + relation.arg2 + relation.connective_tokens
             written = words_at(document, relation.connective_tokens) if connective else ""
             if (
                 query.type in ("", relation.type)
                 and (not query.sense or _has_sense(relation.senses, query.sense))
                 and connective in ("", _bare(relation.connective), _bare(written))
-                and (not query.words.strip() or not found.isdisjoint(relation.arg1 + relation.arg2))
+                and (not query.words.strip() or not found.isdisjoint(marked))
             ):
                 yield document, relation
 

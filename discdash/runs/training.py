@@ -174,6 +174,11 @@ def cross_validate(run: Run, progress: Progress = silent) -> None:
         raise DiscdashError(f"{run.label} was imported as predictions and cannot be retrained.")
     with _exclusively(f"{run.id}-cv", progress) as checkpoints:
         if run.has(CROSS_VALIDATION):
+            if "fold" not in run.predictions(CROSS_VALIDATION):
+                raise DiscdashError(
+                    f"{run.corpus_name} has a split called cv, the name of cross-validation's "
+                    "scores. Remove the corpus and add it again, which renames that split."
+                )
             return
         corpus = own_corpus(run)
         documents = [each for each in corpus.documents if each.split in FOLDED_SPLITS]

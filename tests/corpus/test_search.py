@@ -29,4 +29,5 @@ def test_search_finds_what_is_on_screen(words, positions):
 
 
 def test_a_connective_is_found_without_its_punctuation():
-    assert len(list(find_relations(Corpus("c", "", (DOCUMENT,)), Query(connective="ANCAK")))) == 1
+    for query in (Query(connective="ANCAK"), Query(words="ancak")):
+        assert list(find_relations(Corpus("c", "", (DOCUMENT,)), query)) == [(DOCUMENT, RELATION)]

@@ -10,6 +10,7 @@ from discdash.corpus.formats.tokenizing import sentence_at
 from discdash.corpus.ingest.completion import with_syntax
 from discdash.corpus.model import Corpus
 from discdash.corpus.report import ImportReport, Place
+from discdash.corpus.senses import leaf_sense
 from discdash.corpus.serialization import make_corpus
 from discdash.progress import Progress, stage
 from discdash.syntax.parser import Parser, load_parser
@@ -22,27 +23,6 @@ _NOTES = (
     "DiscoGeM's authors split it by item, so 419 of its 1,208 passages have items in more than one "
     "split. A document is one passage's items in one split, so intervals resample passages.",
 )
-_SENSES = {
-    path.rpartition(".")[2].lower(): path
-    for path in (
-        "Temporal.Synchronous",
-        "Temporal.Asynchronous.Precedence",
-        "Temporal.Asynchronous.Succession",
-        "Contingency.Cause.Reason",
-        "Contingency.Cause.Result",
-        "Contingency.Purpose.Arg1-as-goal",
-        "Comparison.Concession.Arg1-as-denier",
-        "Comparison.Concession.Arg2-as-denier",
-        "Comparison.Contrast",
-        "Comparison.Similarity",
-        "Expansion.Conjunction",
-        "Expansion.Disjunction",
-        "Expansion.Instantiation.Arg2-as-instance",
-        "Expansion.Level-of-detail.Arg1-as-detail",
-        "Expansion.Level-of-detail.Arg2-as-detail",
-        "Expansion.Substitution.Arg2-as-subst",
-    )
-}
 # A rule of its own, so that the corpus's digest stays put when the general splitter improves.
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|No)\.)(?<!\bMrs\.)"
@@ -69,7 +49,7 @@ def _add_item(draft: Draft, item: dict[str, str], place: Place, parser: Parser) 
         start = sum(map(len, draft.sentences))
         arguments.append(range(start, start + len(tokens)))
         draft.sentences += [sentence_at(text, tokens)] if tokens else []
-    sense = _SENSES.get(item["SemClass"], item["SemClass"])
+    sense = leaf_sense(item["SemClass"]) or item["SemClass"]
     draft.entries.append(Entry(place, "implicit", [sense], arguments[0], arguments[1]))
 
 

@@ -42,8 +42,8 @@ class UnmappedColumns(DiscdashError):
         other = f"--sheet{sheets}" if layout.sheet else "--separator"
         super().__init__(
             f"{place}: {self.cause}. Name the columns {', '.join(REQUIRED)}, or map them: "
-            f"discdash corpus add NAME PATH {flags}\nRead as {layout} To change that, give "
-            f"{other} or --header-row (0 for none)."
+            f"discdash corpus add NAME PATH {flags} (Read as {layout} To change that, give "
+            f"{other} or --header-row N, with 0 for none.)"
         )
 
 

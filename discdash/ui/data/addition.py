@@ -117,18 +117,13 @@ def _show_preview(source: _Source) -> None:
     if split != "given":
         corpus, _ = library.inspect_corpus(str(staging.with_split(file, split)))
 
-    if obstacle := _name_obstacle(name):
+    is_under_way = _is_being_added(name)
+    if obstacle := not is_under_way and _name_obstacle(name):
         st.error(literal(obstacle), icon=":material/error:")
-    if (
-        st.button(
-            "Add this corpus",
-            "data.add",
-            type="primary",
-            icon=":material/add:",
-            disabled=bool(obstacle),
-        )
-        and not obstacle
-    ):
+    blocked = is_under_way or bool(obstacle)
+    label = "Being added" if is_under_way else "Add this corpus"
+    clicked = st.button(label, "data.add", type="primary", icon=":material/add:", disabled=blocked)
+    if clicked and not blocked:
         job = queue.submit_call(
             "add", f"Adding {name}", _ADD, name=name, path=str(file), split=split
         )
@@ -150,10 +145,12 @@ def _show_preview(source: _Source) -> None:
     show_commands([shlex.join(["discdash", "corpus", "add", name, source.name, *flags])])
 
 
+def _is_being_added(name: str) -> bool:
+    jobs = (job for job in queue.list_jobs() if job.function == _ADD and job.active)
+    return any(job.arguments["name"].casefold() == name.casefold() for job in jobs)
+
+
 def _name_obstacle(name: str) -> str | None:
-    adding = (job for job in queue.list_jobs() if job.function == _ADD and job.active)
-    if any(job.arguments["name"].casefold() == name.casefold() for job in adding):
-        return f"A corpus called {name!r} is being added."
     try:
         library.require_free_name(name)
     except DiscdashError as error:

@@ -23,7 +23,7 @@ def show_search(corpus: Corpus) -> None:
 
     with st.container(horizontal=True):
         query = Query(
-            words=url.text_input("Word or phrase", "q", pin=False, placeholder="in an argument"),
+            words=url.text_input("Word or phrase", "q", pin=False, placeholder="in a relation"),
             connective=url.text_input(
                 "Connective", "connective", pin=False, placeholder="written or inserted"
             ),

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from corpus_files import NO_PARSER, relations_of
 from discdash.corpus import library
 from discdash.corpus.formats.columns import UnmappedColumns
 from discdash.corpus.formats.options import ImportOptions
+from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.errors import DiscdashError
 from discdash.representations.library import add_representation, load_representation
 from discdash.tasks.implicit.lexicon_files import read_original
@@ -171,3 +173,11 @@ def test_a_blank_word_is_left_out_and_reported():
     about = add_representation("mine", CASES / "other/blank-word.vec")
     assert list(load_representation("mine").words) == ["cat", "dog", "sun"]
     assert about["notes"] == ["Rows whose word is blank, left out: 1 (first at line 4)."]
+
+
+def test_a_corpus_stored_with_a_split_named_cv_is_not_reported_as_cross_validated(cli):
+    corpus, _ = case("tables/split-named-cv.csv")
+    documents = [replace(doc, split=doc.split.removesuffix("-split")) for doc in corpus.documents]
+    write_corpus(make_corpus("", documents, NO_PARSER), library.stored_path("old"))
+    status, _, errors = cli("implicit", "--corpus=old", "--representation=onehot", "--cv")
+    assert status == 1 and "has a split called cv" in errors
