@@ -5,7 +5,7 @@ from itertools import product
 import streamlit as st
 
 from discdash.runs.store import list_runs
-from discdash.tasks.explicit.config import CHOICES, ExplicitConfig
+from discdash.tasks.explicit.config import CHOICES, ExplicitConfig, lacks_trees
 from discdash.ui import context, url
 from discdash.ui.errors.views import show_view
 from discdash.ui.explicit import results
@@ -55,6 +55,11 @@ else:
         if any(config.syntax == "ptb" and config.uses_parser for config in configs):
             st.caption(
                 "Predicted PTB trees are derived from predicted UD trees, and share their mistakes."
+            )
+        if lacks_trees(corpus):
+            st.caption(
+                "Most of this corpus has no trees, and there is no parser for its language, so "
+                "the model reads its words and any tags."
             )
         if runs:
             results.show_differences(runs, on, results.show_scores(runs, on))

@@ -25,6 +25,12 @@ CHOICES: dict[str, dict[str, str]] = {
 _LAYERS = {"ud": {"upos", "heads"}, "ptb": {"xpos", "brackets"}}
 
 
+def lacks_trees(corpus: Corpus) -> bool:
+    """Neither the corpus nor a parser has any, so a model makes do with words and tags."""
+    has_own = any(corpus.layers >= layers for layers in _LAYERS.values())
+    return not has_own and parser_file(corpus.language) is None
+
+
 @dataclass(frozen=True)
 class ExplicitConfig(Config):
     task: ClassVar[str] = "explicit"
@@ -62,7 +68,9 @@ class ExplicitConfig(Config):
         if self.uses_parser:
             lack = f"There is no parser for the language of {corpus.name} ({corpus.language})."
             return None if parser_file(corpus.language) else lack
-        if not corpus.layers >= _LAYERS[self.syntax]:
+        if not corpus.layers >= _LAYERS[self.syntax] and not (
+            self.syntax == "ud" and lacks_trees(corpus)
+        ):
             return (
                 f"The corpus {corpus.name} has no {CHOICES['syntax'][self.syntax]}. "
                 "Choose predicted parses or the other framework."

@@ -23,6 +23,7 @@ from discdash.tasks.explicit.vocabulary import Vocabulary
 from discdash.tasks.model import WEIGHTS, read_weights, write_weights
 
 Connective = tuple[int, ...]
+_Reading = tuple[list[Arguments], list[list[str]]]
 _RANKER_ARRAYS = ("named", "numeric", "output")
 
 
@@ -57,7 +58,7 @@ class ExplicitModel:
         progress: Progress = silent,
         checkpoints: Path | None = None,
     ) -> Self:
-        """Dev only calibrates the senses' probabilities."""
+        """Dev serves only the senses."""
         texts = [Passages(document, config.syntax) for document in train]
         examples = [(each, r) for each in texts for r in explicit_relations(each.document)]
         if not examples:
@@ -67,30 +68,22 @@ class ExplicitModel:
             )
         arguments = ArgumentModel.fit(texts, language, stage(progress, 0, 0.8))
         progress(0.8, "Learning the senses")
-        gold = [second_level(relation.senses[0]) for _, relation in examples]
-        features = [
-            sense_features(each, r.connective_tokens, Arguments(*r.roles), language)
+        lessons = [
+            (sense_features(each, r.connective_tokens, Arguments(*r.roles), language), _sense(r))
             for each, r in examples
         ]
-        usual = usual_senses(train, language)
-        model = cls(config, language, arguments, SenseModel.fit(features, gold), usual, {})
-
-        features, gold = [], []
+        tuning: list[tuple[list[str], str]] = []
         for document in dev:
-            relations = explicit_relations(document)
-            features += model._read(document, [each.connective_tokens for each in relations])[1]
-            gold += [second_level(each.senses[0]) for each in relations]
-        senses, scale = model.senses.calibrated(features, gold)
-        return replace(model, senses=senses, chosen={"scale": scale})
+            gold = explicit_relations(document)
+            connectives = [each.connective_tokens for each in gold]
+            _, features = _read(arguments, Passages(document, config.syntax), connectives, language)
+            tuning += zip(features, map(_sense, gold), strict=True)
+        senses, chosen = SenseModel.fit(lessons, tuning)
+        return cls(config, language, arguments, senses, usual_senses(train, language), chosen)
 
-    def _read(
-        self, document: Document, connectives: Sequence[Connective]
-    ) -> tuple[list[Arguments], list[list[str]]]:
-        """Each connective's arguments, and the features of its sense."""
+    def _read(self, document: Document, connectives: Sequence[Connective]) -> _Reading:
         passages = Passages(document, self.config.syntax)
-        found = self.arguments.find(passages, connectives, self.language)
-        pairs = zip(connectives, found, strict=True)
-        return found, [sense_features(passages, *pair, self.language) for pair in pairs]
+        return _read(self.arguments, passages, connectives, self.language)
 
     def relations(
         self, document: Document, connectives: Sequence[Connective]
@@ -155,6 +148,19 @@ class ExplicitModel:
         arguments = ArgumentModel(CutModel(known["cuts"], arrays["cuts"]), **rankers)
         senses = SenseModel(header["labels"], known["senses"], arrays["senses"])
         return cls(config, header["language"], arguments, senses, header["usual"], header["chosen"])
+
+
+def _read(
+    model: ArgumentModel, passages: Passages, connectives: Sequence[Connective], language: str
+) -> _Reading:
+    """Each connective's arguments, and the features of its sense."""
+    found = model.find(passages, connectives, language)
+    pairs = zip(connectives, found, strict=True)
+    return found, [sense_features(passages, *pair, language) for pair in pairs]
+
+
+def _sense(relation: Relation) -> str:
+    return second_level(relation.senses[0])
 
 
 def _answer(relation: Relation | None) -> Answer:

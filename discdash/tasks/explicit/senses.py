@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from itertools import product
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -19,9 +20,15 @@ from discdash.tasks.explicit.vocabulary import Vocabulary
 
 BIAS = "any connective (bias)"
 _INVERSE_PENALTY = 0.1
-# Features of the connective itself count for more, so the penalty falls mainly on the others.
-_EMPHASIS = {"connective=": 3.0, "usual sense=": 8.0}
+# The value of the connective's own feature, and of the others: a larger one is penalised less.
+# The second entry suits a small corpus, or one whose arguments are hard to find.
+_EMPHASES = {"context": (3.0, 1.0), "connective": (10.0, 0.4)}
+_USUAL_EMPHASIS = 8.0
+_SCALES = [step / 20 for step in range(5, 61)]
 _FUNCTION_TAGS = ("AUX", "PART", "ADV", "MD", "RB", "TO")
+
+Examples = Sequence[tuple[list[str], str]]
+"""Features, and the sense."""
 
 
 def sense_features(
@@ -84,39 +91,30 @@ class SenseModel:
     weights: np.ndarray  # features by senses, then a row for the bias
 
     @classmethod
-    def fit(cls, examples: Sequence[list[str]], senses: Sequence[str]) -> Self:
-        from sklearn.linear_model import LogisticRegression
+    def fit(cls, train: Examples, dev: Examples) -> tuple[Self, dict[str, Any]]:
+        """Also what dev chose by log loss: an entry of `_EMPHASES`, and the scores' scale.
 
-        labels = ordered_labels(senses)
-        vocabulary, matrix = Vocabulary.learn(examples, at_least=3)
-        weights = np.zeros((matrix.shape[1] + 1, len(labels)), np.float32)
-        if len(labels) > 1:
-            emphasis = np.array([_EMPHASIS.get(n[: n.find("=") + 1], 1) for n in vocabulary.names])
-            fitted = LogisticRegression(C=_INVERSE_PENALTY, max_iter=300, tol=1e-3).fit(
-                matrix @ sparse.diags_array(emphasis.astype(float)), list(map(labels.index, senses))
-            )
-            # Of two classes, only the second has weights.
-            learnt = np.vstack([(fitted.coef_ * emphasis).T, fitted.intercept_])
-            weights[:, -learnt.shape[1] :] = learnt
-        return cls(labels, vocabulary, weights)
-
-    def calibrated(
-        self, examples: Sequence[list[str]], senses: Sequence[str]
-    ) -> tuple[Self, float]:
-        """Scaled for the best log loss on held-out examples, and the scale.
-
-        There is no shift for each sense, which would bury those that dev happens to lack.
+        Calibration has no shift for each sense, which would bury those that dev happens to lack.
         """
-        known = [at for at, sense in enumerate(senses) if sense in self.labels]
-        gold = [self.labels.index(senses[at]) for at in known]
-        scores = self._scores([examples[at] for at in known])
+        labels = ordered_labels(sense for _, sense in train)
+        vocabulary, matrix = Vocabulary.learn((features for features, _ in train), at_least=3)
+        gold = [labels.index(sense) for _, sense in train]
+        models = {
+            name: cls(labels, vocabulary, _weights(matrix, gold, vocabulary.names, *emphasis))
+            for name, emphasis in _EMPHASES.items()
+        }
+        known = [(features, labels.index(sense)) for features, sense in dev if sense in labels]
+        scores = {name: each._scores([x for x, _ in known]) for name, each in models.items()}
 
-        def likelihood(scale: float) -> float:
-            logs = log_softmax(scale * scores, axis=1)[np.arange(len(gold)), gold]
-            return logs.sum() - 10 * (scale - 1) ** 2  # a handful of examples changes little
+        def likelihood(choice: tuple[str, float]) -> float:
+            name, scale = choice
+            logs = log_softmax(scale * scores[name], axis=1)
+            right = logs[np.arange(len(known)), [sense for _, sense in known]]
+            return right.sum() - 10 * (scale - 1) ** 2  # a handful of examples changes little
 
-        scale = max((step / 20 for step in range(5, 61)), key=likelihood)
-        return replace(self, weights=self.weights * np.float32(scale)), scale
+        name, scale = max(product(models, _SCALES), key=likelihood)
+        model = replace(models[name], weights=models[name].weights * np.float32(scale))
+        return model, {"sense_from": name, "scale": scale}
 
     def _scores(self, examples: Sequence[list[str]]) -> np.ndarray:
         matrix = self.vocabulary.matrix(examples)
@@ -131,3 +129,20 @@ class SenseModel:
         column, columns = self.weights[:, self.labels.index(sense)], self.vocabulary.columns
         parts = [(name, float(column[columns[name]])) for name in example if name in columns]
         return sorted([*parts, (BIAS, float(column[-1]))], key=lambda part: -abs(part[1]))
+
+
+def _weights(
+    matrix: sparse.csr_array, gold: list[int], names: list[str], own: float, other: float
+) -> np.ndarray:
+    from sklearn.linear_model import LogisticRegression
+
+    weights = np.zeros((len(names) + 1, max(gold) + 1), np.float32)
+    if max(gold):
+        by_kind = {"connective": own, "usual sense": _USUAL_EMPHASIS}
+        emphasis = np.array([by_kind.get(name.partition("=")[0], other) for name in names])
+        fitted = LogisticRegression(C=_INVERSE_PENALTY, max_iter=300, tol=1e-3)
+        fitted.fit(matrix @ sparse.diags_array(emphasis), gold)
+        # Of two classes, only the second has weights.
+        learnt = np.vstack([(fitted.coef_ * emphasis).T, fitted.intercept_])
+        weights[:, -learnt.shape[1] :] = learnt
+    return weights

@@ -146,4 +146,6 @@ def test_obstacles_name_what_the_corpus_lacks():
     unparsed = marked("Singt {und} tanzt", parse=False, relations=(relation,), split="train")
     german = replace(corpus, documents=(unparsed,), language="de")
     assert "no Penn Treebank tags" in ExplicitConfig(syntax="ptb").obstacle(german)
+    assert ExplicitConfig().obstacle(german) is None
+    assert "Choose predicted" in ExplicitConfig().obstacle(replace(german, language="en"))
     assert "no parser" in ExplicitConfig(parse="predicted").obstacle(german)
