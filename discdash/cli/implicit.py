@@ -1,12 +1,13 @@
 """`discdash implicit` and `discdash lexicon`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_table
 from discdash.cli.training import CorpusOption, CvFlag, option, train_and_report
+from discdash.runs.config import config_from_dict
 
 
 def implicit(
@@ -28,7 +29,7 @@ def implicit(
             "none",
         ),
     ] = None,
-    classifier: Annotated[str | None, option("maxent or nb.", "maxent")] = None,
+    classifier: Annotated[str | None, option("maxent, nb or finetuned.", "maxent")] = None,
     syntax: Annotated[str | None, option("Where heads come from: ptb or ud.", "ptb")] = None,
     parse: Annotated[str | None, option("corpus or predicted.", "corpus")] = None,
     penalty: Annotated[str | None, option("l1, l2, or tuned on dev.", "tuned")] = None,
@@ -50,16 +51,35 @@ def implicit(
         ),
     ] = None,
     encoder: Annotated[
-        str | None, option("The model behind encoder and cloze: a name or folder.", "roberta-base")
+        str | None,
+        option("The model behind encoder, cloze and finetuned: a name or folder.", "roberta-base"),
     ] = None,
     preset: Annotated[
-        str | None, option("best, best-encoder or rutherford-xue; options override it.", "none")
+        str | None,
+        option("best, best-encoder, finetuned or rutherford-xue; options override it.", "none"),
     ] = None,
     cv: CvFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Train and score classifiers of implicit relations (Braud and Denis 2015)."""
-    train_and_report("implicit", **locals())
+    options = dict(locals())
+    _announce_finetuning(**options)
+    train_and_report("implicit", **options)
+
+
+def _announce_finetuning(cv: bool, as_json: bool, **options: Any) -> None:
+    from discdash.corpus.library import load_corpus
+    from discdash.runs.store import find_run
+    from discdash.tasks.implicit.config import ImplicitConfig
+    from discdash.tasks.implicit.finetuned.estimate import time_estimate
+
+    config = config_from_dict("implicit", {k: v for k, v in options.items() if v is not None})
+    if not (isinstance(config, ImplicitConfig) and config.is_finetuned):
+        return
+    corpus, stored = load_corpus(config.corpus), find_run(config)
+    folds = cv and not (stored and stored.has("cv"))
+    if (folds or not stored) and not config.obstacle(corpus):
+        note(time_estimate(config, corpus, folds))
 
 
 lexicon = typer.Typer(help="The word lists behind the extra features.", no_args_is_help=True)

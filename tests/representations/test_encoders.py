@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -80,6 +82,31 @@ def test_encoder_runs_learn_and_explain_themselves(small_encoder, settings):
 def test_a_folder_with_no_model_is_a_clear_error(small_encoder, home, tmp_path):
     with pytest.raises(DiscdashError, match="Cannot load the encoder"):
         list(encoders.load_encoder(str(tmp_path)).word_vectors(SENTENCES))
+
+
+def test_a_folder_without_its_tokenizer_is_refused(small_encoder, home, tmp_path):
+    partial = shutil.copytree(
+        small_encoder, tmp_path / "partial", ignore=shutil.ignore_patterns("tok*", "vocab*")
+    )
+    with pytest.raises(DiscdashError, match="incomplete: its tokenizer has 5 word pieces"):
+        encoders.load_encoder(str(partial)).load()
+
+
+def test_truncated_weights_are_refused(small_encoder, home, tmp_path):
+    weights = shutil.copytree(small_encoder, tmp_path / "cut") / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-100])
+    with pytest.raises(DiscdashError, match="Cannot load the encoder"):
+        encoders.load_encoder(str(weights.parent)).load()
+
+
+def test_cached_weights_are_at_hand_only_with_their_tokenizer(small_encoder, monkeypatch):
+    cached = {"config.json", "model.safetensors", "vocab.json"}
+    monkeypatch.setattr(
+        "huggingface_hub.try_to_load_from_cache", lambda _, file: file if file in cached else None
+    )
+    assert not encoders.is_at_hand("roberta-base")
+    cached.add("merges.txt")
+    assert encoders.is_at_hand("roberta-base")
 
 
 def test_without_the_extra_the_choice_gives_the_install_command(monkeypatch):

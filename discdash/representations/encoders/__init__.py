@@ -14,6 +14,7 @@ from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of, file_digest
 from discdash.progress import Progress, silent
 from discdash.representations.encoders.encodings import key_of, open_cache
+from discdash.representations.encoders.files import is_downloaded
 
 if TYPE_CHECKING:
     from discdash.representations.encoders.transformer import Transformer
@@ -31,19 +32,7 @@ def missing_reason() -> str | None:
 
 def is_at_hand(name: str) -> bool:
     """Whether an encoder can run with no download."""
-    if missing_reason():
-        return False
-    if Path(name).is_dir():
-        return True
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        found = [
-            try_to_load_from_cache(name, f) for f in ("model.safetensors", "pytorch_model.bin")
-        ]
-    except ValueError:
-        return False
-    return any(isinstance(path, str) for path in found)
+    return not missing_reason() and (Path(name).is_dir() or is_downloaded(name))
 
 
 @cache
@@ -126,7 +115,7 @@ class Encoder:
                 raise DiscdashError(reason)
             from discdash.representations.encoders.transformer import Transformer
 
-            self._transformer = Transformer(self.name, is_at_hand(self.name))
+            self._transformer = Transformer(self.name)
         return self._transformer
 
 

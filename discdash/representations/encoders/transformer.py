@@ -1,4 +1,4 @@
-"""The forward passes of a frozen pretrained encoder. Only this file imports torch."""
+"""Loading a pretrained encoder whole, and its forward passes when frozen."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,31 +6,62 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from safetensors import SafetensorError
 
 from discdash.errors import DiscdashError
+from discdash.representations.encoders.files import is_downloaded
+from discdash.representations.encoders.pieces import Pieces
 
 _CLOZE_SIDE = 120  # word pieces kept on each side of the mask
 
 
+def _load_whole(name: str, kind: Any, lack: str) -> tuple[Any, Any]:
+    """The tokenizer and the network. transformers makes up what is missing, with no error."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    source = {"local_files_only": is_downloaded(name)}
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+        network, report = kind.from_pretrained(
+            name, dtype=torch.float32, output_loading_info=True, **source
+        )
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise DiscdashError(
+            f"Cannot load the encoder {name!r}: {cause} "
+            "Name a model on huggingface.co, or a folder that holds one."
+        ) from error
+    expected = getattr(network.config, "vocab_size", 0)
+    if 2 * len(tokenizer) < expected:
+        raise DiscdashError(
+            f"The encoder {name!r} is incomplete: its tokenizer has {len(tokenizer):,} word "
+            f"pieces, and its weights are for {expected:,}. Put its tokenizer files in its folder, "
+            "or, for a published model, try again when huggingface.co can be reached."
+        )
+    # Masked language models are published without a pooler, which nothing here reads.
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise DiscdashError(f"The encoder {name!r} {lack}: it has no weights for {missing[0]}.")
+    return tokenizer, network
+
+
+def load_masked_model(name: str) -> tuple[Pieces, int | None, Any]:
+    """How a masked language model cuts text, its piece for an unknown word, and the model."""
+    lack = "is not a whole masked language model, such as roberta-base"
+    tokenizer, network = _load_whole(name, transformers.AutoModelForMaskedLM, lack)
+    special = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.mask_token_id
+    if None in special or not hasattr(tokenizer, "backend_tokenizer"):
+        raise DiscdashError(
+            f"The encoder {name!r} cannot be fine-tuned: that needs a tokenizer.json with an "
+            "opening, a closing and a mask token, as roberta-base has."
+        )
+    return Pieces(tokenizer.backend_tokenizer, *special), tokenizer.unk_token_id, network
+
+
 class Transformer:
-    def __init__(self, name: str, at_hand: bool) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+    def __init__(self, name: str) -> None:
         self.name = name
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        try:
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(
-                name, local_files_only=at_hand
-            )
-            network = transformers.AutoModel.from_pretrained(
-                name, local_files_only=at_hand, dtype=torch.float32
-            )
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().splitlines()[0]
-            raise DiscdashError(
-                f"Cannot load the encoder {name!r}: {cause} "
-                "Name a model on huggingface.co, or a folder that holds one."
-            ) from error
+        self.tokenizer, network = _load_whole(name, transformers.AutoModel, "is incomplete")
         self.network = network.to(self.device).eval()
         # Room for the special tokens and for RoBERTa's two reserved positions.
         self.window = min(getattr(network.config, "max_position_embeddings", 512), 512) - 4

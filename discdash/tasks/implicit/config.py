@@ -1,8 +1,7 @@
-"""The settings of an implicit-relation run, and the values that each may take."""
+"""The settings of an implicit-relation run, and what stands in its way."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import training_obstacle
@@ -10,63 +9,19 @@ from discdash.errors import DiscdashError, require_choice
 from discdash.files.storage import digest_of
 from discdash.representations import encoders
 from discdash.representations.base import Embedding
-from discdash.representations.library import (
-    load_representation,
-    representation_digest,
-    representation_names,
-    require_known,
-)
+from discdash.representations.library import load_representation
 from discdash.syntax.parser_files import parser_file
 from discdash.tasks.config import Config, Rename
 from discdash.tasks.implicit.examples import examples_of
 from discdash.tasks.implicit.lexicons import lexicon_digest, missing_lexicons, missing_message
+from discdash.tasks.implicit.settings import (
+    CHOICES,
+    ENCODER_REPRESENTATIONS,
+    Lexical,
+    lexical_settings,
+)
 from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
 
-CHOICES: dict[str, dict[Any, str]] = {
-    "words": {"all": "every word of each argument", "heads": "one main word per argument"},
-    "composition": {
-        "concat": "the two arguments' vectors side by side",
-        "product": "every dimension of one argument times every dimension of the other",
-    },
-    "normalization": {
-        "none": "the plain sum over all word pairs",
-        "l2": "that sum scaled to length 1",
-        "segment": "each argument's own sum, whatever the other's length (concat only)",
-        "segment-l2": "the two sums, scaled together to length 1 (concat only)",
-    },
-    "classifier": {"maxent": "logistic regression", "nb": "naive Bayes, for count features"},
-    "syntax": {
-        "ptb": "heads from constituent trees, by Collins's rules",
-        "ud": "heads from dependency trees",
-    },
-    "parse": {"corpus": "the corpus's own syntax", "predicted": "the parser's syntax"},
-    "penalty": {
-        "tuned": "L1 or L2, whichever does better on dev",
-        "l1": "L1, which keeps few features",
-        "l2": "L2, which keeps all features small",
-    },
-    "threshold": {
-        "even": "a binary classifier says yes above one half, as in the paper",
-        "f1": "its threshold is moved to where F1 should be highest",
-    },
-    "arguments": {
-        "both": "both arguments",
-        "arg1": "the first argument alone",
-        "arg2": "the second argument alone",
-    },
-    "scope": {
-        "all": "all implicit relations",
-        "within": "implicit relations within one sentence",
-        "across": "implicit relations across sentences",
-        "untyped": "relations whose type the corpus does not give, explicit ones included",
-        "adjacent": "all adjacent sentences with no connective; 'no relation' is an outcome",
-    },
-    "level": {1: "top-level senses, such as Contingency", 2: "senses such as Contingency.Cause"},
-}
-ENCODER_REPRESENTATIONS = {
-    "encoder": "a pretrained encoder's vectors of the words in their sentence",
-    "cloze": "a pretrained encoder's state at a gap where a connective could stand",
-}
 _SYNTAX_AND_WORDS = {
     "normalization": "segment-l2",
     "extra": ("ud", "clauses"),
@@ -76,6 +31,7 @@ _SYNTAX_AND_WORDS = {
 PRESETS: dict[str, dict[str, Any]] = {
     "best": _SYNTAX_AND_WORDS | {"threshold": "f1"},
     "best-encoder": _SYNTAX_AND_WORDS | {"threshold": "f1", "representation": "cloze"},
+    "finetuned": {"classifier": "finetuned"},
     "rutherford-xue": {
         "representation": "brown-3200",
         "composition": "product",
@@ -86,46 +42,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     "demo": _SYNTAX_AND_WORDS | {"cutoff": 2, "parse": "predicted", "scope": "adjacent"},
 }
 PRESETS["demo-encoder"] = PRESETS["demo"] | {"fuse": ("encoder:segment-l2",)}
+_FINETUNING_SETTINGS = ("corpus", "classifier", "scope", "level", "encoder")
 _LAYER_NAMES = {"brackets": "constituent trees", "heads": "dependency trees", "tags": "tags"}
-
-
-def representation_choices() -> list[str]:
-    return ["onehot", *representation_names(), *ENCODER_REPRESENTATIONS]
-
-
-class Lexical(NamedTuple):
-    """One way of turning the arguments' words into features."""
-
-    representation: str
-    words: str = "all"
-    composition: str = "concat"
-    normalization: str = "l2"
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        """Read `brown-1000:heads:product`: a name or path, then any choices that differ."""
-        axis_of = {value: axis for axis in cls._fields[1:] for value in CHOICES[axis]}
-        parts, chosen = text.split(":"), {}
-        while len(parts) > 1 and parts[-1] in axis_of:
-            value = parts.pop()
-            chosen[axis_of[value]] = value
-        return cls(":".join(parts), **chosen)
-
-    def canonical(self) -> "Lexical":
-        return Lexical("cloze") if self.representation == "cloze" else self
-
-    def digest(self) -> str:
-        name = self.representation
-        if name == "onehot" or name in ENCODER_REPRESENTATIONS:
-            return name
-        require_known(name, representation_choices())
-        return representation_digest(name)
-
-
-def lexical_settings(lexicals: Iterable[Lexical]) -> dict[str, Any]:
-    """The settings of a config whose `lexicals` are these."""
-    main, *fused = lexicals
-    return main._asdict() | {"fuse": tuple(":".join(each) for each in fused)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +51,8 @@ class ImplicitConfig(Config):
     """What to train for implicit relations. `CHOICES` lists each field's values."""
 
     task: ClassVar[str] = "implicit"
+    epochs: ClassVar[int] = 3  # of fine-tuning
+    seed: ClassVar[int] = 0
 
     corpus: str = ""
     representation: str = "onehot"
@@ -163,6 +83,12 @@ class ImplicitConfig(Config):
             raise DiscdashError(
                 f"The cut-off {self.cutoff!r} is not a count. Give 1 or more, or 0 to tune it."
             )
+        if self.is_finetuned:
+            if self.arguments != "both":
+                raise DiscdashError(
+                    "Fine-tuning reads the gap between two arguments, so it needs both."
+                )
+            return
         for lexical in self.lexicals:
             if lexical.composition == "product" and lexical.normalization.startswith("segment"):
                 raise DiscdashError(
@@ -184,23 +110,35 @@ class ImplicitConfig(Config):
         return [each.canonical() for each in (main, *map(Lexical.parse, self.fuse))]
 
     @property
+    def is_finetuned(self) -> bool:
+        return self.classifier == "finetuned"
+
+    @property
     def uses_encoder(self) -> bool:
-        return any(each.representation in ENCODER_REPRESENTATIONS for each in self.lexicals)
+        return self.is_finetuned or any(
+            each.representation in ENCODER_REPRESENTATIONS for each in self.lexicals
+        )
 
     def layers(self) -> set[str]:
         """The syntax that the features read."""
+        if self.is_finetuned:
+            return set()
         needed = {TEMPLATES[name].layer for name in self.extra} - {""}
         if any(each.words == "heads" for each in self.lexicals):
             needed.add("brackets" if self.syntax == "ptb" else "heads")
         return needed
 
     def canonical(self) -> Self:
+        parse = self.parse if self.layers() or self.scope == "adjacent" else "corpus"
+        if self.is_finetuned:
+            kept = {name: getattr(self, name) for name in _FINETUNING_SETTINGS}
+            return type(self)(parse=parse, **kept)
         uses_heads = any(each.words == "heads" for each in self.lexicals)
         return replace(
             self,
             **lexical_settings(self.lexicals),
             syntax=self.syntax if uses_heads else "ptb",
-            parse=self.parse if self.layers() or self.scope == "adjacent" else "corpus",
+            parse=parse,
             penalty=self.penalty if self.classifier == "maxent" else "tuned",
             encoder=self.encoder if self.uses_encoder else encoders.DEFAULT_ENCODER,
         )
@@ -208,8 +146,8 @@ class ImplicitConfig(Config):
     def label(self) -> str:
         config = self.canonical()
         main, *fused = config.lexicals
-        parts = [main.representation]
-        if main.representation != "cloze":
+        parts = ["fine-tuned" if self.is_finetuned else main.representation]
+        if parts[0] not in ("cloze", "fine-tuned"):
             parts += [main.composition, main.normalization]
         if main.words == "heads":
             parts.append(f"{config.syntax.upper()} heads")
@@ -220,7 +158,7 @@ class ImplicitConfig(Config):
             everything = config.extra == expand_templates(("all",))
             parts.append("+ " + ("all extras" if everything else ", ".join(config.extra)))
         wording = {
-            "classifier": "naive Bayes",
+            "classifier": "" if self.is_finetuned else "naive Bayes",
             "parse": "predicted syntax",
             "penalty": "{} penalty",
             "cutoff": "cut-off {}",
@@ -232,11 +170,13 @@ class ImplicitConfig(Config):
         }
         for setting in fields(config):
             name, value = setting.name, getattr(config, setting.name)
-            if name in wording and value != setting.default:
+            if wording.get(name) and value != setting.default:
                 parts.append(wording[name].format(value))
         return " · ".join(parts)
 
     def resources(self) -> dict[str, str]:
+        if self.is_finetuned:
+            return {"encoder": encoders.encoder_digest(self.encoder)}
         main, *fused = self.lexicals
         found = {"representation": main.digest()}
         if fused:
@@ -249,6 +189,9 @@ class ImplicitConfig(Config):
         return found
 
     def with_resources(self, rename: Rename) -> Self:
+        if self.is_finetuned:
+            return replace(self, encoder=rename("encoder", self.encoder))
+
         def renamed(lexical: Lexical) -> Lexical:
             if lexical.representation in ("onehot", *ENCODER_REPRESENTATIONS):
                 return lexical
@@ -262,7 +205,7 @@ class ImplicitConfig(Config):
     def obstacle(self, corpus: Corpus) -> str | None:
         if self.uses_encoder and (reason := encoders.missing_reason()):
             return reason
-        if missing := missing_lexicons(self.extra):
+        if missing := missing_lexicons(self.canonical().extra):
             return missing_message(missing[0])
         if self.classifier == "nb" and (dense := self._dense_representation()):
             return (

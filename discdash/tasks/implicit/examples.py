@@ -14,6 +14,7 @@ class Example:
     relation: Relation
     index: int  # in document.relations; for a pair of sentences, minus the second one's index
     label: str
+    sense: str = ""  # all that was annotated, which may go deeper than the label
 
 
 def examples_of(documents: Iterable[Document], scope: str = "all", level: int = 1) -> list[Example]:
@@ -21,7 +22,7 @@ def examples_of(documents: Iterable[Document], scope: str = "all", level: int = 
         return [example for each in documents for example in _sentence_examples(each, level)]
     wanted = "unknown" if scope == "untyped" else "implicit"
     return [
-        Example(document, relation, index, label)
+        Example(document, relation, index, label, relation.senses[0])
         for document in documents
         for index, relation in enumerate(document.relations)
         if relation.type == wanted
@@ -102,4 +103,5 @@ def _sentence_examples(document: Document, level: int) -> Iterator[Example]:
     for second in _unmarked_sentences(document):
         label = joining[second].sense(level) if second in joining else NO_RELATION
         if label:
-            yield Example(document, _sentence_pair(document, second), -second, label)
+            sense = joining[second].senses[0] if second in joining else label
+            yield Example(document, _sentence_pair(document, second), -second, label, sense)

@@ -1,4 +1,4 @@
-"""The implicit-relation classifiers: fitting, predicting, explaining and storing them."""
+"""The linear classifiers: fitting, predicting, explaining and storing them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,28 +6,29 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from scipy.special import expit, softmax
 
-from discdash.corpus.model import Document, Relation, ordered_labels
-from discdash.errors import DiscdashError
+from discdash.corpus.model import Document, Relation
 from discdash.learning import selection
 from discdash.learning.matrices import Joined, spread
 from discdash.learning.selection import Candidate, Labelled
 from discdash.progress import Progress, silent, stage
-from discdash.tasks.implicit.arguments import Pair, pairs_of
+from discdash.tasks.implicit.arguments import pairs_of
 from discdash.tasks.implicit.blocks import make_blocks
 from discdash.tasks.implicit.blocks.base import Block, Contributions
+from discdash.tasks.implicit.classifier import (
+    MULTI_CLASS,
+    Relations,
+    SenseClassifier,
+    labels_to_learn,
+    relations_of,
+)
 from discdash.tasks.implicit.config import ImplicitConfig
-from discdash.tasks.implicit.examples import Example, adjacent_pairs, examples_of, with_answers
-from discdash.tasks.implicit.scores import example_table
+from discdash.tasks.implicit.examples import examples_of
 from discdash.tasks.model import WEIGHTS, read_weights, write_weights
-
-MULTI_CLASS = "multi-class"
 
 
 @dataclass(frozen=True, eq=False)
-class ImplicitModel:
+class ImplicitModel(SenseClassifier):
     config: ImplicitConfig
     labels: list[str]
     blocks: list[Block]
@@ -51,12 +52,7 @@ class ImplicitModel:
         checkpoints: Path | None = None,
     ) -> Self:
         examples = [examples_of(split, config.scope, config.level) for split in (train, dev)]
-        labels = ordered_labels(example.label for example in examples[0])
-        if len(labels) < 2 or not examples[1]:
-            raise DiscdashError(
-                f"Training needs two senses and tuning needs dev examples, but there are "
-                f"{len(labels)} senses and {len(examples[1])} dev examples. Use more documents."
-            )
+        labels = labels_to_learn(*examples)
         blocks = make_blocks(config)
         share = 0.7 if config.uses_encoder else 0.1
         steps = stage(progress, 0, 0.85 * share), stage(progress, 0.85 * share, share)
@@ -64,7 +60,7 @@ class ImplicitModel:
         parts = [
             [block.build(pairs, step) for block in blocks]
             for split, step in zip(examples, steps, strict=True)
-            for pairs in [_pairs(split, config)]
+            for pairs in [pairs_of(relations_of(split), config.syntax)]
         ]
         # Equal spread makes one grid of strengths fit every block. Naive Bayes needs true counts.
         scales = [1 / spread(part) if config.classifier == "maxent" else 1.0 for part in parts[0]]
@@ -84,7 +80,8 @@ class ImplicitModel:
         chosen = dict(zip([*labels, MULTI_CLASS], best.settings, strict=True))
         return cls(config, labels, blocks, widths, weights, best.bias, chosen)
 
-    def _scores(self, pairs: Sequence[Pair], progress: Progress = silent) -> np.ndarray:
+    def scores(self, relations: Relations, progress: Progress = silent) -> np.ndarray:
+        pairs = pairs_of(relations, self.config.syntax)
         scores = np.tile(self.bias, (len(pairs), 1))
         for block, weights in self._by_block() if pairs else ():
             scores += block.build(pairs, progress).times(weights)
@@ -92,32 +89,6 @@ class ImplicitModel:
 
     def _by_block(self) -> Iterator[tuple[Block, np.ndarray]]:
         return zip(self.blocks, np.split(self.weights, np.cumsum(self.widths)[:-1]), strict=True)
-
-    def logits(self, relations: Sequence[tuple[Document, Relation]]) -> np.ndarray:
-        """The multi-class classifier's scores, relations by labels."""
-        return self._scores(pairs_of(relations, self.config.syntax))[:, len(self.labels) :]
-
-    def probabilities(self, relations: Sequence[tuple[Document, Relation]]) -> np.ndarray:
-        return softmax(self.logits(relations), axis=1)
-
-    def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
-        examples = examples_of(documents, self.config.scope, self.config.level)
-        binary, joint = np.hsplit(self._scores(_pairs(examples, self.config), progress), 2)
-        columns: dict[str, Any] = {
-            "predicted": pd.array(np.take(self.labels, joint.argmax(1)), "str")
-        }
-        shares = softmax(joint, axis=1) if examples else joint
-        for at, label in enumerate(self.labels):
-            columns[f"is:{label}"] = binary[:, at] > 0
-            columns[f"p:{label}"] = expit(binary[:, at]).astype(np.float32)
-            columns[f"q:{label}"] = shares[:, at].astype(np.float32)
-        return pd.concat([example_table(examples), pd.DataFrame(columns)], axis=1)
-
-    def annotate(self, document: Document) -> Document:
-        pairs = adjacent_pairs(document)
-        return with_answers(
-            document, pairs, self.labels, self.probabilities([(document, x) for x in pairs])
-        )
 
     def explain(
         self, document: Document, relation: Relation, label: str = "", binary: bool = False
@@ -158,10 +129,6 @@ class ImplicitModel:
         return cls(
             config, header["labels"], blocks, header["widths"], weights, bias, header["chosen"]
         )
-
-
-def _pairs(examples: Sequence[Example], config: ImplicitConfig) -> list[Pair]:
-    return pairs_of(((example.document, example.relation) for example in examples), config.syntax)
 
 
 def _candidates(

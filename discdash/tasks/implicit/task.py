@@ -6,7 +6,9 @@ from dataclasses import replace
 import pandas as pd
 
 from discdash.corpus.model import Document, Relation
+from discdash.errors import DiscdashError
 from discdash.evaluation import slices
+from discdash.representations import encoders
 from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
 from discdash.tasks.implicit.examples import relation_at
 from discdash.tasks.implicit.exchange import implicit_tables
@@ -38,6 +40,12 @@ class ImplicitTask(Task):
     imported_tables = staticmethod(implicit_tables)
 
     def model_class(self, config: ImplicitConfig) -> type[Model]:
+        if config.is_finetuned:
+            if reason := encoders.missing_reason():
+                raise DiscdashError(reason)
+            from discdash.tasks.implicit.finetuned.model import FinetunedModel
+
+            return FinetunedModel
         from discdash.tasks.implicit.model import ImplicitModel
 
         return ImplicitModel

@@ -11,13 +11,13 @@ import streamlit as st
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
 from discdash.representations import encoders
-from discdash.runs.store import Run, list_runs
+from discdash.runs.store import Run, find_run, list_runs
 from discdash.tasks.implicit import lexicons
-from discdash.tasks.implicit.config import (
+from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
+from discdash.tasks.implicit.finetuned.estimate import time_estimate
+from discdash.tasks.implicit.settings import (
     CHOICES,
     ENCODER_REPRESENTATIONS,
-    PRESETS,
-    ImplicitConfig,
     representation_choices,
 )
 from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
@@ -27,7 +27,7 @@ from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.text import counted, literal
 
 LARGEST_GRID = 240
-SHOWN_PRESETS = ("best", "best-encoder", "rutherford-xue")
+SHOWN_PRESETS = ("best", "best-encoder", "finetuned", "rutherford-xue")
 CUTOFFS = {"0": "tuned"} | {str(count): str(count) for count in (1, 2, 3, 5, 10, 20)}
 _LABELS = {
     "ptb": "PTB",
@@ -36,6 +36,7 @@ _LABELS = {
     "f1": "best F1",
     "nb": "naive Bayes",
     "maxent": "logistic regression",
+    "finetuned": "fine-tuned",
     "arg1": "Arg1 only",
     "arg2": "Arg2 only",
 }
@@ -75,11 +76,23 @@ def choose_models(corpus: Corpus) -> Selection:
                 imported = _imported(corpus, shared["scope"], shared["level"])
                 shared["encoder"] = _encoder()
     _offer_lexicons([*axes["extra"], *(PRESETS[name].get("extra", ()) for name in presets)])
-    return Selection(
-        _grid(axes, fixed | shared),
-        {name: ImplicitConfig(**(PRESETS[name] | shared)).canonical() for name in presets},
-        imported,
-    )
+    grid = _grid(axes, fixed | shared)
+    # The fine-tuned model reads no representation, so it is a further row and not a cell.
+    if any(config.is_finetuned for config in grid):
+        presets = [*presets, "finetuned"]
+    further = {name: ImplicitConfig(**(PRESETS[name] | shared)).canonical() for name in presets}
+    if finetuned := further.get("finetuned"):
+        _show_estimate(finetuned, corpus)
+    return Selection([config for config in grid if not config.is_finetuned], further, imported)
+
+
+def _show_estimate(config: ImplicitConfig, corpus: Corpus) -> None:
+    stored, cv = find_run(config), url.read("split") == "cv"
+    if config.obstacle(corpus) or (stored and (stored.has("cv") or not cv)):
+        return
+    with st.spinner("Timing this machine"):
+        estimate = time_estimate(config, corpus, cv)
+    st.info(literal(estimate), icon=":material/schedule:")
 
 
 def _show_disabled(reasons: Mapping[str, str | None]) -> None:
@@ -90,7 +103,11 @@ def _show_disabled(reasons: Mapping[str, str | None]) -> None:
 
 
 def _axis(
-    label: str, field: str, reasons: Mapping[str, str | None] | None = None, pin: bool = False
+    label: str,
+    field: str,
+    reasons: Mapping[str, str | None] | None = None,
+    pin: bool = False,
+    **widget: Any,
 ) -> list[str]:
     """Pills for any number of a field's values, less those with a reason against them."""
     reasons = reasons or {}
@@ -103,7 +120,7 @@ def _axis(
         f"- **{names.get(value, value)}**: {text}" for value, text in CHOICES[field].items()
     )
     chosen = url.multiselect(
-        label, field, options, default, kind="pills", pin=pin, help="\n".join(meanings)
+        label, field, options, default, kind="pills", pin=pin, help="\n".join(meanings), **widget
     )
     _show_disabled({names.get(value, value): reason for value, reason in reasons.items()})
     return chosen
@@ -145,16 +162,24 @@ def _main_axes(corpus: Corpus) -> dict[str, list[Any]]:
         axes["normalization"] = _axis("Normalization", "normalization", pin=True)
     with columns[2]:
         axes["words"] = _axis("Words", "words", {"heads": no_trees}, pin=True)
-    with columns[3]:
-        syntax = _axis("Syntax, for heads", "syntax", trees, pin=True) if not no_trees else []
-    axes["syntax"] = syntax if "heads" in axes["words"] else [ImplicitConfig.syntax]
+    axes["syntax"] = [ImplicitConfig.syntax]
+    if not no_trees:
+        idle = "heads" not in axes["words"]
+        with columns[3]:
+            syntax = _axis("Syntax, for heads", "syntax", trees, pin=True, disabled=idle)
+            if idle:
+                st.caption(
+                    "All words need no syntax. Choose heads under Words to compare frameworks."
+                )
+            else:
+                axes["syntax"] = syntax
     return axes
 
 
 def _learning_axes(corpus: Corpus) -> dict[str, list[Any]]:
     no_parser = _syntax_reason(corpus, ["predicted"], words="heads")
     return {
-        "classifier": _axis("Classifier", "classifier"),
+        "classifier": _axis("Classifier", "classifier", {"finetuned": encoders.missing_reason()}),
         "penalty": _axis("Penalty", "penalty"),
         "cutoff": [
             int(count)
@@ -244,10 +269,12 @@ def _imported(corpus: Corpus, scope: str, level: int) -> list[Run]:
 
 def _encoder() -> str:
     reason = encoders.missing_reason()
-    help_text = "The model, by name or folder, behind the representations encoder and cloze."
+    help_text = "The model, by name or folder, behind encoder, cloze and fine-tuning."
     if reason:
         st.text_input("Encoder", encoders.DEFAULT_ENCODER, disabled=True, help=help_text)
-        _show_disabled(dict.fromkeys([*ENCODER_REPRESENTATIONS, "best-encoder"], reason))
+        _show_disabled(
+            dict.fromkeys([*ENCODER_REPRESENTATIONS, "best-encoder", "finetuned"], reason)
+        )
         return encoders.DEFAULT_ENCODER
     if not context.paths_allowed():
         return url.select("Encoder", "encoder", [encoders.DEFAULT_ENCODER], pin=False)

@@ -15,7 +15,7 @@ from discdash.tasks.implicit.arguments import Argument
 from discdash.tasks.implicit.blocks import base
 from discdash.tasks.implicit.blocks.counts import CountBlock
 from discdash.tasks.implicit.blocks.vectors import EmbeddingBlock
-from discdash.tasks.implicit.config import Lexical
+from discdash.tasks.implicit.settings import Lexical
 
 KNOWN = ["rain", "Rain", "fell", "we", "left"]
 WORDS = [*KNOWN, "zork"]

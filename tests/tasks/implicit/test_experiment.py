@@ -11,9 +11,10 @@ from discdash.errors import DiscdashError
 from discdash.runs.command import command_for
 from discdash.runs.identity import run_id
 from discdash.runs.training import train
-from discdash.tasks.implicit.config import ImplicitConfig, Lexical
+from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of
 from discdash.tasks.implicit.model import ImplicitModel
+from discdash.tasks.implicit.settings import Lexical
 
 VARIANTS = [
     {"composition": "product"},

@@ -127,6 +127,26 @@ def test_encoders_are_disabled_without_the_extra(monkeypatch):
     assert app.text_input[0].disabled and "pip install" in page_text(app)
 
 
+@pytest.mark.parametrize(
+    "choice", [{"preset": "finetuned"}, {"classifier": ["maxent", "finetuned"]}]
+)
+def test_fine_tuning_is_one_row_that_waits_for_a_click_after_its_estimate(choice, monkeypatch):
+    monkeypatch.setattr("discdash.representations.encoders.missing_reason", lambda: None)
+    monkeypatch.setattr("discdash.tasks.implicit.finetuned.estimate._probe", lambda: (1e15, "GPU"))
+    monkeypatch.setattr("discdash.representations.encoders.files._local_file", lambda *_: None)
+    app = opened(**choice)
+    assert "a minute or so on this machine" in app.info[0].value and not queued()
+    app.button(key="train").click().run()
+    assert queued() == ["fine-tuned"]
+
+
+def test_the_syntax_framework_is_disabled_until_heads_are_chosen():
+    app = opened(**ONE_MODEL)
+    assert app.button_group(key="syntax").disabled and "need no syntax" in page_text(app)
+    app.button_group(key="words").set_value(["all", "heads"]).run()
+    assert not app.button_group(key="syntax").disabled and "need no syntax" not in page_text(app)
+
+
 def test_extra_features_are_compared_one_by_one():
     opened(extra=["modality", "numbers"], extras=["without", "each"], **ONE_MODEL)
     assert [label.split(" · ")[-1] for label in queued()] == ["+ modality", "+ numbers"]

@@ -11,7 +11,8 @@ from discdash.tasks.implicit.blocks.cloze import CLOZE_PARTS, ClozeBlock
 from discdash.tasks.implicit.blocks.counts import CountBlock
 from discdash.tasks.implicit.blocks.extras import TemplateBlock
 from discdash.tasks.implicit.blocks.vectors import ContextBlock, EmbeddingBlock
-from discdash.tasks.implicit.config import ImplicitConfig, Lexical
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.settings import Lexical
 
 
 def make_blocks(config: ImplicitConfig, states: Sequence[dict[str, Any]] = ()) -> list[Block]:

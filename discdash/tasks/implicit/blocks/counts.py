@@ -24,7 +24,7 @@ from discdash.tasks.implicit.composition import (
     side_factors,
     sparse_product,
 )
-from discdash.tasks.implicit.config import Lexical
+from discdash.tasks.implicit.settings import Lexical
 
 _BYTES_PER_PAIR = 100  # measured at the peak of a run, weights included
 

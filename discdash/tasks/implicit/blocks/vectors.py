@@ -15,7 +15,7 @@ from discdash.representations.encoders import Encoder
 from discdash.tasks.implicit.arguments import Argument, Pair
 from discdash.tasks.implicit.blocks.base import Contributions
 from discdash.tasks.implicit.composition import side_factors, word_sums
-from discdash.tasks.implicit.config import Lexical
+from discdash.tasks.implicit.settings import Lexical
 
 _BYTES_PER_PRODUCT_FEATURE = 600  # the dev scores of a whole path of classifiers are the peak
 

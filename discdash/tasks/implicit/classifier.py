@@ -1,0 +1,69 @@
+"""What every implicit-relation model does with its scores."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, softmax
+
+from discdash.corpus.model import Document, Relation, ordered_labels
+from discdash.errors import DiscdashError
+from discdash.progress import Progress, silent
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.examples import Example, adjacent_pairs, examples_of, with_answers
+from discdash.tasks.implicit.scores import example_table
+
+MULTI_CLASS = "multi-class"
+
+Relations = Sequence[tuple[Document, Relation]]
+
+
+def relations_of(examples: Sequence[Example]) -> Relations:
+    return [(example.document, example.relation) for example in examples]
+
+
+def labels_to_learn(train: Sequence[Example], dev: Sequence[Example]) -> list[str]:
+    labels = ordered_labels(example.label for example in train)
+    if len(labels) < 2 or not dev:
+        raise DiscdashError(
+            f"Training needs two senses and tuning needs dev examples, but there are "
+            f"{len(labels)} senses and {len(dev)} dev examples. Use more documents."
+        )
+    return labels
+
+
+class SenseClassifier(ABC):
+    config: ImplicitConfig
+    labels: list[str]
+
+    @abstractmethod
+    def scores(self, relations: Relations, progress: Progress = silent) -> np.ndarray:
+        """A row per relation: each label's yes-or-no score, then the multi-class scores."""
+
+    def logits(self, relations: Relations) -> np.ndarray:
+        """The multi-class classifier's scores, relations by labels."""
+        return self.scores(relations)[:, len(self.labels) :]
+
+    def probabilities(self, relations: Relations) -> np.ndarray:
+        return softmax(self.logits(relations), axis=1)
+
+    def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
+        examples = examples_of(documents, self.config.scope, self.config.level)
+        binary, joint = np.hsplit(self.scores(relations_of(examples), progress), 2)
+        columns: dict[str, Any] = {
+            "predicted": pd.array(np.take(self.labels, joint.argmax(1)), "str")
+        }
+        shares = softmax(joint, axis=1) if examples else joint
+        for at, label in enumerate(self.labels):
+            columns[f"is:{label}"] = binary[:, at] > 0
+            columns[f"p:{label}"] = expit(binary[:, at]).astype(np.float32)
+            columns[f"q:{label}"] = shares[:, at].astype(np.float32)
+        return pd.concat([example_table(examples), pd.DataFrame(columns)], axis=1)
+
+    def annotate(self, document: Document) -> Document:
+        pairs = adjacent_pairs(document)
+        return with_answers(
+            document, pairs, self.labels, self.probabilities([(document, x) for x in pairs])
+        )

@@ -1,0 +1,79 @@
+"""How long fine-tuning will take here, found with no weights and no download."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+
+from discdash.corpus.model import Corpus, Document
+from discdash.representations import encoders
+from discdash.representations.encoders.files import layer_weights
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.examples import examples_of
+
+RANK, BATCH_PIECES = 8, 800
+_PIECES_PER_WORD, _PIECES_PER_SIDE, _SPECIAL_PIECES = 1.1, 44, 4
+_READING = 0.45  # the cost of a forward pass, as a share of a training step's
+_OVERHEAD = 1.1  # attention, padding and the optimizer, which the probe leaves out
+_CROSS_VALIDATION = 5.5  # five folds and the run itself, in runs
+_WIDTH = 768
+_BASE_WEIGHTS = 12 * 12 * _WIDTH**2
+
+
+def time_estimate(config: ImplicitConfig, corpus: Corpus, cv: bool = False) -> str:
+    """In words, for a config that has no obstacle."""
+    weights = layer_weights(config.encoder)
+    work = config.epochs * _pieces(corpus.split("train"), config)
+    work += _READING * _pieces(corpus.documents, config)
+    speed, processor = _probe()
+    seconds = _OVERHEAD * work * (weights or _BASE_WEIGHTS) / speed
+    return (
+        f"Fine-tuning {config.encoder} on {corpus.name}{', with cross-validation,' * cv} should "
+        f"take {_duration(seconds * (_CROSS_VALIDATION if cv else 1))} on this machine's "
+        f"{processor}{'' if weights else f', if it is as large as {encoders.DEFAULT_ENCODER}'}. "
+        + "The model is downloaded first. " * (not encoders.is_at_hand(config.encoder))
+        + "If it is stopped, it resumes from its last checkpoint."
+    )
+
+
+def _pieces(documents: Sequence[Document], config: ImplicitConfig) -> float:
+    return sum(
+        min(_PIECES_PER_WORD * len(argument), _PIECES_PER_SIDE) + _SPECIAL_PIECES / 2
+        for example in examples_of(documents, config.scope, config.level)
+        for argument in (example.relation.arg1, example.relation.arg2)
+    )
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return "a minute or so"
+    if seconds < 2 * 3600:
+        return f"about {seconds / 60:.0f} minutes"
+    return f"about {seconds / 3600:.0f} hours"
+
+
+@cache
+def _probe() -> tuple[float, str]:
+    """Weights times word pieces that are trained per second, and on what."""
+    import torch
+    from torch import nn
+
+    from discdash.learning.finetuning.adapters import LowRank, device, mixed_precision
+
+    up, down = (
+        LowRank(nn.Linear(*shape).requires_grad_(False), RANK)
+        for shape in ((_WIDTH, 4 * _WIDTH), (4 * _WIDTH, _WIDTH))
+    )
+    block = nn.Sequential(up, nn.GELU(), down).to(device())
+    states = torch.ones(BATCH_PIECES, _WIDTH, device=device(), requires_grad=True)
+
+    def step() -> float:
+        started = time.perf_counter()
+        with mixed_precision():
+            total = block(states).sum()
+        total.backward()
+        states.grad.sum().item()  # waits for a GPU
+        return time.perf_counter() - started
+
+    step()  # the first one prepares the kernels
+    seconds = sum(step() for _ in range(3)) / 3
+    return 8 * _WIDTH**2 * BATCH_PIECES / seconds, "GPU" if device() == "cuda" else "CPU"

@@ -1,0 +1,154 @@
+"""The fine-tuned classifier: fitting, predicting, explaining and storing it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+import numpy as np
+
+from discdash.corpus.model import Document, Relation
+from discdash.learning.finetuning.adapters import restore, trained_arrays, trained_parameters
+from discdash.progress import Progress, silent, stage
+from discdash.tasks.implicit.classifier import (
+    MULTI_CLASS,
+    Relations,
+    SenseClassifier,
+    labels_to_learn,
+    relations_of,
+)
+from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.implicit.examples import examples_of
+from discdash.tasks.implicit.finetuned.classes import Classes
+from discdash.tasks.implicit.finetuned.decisions import (
+    Decisions,
+    best_temperature,
+    label_logs,
+    log_odds,
+)
+from discdash.tasks.implicit.finetuned.network import GapNetwork, Lesson
+from discdash.tasks.model import WEIGHTS, read_weights, write_weights
+
+
+@dataclass(frozen=True, eq=False)
+class FinetunedModel(SenseClassifier):
+    config: ImplicitConfig
+    labels: list[str]
+    classes: Classes
+    cue_words: list[list[str]]
+    network: GapNetwork
+    priors: np.ndarray  # as `Classes.log_priors` gives them
+    temperature: float
+    decisions: Decisions
+
+    @property
+    def n_features(self) -> int:
+        """The numbers that were trained."""
+        return sum(each.numel() for each in trained_parameters(self.network.module).values())
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        thresholds = zip(self.labels, self.decisions.thresholds, strict=True)
+        joint = {
+            "temperature": round(self.temperature, 2),
+            "prior weight": self.decisions.prior_weight,
+        }
+        return {label: {"threshold": round(x, 3)} for label, x in thresholds} | {MULTI_CLASS: joint}
+
+    @classmethod
+    def fit(
+        cls,
+        config: ImplicitConfig,
+        train: Sequence[Document],
+        dev: Sequence[Document],
+        language: str = "en",
+        progress: Progress = silent,
+        checkpoints: Path | None = None,
+    ) -> Self:
+        taught, held = (examples_of(split, config.scope, config.level) for split in (train, dev))
+        labels = labels_to_learn(taught, held)
+        classes = Classes.of(labels)
+        cue_words, priors = classes.cue_words(language), classes.log_priors(taught)
+        progress(0, f"Loading {config.encoder}")
+        network = GapNetwork(config.encoder, cue_words, config.seed)
+        lessons = [
+            Lesson(network.cut(each.document, each.relation), prior, classes.allowed(each))
+            for each, prior in zip(taught, priors[_positions(relations_of(taught))], strict=True)
+        ]
+        with TemporaryDirectory() as spare:
+            checkpoint = (checkpoints or Path(spare)) / "training.npz"
+            network.learn(lessons, config.epochs, checkpoint, stage(progress, 0, 0.98))
+
+        tuning = relations_of(held)
+        scores = network.scores([network.cut(*each) for each in tuning], stage(progress, 0.98, 1))
+        gold = np.array([[each.label == label for label in labels] for each in held])
+        dev_priors, counts = priors[_positions(tuning)], Counter(each.label for each in taught)
+        temperature = best_temperature(scores, dev_priors, classes.members, gold)
+        decisions = Decisions.tuned(
+            label_logs(scores / temperature, dev_priors, classes.members),
+            gold,
+            np.array([counts[label] for label in labels]) / len(taught),
+        )
+        return cls(config, labels, classes, cue_words, network, priors, temperature, decisions)
+
+    def scores(self, relations: Relations, progress: Progress = silent) -> np.ndarray:
+        sequences = [self.network.cut(*each) for each in relations]
+        return self._scores(sequences, _positions(relations), progress)
+
+    def _scores(
+        self, sequences: Sequence[list[int]], positions: np.ndarray, progress: Progress = silent
+    ) -> np.ndarray:
+        if not sequences:
+            return np.empty((0, 2 * len(self.labels)))
+        scores = self.network.scores(sequences, progress) / self.temperature
+        logs = label_logs(scores, self.priors[positions], self.classes.members)
+        return self.decisions.scores(logs)
+
+    def explain(
+        self, document: Document, relation: Relation, label: str = "", binary: bool = False
+    ) -> list[tuple[str, float]]:
+        """How far the log odds of a label, or of the answer, fall when each word is left out."""
+        words = [("Arg1", at) for at in relation.arg1] + [("Arg2", at) for at in relation.arg2]
+        sequences = [self.network.cut(document, relation)]
+        sequences += [self.network.cut(document, relation, at) for _, at in words]
+        alone, joint = np.hsplit(self._scores(sequences, _positions([(document, relation)])), 2)
+        column = self.labels.index(label) if label else joint[0].argmax()
+        whole, *lacking = (alone if binary else log_odds(joint))[:, column].tolist()
+        moved: dict[str, float] = defaultdict(float)
+        for (side, at), odds in zip(words, lacking, strict=True):
+            moved[f"{side} word “{document.forms[at]}”"] += whole - odds
+        return sorted((each for each in moved.items() if each[1]), key=lambda each: -abs(each[1]))
+
+    def save(self, folder: Path) -> None:
+        header = {
+            "classes": list(self.classes.by_label.items()),
+            "cue words": self.cue_words,
+            "priors": self.priors.tolist(),
+            "temperature": self.temperature,
+            "decisions": asdict(self.decisions),
+        }
+        write_weights(folder / WEIGHTS, header, trained_arrays(self.network.module), compress=False)
+
+    @classmethod
+    def load(cls, folder: Path, config: ImplicitConfig) -> Self:
+        header, arrays = read_weights(folder / WEIGHTS)
+        classes = Classes(dict(header["classes"]))
+        network = GapNetwork(config.encoder, header["cue words"], config.seed)
+        restore(network.module, arrays)
+        return cls(
+            config,
+            list(classes.by_label),
+            classes,
+            header["cue words"],
+            network,
+            np.array(header["priors"]),
+            header["temperature"],
+            Decisions(**header["decisions"]),
+        )
+
+
+def _positions(relations: Relations) -> np.ndarray:
+    """Each relation's row of the priors."""
+    return np.array([document.within_sentence(each) for document, each in relations], int)
