@@ -11,10 +11,9 @@ import streamlit as st
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
 from discdash.representations import encoders
-from discdash.runs.store import Run, find_run, list_runs
+from discdash.runs.store import Run
 from discdash.tasks.implicit import lexicons
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
-from discdash.tasks.implicit.finetuned.estimate import time_estimate
 from discdash.tasks.implicit.settings import (
     CHOICES,
     ENCODER_REPRESENTATIONS,
@@ -22,12 +21,12 @@ from discdash.tasks.implicit.settings import (
 )
 from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
 from discdash.ui import context, url
+from discdash.ui.implicit.further_rows import choose_imported, choose_presets, show_estimate
 from discdash.ui.implicit.view import IMPLICIT_GRID, scope_obstacles
 from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.text import counted, literal
 
 LARGEST_GRID = 240
-SHOWN_PRESETS = ("best", "best-encoder", "finetuned", "rutherford-xue")
 CUTOFFS = {"0": "tuned"} | {str(count): str(count) for count in (1, 2, 3, 5, 10, 20)}
 _LABELS = {
     "ptb": "PTB",
@@ -72,8 +71,8 @@ def choose_models(corpus: Corpus) -> Selection:
                 axes["arguments"] = _axis("Arguments", "arguments")
             with rows:
                 shared = {"corpus": corpus.name, **_examples(corpus)}
-                presets = _presets()
-                imported = _imported(corpus, shared["scope"], shared["level"])
+                presets = choose_presets()
+                imported = choose_imported(corpus, shared["scope"], shared["level"])
                 shared["encoder"] = _encoder()
     _offer_lexicons([*axes["extra"], *(PRESETS[name].get("extra", ()) for name in presets)])
     grid = _grid(axes, fixed | shared)
@@ -82,17 +81,8 @@ def choose_models(corpus: Corpus) -> Selection:
         presets = [*presets, "finetuned"]
     further = {name: ImplicitConfig(**(PRESETS[name] | shared)).canonical() for name in presets}
     if finetuned := further.get("finetuned"):
-        _show_estimate(finetuned, corpus)
+        show_estimate(finetuned, corpus)
     return Selection([config for config in grid if not config.is_finetuned], further, imported)
-
-
-def _show_estimate(config: ImplicitConfig, corpus: Corpus) -> None:
-    stored, cv = find_run(config), url.read("split") == "cv"
-    if config.obstacle(corpus) or (stored and (stored.has("cv") or not cv)):
-        return
-    with st.spinner("Timing this machine"):
-        estimate = time_estimate(config, corpus, cv)
-    st.info(literal(estimate), icon=":material/schedule:")
 
 
 def _show_disabled(reasons: Mapping[str, str | None]) -> None:
@@ -168,9 +158,7 @@ def _main_axes(corpus: Corpus) -> dict[str, list[Any]]:
         with columns[3]:
             syntax = _axis("Syntax, for heads", "syntax", trees, pin=True, disabled=idle)
             if idle:
-                st.caption(
-                    "All words need no syntax. Choose heads under Words to compare frameworks."
-                )
+                st.caption("Only heads use syntax.")
             else:
                 axes["syntax"] = syntax
     return axes
@@ -239,32 +227,6 @@ def _examples(corpus: Corpus) -> dict[str, Any]:
     level = url.select("Senses", "level", levels, kind="segments", pin=False)
     _show_disabled({"Second level": no_second})
     return {"scope": scope, "level": int(level)}
-
-
-def _presets() -> list[str]:
-    no_encoder = encoders.missing_reason()
-    configs = {name: ImplicitConfig(**PRESETS[name]) for name in SHOWN_PRESETS}
-    return url.multiselect(
-        "Presets, as further rows",
-        "preset",
-        [name for name, config in configs.items() if not (config.uses_encoder and no_encoder)],
-        kind="pills",
-        help="\n".join(f"- **{name}**: {config.label()}" for name, config in configs.items()),
-    )
-
-
-def _imported(corpus: Corpus, scope: str, level: int) -> list[Run]:
-    """Any of the imported runs that were scored on these examples."""
-    wanted = (corpus.digest, (scope, level))
-    runs = {
-        run.id: run
-        for run in list_runs("implicit")
-        if run.imported and (run.corpus_digest, run.examples) == wanted
-    }
-    if not runs and not url.read("imported"):
-        return []
-    labels = {run.id: run.label for run in runs.values()}
-    return [runs[each] for each in url.multiselect("Imported runs", "imported", labels)]
 
 
 def _encoder() -> str:

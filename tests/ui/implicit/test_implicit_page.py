@@ -142,9 +142,9 @@ def test_fine_tuning_is_one_row_that_waits_for_a_click_after_its_estimate(choice
 
 def test_the_syntax_framework_is_disabled_until_heads_are_chosen():
     app = opened(**ONE_MODEL)
-    assert app.button_group(key="syntax").disabled and "need no syntax" in page_text(app)
+    assert app.button_group(key="syntax").disabled and "Only heads use" in page_text(app)
     app.button_group(key="words").set_value(["all", "heads"]).run()
-    assert not app.button_group(key="syntax").disabled and "need no syntax" not in page_text(app)
+    assert not app.button_group(key="syntax").disabled and "Only heads use" not in page_text(app)
 
 
 def test_extra_features_are_compared_one_by_one():

@@ -1,0 +1,48 @@
+"""The rows beside the grid: presets, the fine-tuned model and imported runs."""
+
+import streamlit as st
+
+from discdash.corpus.model import Corpus
+from discdash.representations import encoders
+from discdash.runs.store import Run, find_run, list_runs
+from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
+from discdash.tasks.implicit.finetuned.estimate import time_estimate
+from discdash.ui import url
+from discdash.ui.widgets.text import literal
+
+SHOWN_PRESETS = ("best", "best-encoder", "finetuned", "rutherford-xue")
+
+
+def choose_presets() -> list[str]:
+    no_encoder = encoders.missing_reason()
+    configs = {name: ImplicitConfig(**PRESETS[name]) for name in SHOWN_PRESETS}
+    return url.multiselect(
+        "Presets, as further rows",
+        "preset",
+        [name for name, config in configs.items() if not (config.uses_encoder and no_encoder)],
+        kind="pills",
+        help="\n".join(f"- **{name}**: {config.label()}" for name, config in configs.items()),
+    )
+
+
+def choose_imported(corpus: Corpus, scope: str, level: int) -> list[Run]:
+    """Any of the imported runs that were scored on these examples."""
+    wanted = (corpus.digest, (scope, level))
+    runs = {
+        run.id: run
+        for run in list_runs("implicit")
+        if run.imported and (run.corpus_digest, run.examples) == wanted
+    }
+    if not runs and not url.read("imported"):
+        return []
+    labels = {run.id: run.label for run in runs.values()}
+    return [runs[each] for each in url.multiselect("Imported runs", "imported", labels)]
+
+
+def show_estimate(config: ImplicitConfig, corpus: Corpus) -> None:
+    stored, cv = find_run(config), url.read("split") == "cv"
+    if config.obstacle(corpus) or (stored and (stored.has("cv") or not cv)):
+        return
+    with st.spinner("Timing this machine"):
+        estimate = time_estimate(config, corpus, cv)
+    st.info(literal(estimate), icon=":material/schedule:")
