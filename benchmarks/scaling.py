@@ -15,8 +15,8 @@ from measure import measure
 from discdash.corpus.library import load_corpus, stored_path
 from discdash.corpus.model import Document
 from discdash.corpus.serialization import make_corpus, write_corpus
-from discdash.runs.store import delete_run
 from discdash.runs.training import train
+from discdash.runs.trash import delete_run
 from discdash.tasks.implicit.config import ImplicitConfig
 
 COPIES = 10

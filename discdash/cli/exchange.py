@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from discdash.cli.console import JsonFlag, note
-from discdash.cli.runs import RunId
+from discdash.cli.runs import OtherCorpus, RunId, SplitOption
 from discdash.cli.training import CorpusOption, report
 from discdash.errors import DiscdashError
 from discdash.files.storage import atomic
@@ -28,10 +28,8 @@ def export(
             show_default=False,
         ),
     ] = "",
-    split: Annotated[str, typer.Option(help="A split, or cv.")] = "test",
-    corpus: Annotated[
-        str, typer.Option(help="Another corpus that the run was evaluated on.", show_default=False)
-    ] = "",
+    split: SplitOption = "test",
+    corpus: OtherCorpus = "",
     gold: Annotated[
         bool, typer.Option("--gold", help="Write the corpus's labels, to score against.")
     ] = False,

@@ -1,7 +1,8 @@
 """`discdash runs`: the stored runs."""
 
+import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,16 +10,28 @@ from discdash.cli.console import JsonFlag, note, print_json, print_table, progre
 from discdash.cli.training import report
 from discdash.files.storage import atomic
 
-runs = typer.Typer(help="List, show, evaluate, pack and delete stored runs.", no_args_is_help=True)
+if TYPE_CHECKING:
+    import pandas as pd
+
+runs = typer.Typer(help="List, show, compare, pack and delete stored runs.", no_args_is_help=True)
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="An id from `discdash runs list`.")]
+RunIds = Annotated[list[str], typer.Argument(metavar="RUN...", help="Ids of runs of one task.")]
+SplitOption = Annotated[str, typer.Option(help="A split, or cv.")]
+OtherCorpus = Annotated[
+    str, typer.Option(help="Another corpus that the run was evaluated on.", show_default=False)
+]
 
 
 @runs.command("list")
-def list_all(as_json: JsonFlag = False) -> None:
+def list_all(
+    deleted: Annotated[bool, typer.Option("--deleted", help="Those that can be restored.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
     """The stored runs, newest first."""
     from discdash.runs.store import scan_runs
+    from discdash.runs.trash import deleted_runs
 
-    found, problems = scan_runs()
+    found, problems = (deleted_runs(), []) if deleted else scan_runs()
     for problem in problems:
         note(f"Warning: {problem}")
     header = ["run", "task", "corpus", "created", "label"]
@@ -54,20 +67,91 @@ def evaluate(
 
 
 @runs.command()
+def compare(
+    others: RunIds,
+    baseline: Annotated[str, typer.Option(help="The run to measure them against.")],
+    metric: Annotated[str, typer.Option(help="The task's headline unless given.")] = "",
+    split: SplitOption = "test",
+    corpus: OtherCorpus = "",
+    as_json: JsonFlag = False,
+) -> None:
+    """Paired differences from a baseline, with 95% intervals widened for their number."""
+    from discdash.runs.comparing import differences
+
+    _print_frame("differences", differences(others, baseline, metric, split, corpus), as_json)
+
+
+@runs.command()
+def errors(
+    which: RunIds,
+    by: Annotated[
+        str, typer.Option(help="A view of the Errors page: genre, confusion, agreement and so on.")
+    ] = "genre",
+    aspect: Annotated[
+        str, typer.Option(help="One part of the answer, such as a sense's yes-or-no classifier.")
+    ] = "",
+    split: SplitOption = "test",
+    corpus: OtherCorpus = "",
+    as_json: JsonFlag = False,
+) -> None:
+    """Count runs' errors by group."""
+    from discdash.runs.comparing import error_counts
+
+    _print_frame("errors", error_counts(which, by, aspect, split, corpus), as_json)
+
+
+def _print_frame(key: str, table: "pd.DataFrame", as_json: bool) -> None:
+    if as_json:
+        print_json({key: json.loads(table.to_json(orient="records"))})
+        return
+    p_values = {name: table[name].map("{:.3f}".format) for name in table.filter(regex="_p$")}
+    print_table(list(table.columns), (table.assign(**p_values)).to_numpy(object).tolist())
+
+
+@runs.command()
 def pack(run: RunId, output: Annotated[Path, typer.Argument(help="The zip to write.")]) -> None:
     """Write a run, with its weights and predictions, as a zip."""
-    from discdash.runs.store import export_run
+    from discdash.runs.packing import pack_run
 
     with atomic(output) as temporary:
-        temporary.write_bytes(export_run(run))
+        temporary.write_bytes(pack_run(run))
+
+
+@runs.command()
+def unpack(
+    file: Annotated[Path, typer.Argument(help="A zip from `discdash runs pack`.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Store a packed run, and show its scores."""
+    from discdash.runs.packing import unpack_run
+
+    with file.open("rb") as stream:
+        report(unpack_run(stream, file.name), as_json)
 
 
 @runs.command()
 def delete(run: RunId) -> None:
-    """Delete a run."""
-    from discdash.runs.store import delete_run
+    """Move a run to the trash."""
+    from discdash.runs.trash import DAYS_KEPT, delete_run
 
     delete_run(run)
+    note(f"Deleted. To undo it within {DAYS_KEPT} days: discdash runs restore {run}")
+
+
+@runs.command()
+def restore(run: RunId) -> None:
+    """Bring a deleted run back."""
+    from discdash.runs.trash import restore_run
+
+    note(f"Restored {restore_run(run).label}.")
+
+
+@runs.command()
+def purge() -> None:
+    """Empty the trash now, to free its space."""
+    from discdash.runs.trash import empty_trash
+
+    empty_trash()
 
 
 def register(app: typer.Typer) -> None:

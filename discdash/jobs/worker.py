@@ -19,9 +19,11 @@ from discdash.runs.config import config_from_dict
 # Where the functions now are that jobs queued by release 0.1 name.
 MOVED = {
     "discdash.runs.worker:act": "discdash.jobs.worker:act",
-    "discdash.corpus.gum:fetch_gum": "discdash.corpus.catalogue.gum:fetch_gum",
+    "discdash.corpus.gum:fetch_gum": "discdash.corpus.library:fetch_corpus",
     "discdash.implicit.lexicons:fetch_lexicon": "discdash.tasks.implicit.lexicons:fetch_lexicon",
 }
+# What those jobs did not have to say.
+IMPLIED_ARGUMENTS = {"discdash.corpus.gum:fetch_gum": {"name": "gum"}}
 
 
 def act(task: str, settings: dict[str, Any], action: str, corpus: str, progress: Progress) -> None:
@@ -44,7 +46,8 @@ def _perform(job: queue.Job) -> str | None:
     try:
         with suppress(OSError):
             os.chdir(job.directory)  # for paths that the user gave relative to it
-        resolve_name(MOVED.get(job.function, job.function))(**job.arguments, progress=report)
+        arguments = IMPLIED_ARGUMENTS.get(job.function, {}) | job.arguments
+        resolve_name(MOVED.get(job.function, job.function))(**arguments, progress=report)
     except (DiscdashError, OSError) as error:
         return str(error)
     except Exception as error:

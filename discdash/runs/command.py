@@ -1,11 +1,18 @@
 """The shell command that reproduces a run."""
 
 import shlex
+from collections.abc import Iterable
 from dataclasses import fields
 
 from discdash.corpus.library import default_corpus
 from discdash.runs.config import changed_settings
 from discdash.tasks.config import Config
+
+
+def analysis_command(verb: str, runs: Iterable[str], **options: str | None) -> str:
+    """`discdash runs VERB` on these ids, with those options that have a value."""
+    given = [word for name, value in options.items() if value for word in (f"--{name}", value)]
+    return shlex.join(["discdash", "runs", verb, *runs, *given])
 
 
 def command_for(config: Config) -> str:

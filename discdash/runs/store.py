@@ -4,31 +4,30 @@ A run is a folder: `run.json`, the model's own files, and a Parquet table of per
 predictions for each evaluation. The folder, and each table added later, appears atomically.
 """
 
-import io
+import json
 import re
-import shutil
-import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_origin
 
 import pandas as pd
 
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
 from discdash.files.paths import home
-from discdash.files.storage import atomic, digest_of, read_json, temporary_beside, write_json
+from discdash.files.storage import atomic, digest_of, read_json, write_json
 from discdash.runs.config import config_from_dict, config_to_dict
 from discdash.runs.identity import run_id
-from discdash.runs.models import damaged, load_model, save_model
+from discdash.runs.models import damage_reported, load_model, save_model, with_vectors_found
 from discdash.tasks.config import Config
 from discdash.tasks.model import Model
 from discdash.tasks.registry import task_named
 
 FORMAT = 1
+RUN_ID = re.compile(r"[0-9a-f]{16}")
 
 
 class Evaluation(NamedTuple):
@@ -97,7 +96,8 @@ class Run:
         if self.imported:
             raise DiscdashError(f"{self.label} was imported as predictions, so it has no model.")
         files = frozenset(map(_stamped, self.folder.glob("[!.]*")))
-        return _read_model(self.folder, self.config, files, digest_of(self.config.resources()))
+        config = with_vectors_found(self.config, self.folder)
+        return _read_model(self.folder, config, files, digest_of(config.resources()))
 
     def add_evaluation(self, corpus: Corpus, split: str, predictions: pd.DataFrame) -> None:
         if not self.folder.is_dir():
@@ -123,21 +123,17 @@ def _write_table(folder: Path, corpus: Corpus, split: str, predictions: pd.DataF
 
 @lru_cache(maxsize=256)
 def _read_table(path: Path, modified: int) -> pd.DataFrame:
-    table = _parquet(path)
+    with damage_reported(path.parents[1]):
+        table = pd.read_parquet(path)
     table.attrs = {}  # pandas would copy them at every operation
     return table
 
 
 @lru_cache(maxsize=4096)
 def _describe(path: Path, modified: int) -> Evaluation:
-    return Evaluation(path.stem, **{str(k): v for k, v in _parquet(path, []).attrs.items()})
-
-
-def _parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
-    try:
-        return pd.read_parquet(path, columns=columns)
-    except (OSError, ValueError) as error:
-        raise damaged(path.parents[1], error) from error
+    with damage_reported(path.parents[1]):
+        about = pd.read_parquet(path, columns=[]).attrs
+        return Evaluation(path.stem, **{str(k): v for k, v in about.items()})
 
 
 @lru_cache(maxsize=4)
@@ -146,12 +142,12 @@ def _read_model(folder: Path, config: Config, *versions: object) -> Model:
 
 
 def run_folder(identifier: str) -> Path:
-    if not re.fullmatch(r"[0-9a-f]{16}", identifier):
+    if not RUN_ID.fullmatch(identifier):
         raise DiscdashError(f"{identifier!r} is not a run's id. `discdash runs list` shows them.")
     return home() / "runs" / identifier
 
 
-def _stored_folder(identifier: str) -> Path:
+def stored_folder(identifier: str) -> Path:
     if not (folder := run_folder(identifier)).is_dir():
         raise DiscdashError(f"There is no run {identifier}. `discdash runs list` shows the runs.")
     return folder
@@ -202,21 +198,33 @@ def save_run(
 
 
 def open_run(identifier: str) -> Run:
-    folder = _stored_folder(identifier)
-    try:
+    return read_run(stored_folder(identifier))
+
+
+def read_run(folder: Path) -> Run:
+    with damage_reported(folder):
         return _read_run(*_stamped(folder / "run.json"))
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise damaged(folder, error) from error
 
 
 @lru_cache(maxsize=4096)
 def _read_run(path: Path, modified: int) -> Run:
     record = read_json(path)
+    if not isinstance(record, dict):
+        raise ValueError("run.json holds no record")
     if record.pop("format") > FORMAT:
         raise DiscdashError(f"Run {path.parent.name} needs a newer discdash. Upgrade to open it.")
     del record["method_version"]
-    record["config"] = config_from_dict(record.pop("task"), record["config"])
-    return Run(id=path.parent.name, folder=path.parent, **record)
+    try:
+        record["config"] = config_from_dict(record.pop("task"), record["config"])
+    except (DiscdashError, AttributeError) as error:
+        raise ValueError(error) from error
+    run = Run(id=path.parent.name, folder=path.parent, **record)
+    for field in fields(run):
+        kind: Any = int | float if field.type is float else get_origin(field.type) or field.type
+        if not isinstance(value := getattr(run, field.name), kind):
+            raise ValueError(f"{field.name} is {json.dumps(value)[:40]} in run.json")
+    datetime.fromisoformat(run.created)
+    return run
 
 
 def find_run(config: Config) -> Run | None:
@@ -242,18 +250,3 @@ def scan_runs() -> tuple[list[Run], list[str]]:
 
 def list_runs(task: str | None = None) -> list[Run]:
     return [run for run in scan_runs()[0] if task in (None, run.task)]
-
-
-def delete_run(identifier: str) -> None:
-    folder = _stored_folder(identifier)
-    # Moved aside first, so that an interrupted deletion leaves no partial run.
-    shutil.rmtree(folder.rename(temporary_beside(folder)))
-
-
-def export_run(identifier: str) -> bytes:
-    """The run's folder as a zip; unpacked into another store's `runs`, it opens there."""
-    folder, packed = _stored_folder(identifier), io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for path in sorted(folder.rglob("[!.]*")):
-            archive.write(path, path.relative_to(folder.parent))
-    return packed.getvalue()

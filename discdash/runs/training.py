@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
 from discdash.collector import collector_paused
-from discdash.corpus.library import corpus_digest, corpus_names, load_corpus
+from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus, Document
 from discdash.corpus.parses import with_predicted_syntax
 from discdash.corpus.statistics import duplicate_warning
@@ -20,6 +20,7 @@ from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
 from discdash.progress import Progress, silent, stage
 from discdash.representations.library import representation_names
+from discdash.runs.dependencies import current_config, own_corpus_name
 from discdash.runs.folds import FOLDS, hold_out_dev, partition, without
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, find_run, save_run
@@ -39,18 +40,7 @@ def corpus_for(config: Config, corpus: str | None = None, progress: Progress = s
 
 def own_corpus(run: Run, progress: Progress = silent) -> Corpus:
     """The corpus that a run was trained on, under whatever name it now has."""
-    for name in (run.config.corpus, *corpus_names()):
-        try:
-            if corpus_digest(name) == run.corpus_digest:
-                break
-        except DiscdashError:
-            continue
-    else:
-        raise DiscdashError(
-            f"The corpus of run {run.id}, {run.corpus_name}, was removed or has changed. "
-            "Add it again as it was."
-        )
-    return corpus_for(run.config, name, progress)
+    return corpus_for(run.config, own_corpus_name(run), progress)
 
 
 @contextmanager
@@ -180,7 +170,7 @@ def cross_validate(run: Run, progress: Progress = silent) -> None:
                     "scores. Remove the corpus and add it again, which renames that split."
                 )
             return
-        corpus = own_corpus(run)
+        corpus, config = own_corpus(run), current_config(run)
         documents = [each for each in corpus.documents if each.split in FOLDED_SPLITS]
         if len(documents) < FOLDS:
             raise DiscdashError(
@@ -190,7 +180,7 @@ def cross_validate(run: Run, progress: Progress = silent) -> None:
         for at, fold in enumerate(partition(documents, FOLDS)):
             step = stage(progress, at / FOLDS, (at + 1) / FOLDS, f"Fold {at + 1} of {FOLDS}: ")
             splits = hold_out_dev(without(documents, fold))
-            model = _fit(checkpoints / str(at), run.config, splits, corpus.language, step)
+            model = _fit(checkpoints / str(at), config, splits, corpus.language, step)
             # A fold whose training part lacks a rare sense never predicts it.
             table = task_named(run.task).completed(model.predict(fold), run.labels)
             tables.append(table[columns].assign(fold=at))

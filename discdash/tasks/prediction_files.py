@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+
+import pandas as pd
 
 from discdash.corpus.formats.conll2016_output import OutputRelation, output_relations
 from discdash.corpus.formats.grids import read_grids
@@ -161,8 +163,8 @@ def _table_records(file: SourceFile, kind: Kind) -> list[Record]:
 
 
 def _column_name(cell: str) -> str:
-    if cell.casefold().startswith("is:"):
-        return f"is:{plain(cell[3:])}"
+    if per_label := re.fullmatch(r"(is:|p:|q:)(.*)", cell.casefold()):
+        return per_label[1] + plain(per_label[2])
     name = re.sub(r"[\s-]+", "_", cell.casefold())
     return _ALIASES.get(name, name)
 
@@ -182,6 +184,8 @@ class Matching:
     """Which of the corpus's documents the files name, and what in them had to be ignored."""
 
     corpus: Corpus
+    # The stored predictions on a split, of which a file may be a corrected export.
+    stored: Callable[[str], Iterable[pd.DataFrame]] = lambda split: ()
     named: dict[str, Place] = field(default_factory=dict)
     ignored: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))
     notes: list[str] = field(default_factory=list)

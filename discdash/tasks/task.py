@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from discdash.corpus.model import Document, Relation, Span
+from discdash.errors import require_choice
 from discdash.evaluation import slices
 from discdash.evaluation.bootstrap import estimate, percent
 from discdash.evaluation.pairing import paired
+from discdash.evaluation.significance import paired_difference
 from discdash.tasks.config import Config
 from discdash.tasks.model import Model
 
@@ -20,6 +22,15 @@ if TYPE_CHECKING:
 Row = Mapping[Hashable, Any]
 Table: TypeAlias = pd.DataFrame
 """Predictions, one row per example, with at least the task's `key`, genre, gold and predicted."""
+
+
+def _counts(right: Mapping[str, pd.Series]) -> np.ndarray:
+    columns = np.column_stack(list(right.values()))
+    return np.column_stack([columns, np.ones(len(columns))])
+
+
+def _accuracies(sums: np.ndarray) -> np.ndarray:
+    return percent(sums[:, :-1], sums[:, -1:])
 
 
 class Task(ABC):
@@ -56,9 +67,22 @@ class Task(ABC):
     def scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
         """Rows of metric, value, low, high and n."""
         right = self.right_answers(table)
-        counts = np.column_stack([*right.values(), np.ones(len(table))])
-        found = estimate(table["doc"], counts, lambda sums: percent(sums[:, :-1], sums[:, -1:]))
+        found = estimate(table["doc"], _counts(right), _accuracies)
         return pd.DataFrame({"metric": list(right), **found, "n": len(table)})
+
+    def differences(
+        self, a: Table, b: Table, labels: Sequence[str], metric: str, comparisons: int = 1
+    ) -> pd.DataFrame:
+        """`a` minus `b`: rows with at least difference, low and high."""
+        a, b = self.paired(a, b)
+        ours, theirs = self.right_answers(a), self.right_answers(b)
+        require_choice("metric", metric, ours)
+        counts, wanted = (_counts(ours), _counts(theirs)), [list(ours).index(metric)]
+        return pd.DataFrame(paired_difference(a["doc"], *counts, _accuracies, wanted, comparisons))
+
+    def headline_of(self, table: Table, labels: Sequence[str]) -> str:
+        """The headline's title, where its meaning depends on what the predictions hold."""
+        return self.headline_title
 
     def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
         """Point scores, ready for JSON."""

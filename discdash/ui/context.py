@@ -104,6 +104,7 @@ def show_gum_button() -> None:
         "Get GUM (35 MB)",
         "get-gum",
         "Downloading GUM",
-        "discdash.corpus.catalogue.gum:fetch_gum",
+        "discdash.corpus.library:fetch_corpus",
         on_start=_want_gum,
+        name="gum",
     )

@@ -12,6 +12,8 @@ from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.errors import DiscdashError
 from discdash.runs import store, training
 from discdash.runs.identity import run_id
+from discdash.runs.packing import pack_run
+from discdash.runs.trash import delete_run
 from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.model import ImplicitModel
 
@@ -58,8 +60,8 @@ def test_a_failure_while_saving_leaves_no_run(home, monkeypatch):
 
 def test_a_packed_run_holds_no_pickle_and_opens_in_another_store(home):
     run = training.train(QUICK)
-    scores, packed = run.summary(), store.export_run(run.id)
-    store.delete_run(run.id)
+    scores, packed = run.summary(), pack_run(run.id)
+    delete_run(run.id)
     assert store.list_runs() == []
     zipfile.ZipFile(io.BytesIO(packed)).extractall(home / "runs")
     assert store.find_run(QUICK).summary() == scores
@@ -82,7 +84,7 @@ def test_a_run_that_cannot_be_opened_is_reported_and_kept(home, cli, content, me
 @pytest.mark.parametrize("identifier", ["..", "", "0123456789abcdef"])
 def test_only_a_stored_run_can_be_deleted(home, identifier):
     with pytest.raises(DiscdashError, match="discdash runs list"):
-        store.delete_run(identifier)
+        delete_run(identifier)
 
 
 def test_cross_validation_predicts_each_document_once_and_never_trains_on_it(home, monkeypatch):

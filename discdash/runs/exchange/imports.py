@@ -1,13 +1,18 @@
 """Another system's predictions, stored as a run with the same rows as a trained one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+import pandas as pd
 
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.runs.config import config_from_dict, config_to_dict
-from discdash.runs.store import Run, save_run
+from discdash.runs.store import Run, list_runs, save_run
+from discdash.runs.training import CROSS_VALIDATION
 from discdash.tasks.prediction_files import Matching, read_prediction_file
 from discdash.tasks.registry import task_named
 
@@ -34,7 +39,8 @@ def import_predictions(
     task = task_named(name := str(tasks.pop()))
     own = {setting: settings[setting] for setting in task.example_settings if setting in settings}
     config = config_from_dict(name, {"corpus": target.name, **own})
-    labels, tables = task.imported_tables(read, matching := Matching(target), config)
+    matching = Matching(target, partial(_stored_tables, name, target.digest))
+    labels, tables = task.imported_tables(read, matching, config)
     content = {split: table.to_csv(lineterminator="\n") for split, table in tables.items()}
     identity = config_to_dict(config) | {"corpus": target.digest}
     return save_run(
@@ -46,3 +52,11 @@ def import_predictions(
         label=" ".join(label.split()) or files[0].path.stem,
         warnings=matching.warnings(),
     )
+
+
+def _stored_tables(task: str, corpus_digest: str, split: str) -> Iterator[pd.DataFrame]:
+    for run in list_runs(task):
+        for each in (split, CROSS_VALIDATION):
+            if run.has(each, corpus_digest):
+                with suppress(DiscdashError):  # a damaged run
+                    yield run.predictions(each, corpus_digest)

@@ -11,6 +11,7 @@ from discdash.tasks.connectives.config import PRESETS, ConnectiveConfig
 from discdash.tasks.connectives.exchange import connective_tables, token_lines
 from discdash.tasks.connectives.scores import (
     KEY,
+    connective_difference,
     connective_scores,
     connective_summary,
     paired_spans,
@@ -51,6 +52,11 @@ class ConnectiveTask(Task):
 
     def scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
         return connective_scores(table)
+
+    def differences(
+        self, a: Table, b: Table, labels: Sequence[str], metric: str, comparisons: int = 1
+    ) -> pd.DataFrame:
+        return pd.DataFrame([connective_difference(a, b, metric, comparisons)])
 
     def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
         return connective_summary(table)

@@ -72,6 +72,12 @@ def binary_decisions(table: pd.DataFrame, labels: Sequence[str]) -> np.ndarray:
     return np.column_stack([table[f"is:{label}"].to_numpy(bool) for label in labels])
 
 
+def is_multi_class_only(table: pd.DataFrame, labels: Sequence[str]) -> bool:
+    """Whether the yes-or-no answers only repeat `predicted`, as in most imported runs."""
+    chosen = table["predicted"].to_numpy(object)[:, None] == np.array(labels, dtype=object)
+    return f"p:{labels[0]}" not in table and np.array_equal(chosen, binary_decisions(table, labels))
+
+
 def _implicit_statistic(totals: np.ndarray, attested: np.ndarray) -> np.ndarray:
     gold, binary, hits, chosen, chosen_hits = np.split(totals[:, :-2], 5, axis=1)
     right, size = totals[:, -2], totals[:, -1]

@@ -6,14 +6,20 @@ from dataclasses import replace
 import pandas as pd
 
 from discdash.corpus.model import Document, Relation
-from discdash.errors import DiscdashError
+from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation import slices
 from discdash.representations import encoders
 from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
 from discdash.tasks.implicit.examples import relation_at
 from discdash.tasks.implicit.exchange import implicit_tables
 from discdash.tasks.implicit.rels import rels_lines, words_at
-from discdash.tasks.implicit.scores import KEY, implicit_scores, implicit_summary
+from discdash.tasks.implicit.scores import (
+    KEY,
+    implicit_difference,
+    implicit_scores,
+    implicit_summary,
+    is_multi_class_only,
+)
 from discdash.tasks.model import Model
 from discdash.tasks.task import Row, Table, Task
 
@@ -59,6 +65,15 @@ class ImplicitTask(Task):
         arguments = {"arg1": relation.arg1, "arg2": relation.arg2}
         return {name: words_at(document, each, as_written=True) for name, each in arguments.items()}
 
+    def differences(
+        self, a: Table, b: Table, labels: Sequence[str], metric: str, comparisons: int = 1
+    ) -> pd.DataFrame:
+        require_choice("metric", metric, [self.headline])
+        return implicit_difference(a, b, labels, comparisons)
+
+    def headline_of(self, table: Table, labels: Sequence[str]) -> str:
+        return "mean multi-class F1" if is_multi_class_only(table, labels) else self.headline_title
+
     def printed_scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
         found = self.scores(table, labels)
         binary, overall = (
@@ -67,8 +82,9 @@ class ImplicitTask(Task):
         )
         baselines = found[found["metric"] == "baseline_f1"]["value"].to_numpy()
         shown = pd.concat([binary.assign(**{"all-positive F1": baselines}), overall])
+        kind = "multi-class F1" if is_multi_class_only(table, labels) else "F1"
         names = [
-            *(f"{x} F1" for x in (*labels, "mean")),
+            *(f"{x} {kind}" for x in (*labels, "mean")),
             "multi-class macro F1",
             "multi-class accuracy",
         ]

@@ -11,7 +11,9 @@ from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.jobs import queue
 from discdash.runs.config import config_to_dict
-from discdash.runs.store import Run, delete_run, export_run
+from discdash.runs.packing import pack_run
+from discdash.runs.store import Run
+from discdash.runs.trash import delete_run
 from discdash.tasks.registry import task_named
 from discdash.ui import context, url
 from discdash.ui.runs.exchange import show_prediction_downloads
@@ -121,7 +123,7 @@ def _show_actions(run: Run, on: ScoredOn, corpus_name: str | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Export as zip",
-            lambda: export_run(run.id),
+            lambda: pack_run(run.id),
             f"run-{run.id}.zip",
             "application/zip",
             key="export",

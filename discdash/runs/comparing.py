@@ -1,0 +1,67 @@
+"""Stored runs against one another: their differences, and their errors by group."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from discdash.corpus.library import corpus_digest
+from discdash.errors import DiscdashError, require_choice
+from discdash.evaluation import slices
+from discdash.runs.store import Run, open_run
+from discdash.tasks.registry import task_named
+from discdash.tasks.task import Table, Task
+
+
+def error_views(task: Task, run_count: int) -> dict[str, str]:
+    """The ways of grouping errors, with their titles."""
+    names = {"confusion": "Confusion matrix"} if task.predicts_labels else {}
+    names |= {view: title for view, (_, title) in task.slicings.items()}
+    return names | ({"agreement": "A against B"} if run_count == 2 else {})
+
+
+def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables, names=["run"]).reset_index("run").reset_index(drop=True)
+
+
+def _opened(ids: Sequence[str], split: str, corpus: str) -> tuple[Run, dict[str, Table]]:
+    """The first run, and each one's predictions by its id."""
+    runs = [open_run(each) for each in ids]
+    if len(tasks := {run.task for run in runs}) > 1:
+        raise DiscdashError(f"These runs are of different tasks: {', '.join(sorted(tasks))}.")
+    digest = corpus_digest(corpus) if corpus else None
+    return runs[0], {run.id: run.predictions(split, digest) for run in runs}
+
+
+def differences(
+    ids: Sequence[str], baseline: str, metric: str = "", split: str = "test", corpus: str = ""
+) -> pd.DataFrame:
+    first, tables = _opened([baseline, *ids], split, corpus)
+    task, reference = task_named(first.task), tables.pop(baseline)
+    if not tables:
+        raise DiscdashError("Name at least one run besides the baseline.")
+    metric = metric or task.headline
+    return stacked(
+        {
+            run: task.differences(table, reference, first.labels, metric, len(tables))
+            for run, table in tables.items()
+        }
+    )
+
+
+def error_counts(
+    ids: Sequence[str], view: str, aspect: str = "", split: str = "test", corpus: str = ""
+) -> pd.DataFrame:
+    first, tables = _opened(ids, split, corpus)
+    task = task_named(first.task)
+    require_choice("grouping", view, error_views(task, len(tables)))
+    if aspect:
+        require_choice("aspect", aspect, task.aspects(first.labels))
+    part = None if aspect in ("", "all") else aspect
+    if view == "agreement":
+        pair = (task.with_outcomes(each, part) for each in task.paired(*tables.values()))
+        return slices.agreement_counts(slices.with_agreement(*pair))
+    if view == "confusion":
+        return stacked({run: slices.confusion(each, first.labels) for run, each in tables.items()})
+    by = task.slicings[view][0]
+    labelled = {run: task.with_outcomes(each, part) for run, each in tables.items()}
+    return stacked({run: slices.error_counts(each, by) for run, each in labelled.items()})

@@ -1,0 +1,98 @@
+"""What runs need besides their own folder. They know it by its content, whatever its name."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from discdash.corpus.library import corpus_digest, corpus_names
+from discdash.errors import DiscdashError
+from discdash.representations.library import describe_all, representation_names
+from discdash.runs.models import vectors_of, with_vectors_found
+from discdash.runs.store import Run, list_runs
+from discdash.tasks.config import Config
+
+
+class Loss(NamedTuple):
+    """The runs that depend on something, and what its removal means for them, as a sentence."""
+
+    runs: list[Run]
+    meaning: str
+
+
+def names_of_corpus(digest: str, *first: str) -> Iterator[str]:
+    """Those of `first`, and then of the stored corpora, that have this content."""
+    for name in dict.fromkeys([*first, *corpus_names()]):
+        with suppress(DiscdashError):  # a damaged corpus is none of them
+            if corpus_digest(name) == digest:
+                yield name
+
+
+def own_corpus_name(run: Run, *first: str) -> str:
+    for name in names_of_corpus(run.corpus_digest, *first, run.config.corpus):
+        return name
+    raise DiscdashError(
+        f"The corpus of run {run.id}, {run.corpus_name}, was removed or has changed. "
+        "Add it again as it was, under any name."
+    )
+
+
+def current_config(run: Run, *first: str) -> Config:
+    """The run's settings, under the names that its corpus and vectors have now."""
+    return replace(with_vectors_found(run.config, run.folder), corpus=own_corpus_name(run, *first))
+
+
+def was_removed(name: str) -> bool:
+    """Whether a stored run knew a corpus or vectors by this name, which nothing has any more."""
+    return name not in (*corpus_names(), *representation_names()) and any(
+        name in (run.corpus_name, *vectors_of(run.config)) for run in list_runs()
+    )
+
+
+def loss_of_corpus(name: str) -> Loss:
+    try:
+        digest = corpus_digest(name)
+    except DiscdashError:
+        runs = [run for run in list_runs() if run.corpus_name == name]
+    else:
+        if twin := next((each for each in names_of_corpus(digest) if each != name), None):
+            return _kept_as(twin)
+        runs = [run for run in list_runs() if _was_scored_on(run, digest)]
+    return _loss(
+        runs,
+        "keep their scores and models. Their examples in this corpus can no longer be read or "
+        "exported, and those trained on it cannot be cross-validated or reproduced",
+    )
+
+
+def _was_scored_on(run: Run, digest: str) -> bool:
+    with suppress(DiscdashError):
+        return any(each.corpus_digest == digest for each in run.evaluations())
+    return run.corpus_digest == digest
+
+
+def loss_of_vectors(name: str) -> Loss:
+    digests = {each: about["digest"] for each, about in describe_all()[0].items()}
+    for twin, digest in digests.items():
+        if twin != name and digest == digests.get(name):
+            return _kept_as(twin)
+    runs = []
+    for run in list_runs():
+        with suppress(DiscdashError):  # its vectors are gone already
+            if name in vectors_of(with_vectors_found(run.config, run.folder)):
+                runs.append(run)
+    return _loss(
+        runs,
+        "keep their scores and errors. Their models can no longer analyse a text, explain an "
+        "answer, be cross-validated or score another corpus",
+    )
+
+
+def _kept_as(twin: str) -> Loss:
+    return Loss([], f"No run loses anything: the same content is also stored as {twin}.")
+
+
+def _loss(runs: list[Run], fate: str) -> Loss:
+    if not runs:
+        return Loss([], "No stored run depends on it.")
+    return Loss(runs, f"These runs {fate}, until the same content is added again, under any name.")
