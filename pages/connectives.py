@@ -49,8 +49,8 @@ else:
             comparison = results.Comparison(rows, {run.id: run for run in runs}, on)
             metric = results.show_scores(comparison)
             if len(runs) > 1:
-                results.show_differences(comparison, metric)
-            show_errors(comparison)
+                commands += results.show_differences(comparison, metric)
+            commands += show_errors(comparison)
 
 show_terms(results.TERMS)
 show_commands(commands)

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from discdash.runs.comparing import error_views
 from discdash.tasks.registry import task_named
 from discdash.ui import context, url
 from discdash.ui.errors.run_choice import choose_runs
-from discdash.ui.errors.views import show_view, view_names
+from discdash.ui.errors.views import show_view
 from discdash.ui.widgets import glossary, training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
@@ -21,13 +22,14 @@ corpus = context.current_corpus()
 on = choose_scored_on(corpus)
 chosen = choose_runs(corpus)
 runs = on.ready(chosen)
+commands = on.run_commands(chosen)
 
 with st.container():
     if runs and len(runs) == len(chosen):
         training.show_warnings(runs)
         task, aspect = task_named(runs[0].task), WHOLE_ANSWER
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            views = view_names(task, len(runs))
+            views = error_views(task, len(runs))
             view = url.select("View", "view", views, kind="segments", label_visibility="collapsed")
             if view != "confusion" and (aspects := task.aspects(runs[0].labels)):
                 aspect = url.select(
@@ -38,7 +40,7 @@ with st.container():
                     width=220,
                     label_visibility="collapsed",
                 )
-        show_view(runs, on, view, None if aspect == WHOLE_ANSWER else aspect)
+        commands += show_view(runs, on, view, None if aspect == WHOLE_ANSWER else aspect)
 
 show_terms(glossary.ERRORS)
-show_commands(on.commands([run.config for run in chosen if not run.imported]))
+show_commands(commands)

@@ -5,6 +5,7 @@ import streamlit as st
 from discdash.ui import context, url
 from discdash.ui.implicit import glossary, results
 from discdash.ui.implicit.choices import choose_models
+from discdash.ui.implicit.names import row_names
 from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
@@ -22,18 +23,19 @@ with st.container():
 # An encoder may mean a large download, which is the user's to start.
 trained = training.finished_runs(configs, auto=not any(each.uses_encoder for each in configs))
 runs = on.ready([*trained.values(), *selection.imported])
+commands = on.commands(configs)
 
 with st.container():
     training.show_warnings(runs)
     if runs:
-        names, shared = results.row_names(configs, selection.presets, selection.imported)
-        comparison = results.Comparison({names[run.id]: run for run in runs}, on)
-        results.show_scores(comparison, shared)
+        names, shared = row_names(configs, selection.presets, selection.imported)
+        comparison = results.Comparison({names[run.id]: run for run in runs}, on, shared)
+        results.show_scores(comparison)
         results.show_heat_map(comparison, selection.grid)
-        results.show_differences(comparison, names)
+        commands += results.show_differences(comparison, names)
         pair = dict(zip(("run", "versus"), (run.id for run in runs), strict=False))
         label = "See the errors, example by example"
         url.link("errors", label, ":material/troubleshoot:", task="implicit", **pair, **on.url_keys)
 
 show_terms(glossary.TERMS)
-show_commands(on.commands(configs))
+show_commands(commands)

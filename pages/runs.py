@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from discdash.jobs import queue
 from discdash.runs.store import scan_runs
 from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import context, url
-from discdash.ui.runs import history
-from discdash.ui.runs.exchange import show_import_form
+from discdash.ui.runs import deleting, history
+from discdash.ui.runs.exchange import show_import_form, show_unpack_form
 from discdash.ui.task_views import starter_pair
 from discdash.ui.widgets import glossary, training
 from discdash.ui.widgets.scored_on import choose_scored_on
@@ -24,9 +23,7 @@ stored, problems = scan_runs()
 runs = [run for run in stored if run.corpus_digest == corpus.digest]
 first_task = next(iter(TASKS))
 if training.first_visit("runs") and not runs:
-    for config in starter_pair(first_task, corpus):
-        if not config.obstacle(corpus) and not queue.job_for(config):
-            queue.submit(config)
+    training.start_unasked([x for x in starter_pair(first_task, corpus) if not x.obstacle(corpus)])
 
 history.show_jobs()
 commands = ["discdash runs list"]
@@ -39,8 +36,9 @@ with st.container():
             context.show_sample_notice()
     if runs:
         history.show_history(runs, on)
-        run = history.show_run(runs, on)
-        commands += [] if run.imported else on.commands([run.config])
+    deleting.show_undo()
+    if runs:
+        commands += on.run_commands([history.show_run(runs, on)])
     else:
         st.info(literal(f"No finished run on {corpus.name} yet."))
         label = f"Train models of {task_named(first_task).title.lower()}"
@@ -48,5 +46,8 @@ with st.container():
 
 with st.expander("Import another system's predictions", icon=":material/upload:"):
     show_import_form(corpus)
+with st.expander("Open a packed run", icon=":material/folder_zip:"):
+    show_unpack_form()
+deleting.show_trash()
 show_terms(glossary.RUNS)
 show_commands(commands)

@@ -34,6 +34,13 @@ def page_text(app):
     return "\n".join([*prose, *(element.proto.body for element in app.get("html"))])
 
 
+def confirm(app, target):
+    """Open the question about destroying `target`, and answer yes."""
+    app.session_state[f"ask.{target}"] = True
+    answer = app.run().button(key=f"confirm.{target}")
+    return answer.click().run()
+
+
 def wait_for_jobs():
     from discdash.jobs.queue import list_jobs
 

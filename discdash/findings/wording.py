@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -20,6 +20,7 @@ class Table:
     numbers: pd.DataFrame | None = None  # the same with one number a cell, where they differ
     published: pd.DataFrame | None = None
     is_detail: bool = False  # a page folds it away
+    about: Mapping[str, str] = field(default_factory=dict)  # what its columns leave unsaid
 
 
 def with_interval(score: Sequence[float], signed: bool = False) -> str:
@@ -67,7 +68,13 @@ def claims_table(findings: Findings) -> Table:
                 | numbers_of(comparison["score"])
                 | bounds
             )
-    return Table("claims", "Claims", rule(findings), pd.DataFrame(rows), pd.DataFrame(numbers))
+    about = {"metric": _claims_metric(findings), "split": "cross-validation"}
+    shown = pd.DataFrame(rows)
+    return Table("claims", "Claims", rule(findings), shown, pd.DataFrame(numbers), about=about)
+
+
+def _claims_metric(findings: Findings) -> str:
+    return "exact-span F1" if findings["paper"] == "han" else "mean binary F1 over the senses"
 
 
 def rule(findings: Findings) -> str:
@@ -80,7 +87,7 @@ def rule(findings: Findings) -> str:
     ]
     if not sizes:
         return "No claim could be tested on cross-validated predictions."
-    score = "exact-span F1" if findings["paper"] == "han" else "mean binary F1 over the senses"
+    score = _claims_metric(findings)
     return (
         f"Differences are in points of {score}, from {FOLDS}-fold cross-validation, scored on up "
         f"to {max(sizes):,} documents: all of train and test, but not dev, where choices are made. "

@@ -7,6 +7,7 @@ import numpy as np
 from discdash.representations.base import Embedding
 
 PROJECTIONS = {"pca": "PCA", "tsne": "t-SNE"}
+MARGIN = 0.1  # left and right of the unit square, for labels
 _LETTER, _LINE, _GAP = 0.0085, 0.032, 0.009  # as shares of the map's width, height and width
 
 
@@ -26,12 +27,16 @@ def project(embedding: Embedding, words: Sequence[str], method: str) -> np.ndarr
     return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
 
 
-def place_labels(points: np.ndarray, labels: Sequence[str]) -> np.ndarray:
-    """Each label's centre: beside its point, or as near as earlier labels and all points allow."""
-    boxes = np.column_stack([points, np.tile([_GAP / 2, _LINE / 3], (len(points), 1))])
+def place_labels(points: np.ndarray, labels: Sequence[str], letter: float = _LETTER) -> np.ndarray:
+    """Each label's centre: beside its point, or as near as earlier labels and all points allow.
+
+    A label that finds no free spot gets NaN. `letter` is a letter's share of the map's width.
+    """
+    gap = _GAP * letter / _LETTER
+    boxes = np.column_stack([points, np.tile([gap / 2, _LINE / 3], (len(points), 1))])
     for (x, y), label in zip(points, labels, strict=True):
-        half = np.array([len(label) * _LETTER, _LINE]) / 2
-        reach = half[0] + _GAP
+        half = np.array([len(label) * letter, _LINE]) / 2
+        reach = half[0] + gap
         spots = np.array(
             [
                 (x + side * reach, y + lines * _LINE)
@@ -40,6 +45,10 @@ def place_labels(points: np.ndarray, labels: Sequence[str]) -> np.ndarray:
             ]
         )
         depths = boxes[:, 2:] + half - np.abs(spots[:, None] - boxes[:, :2])
-        covered = np.maximum(depths, 0).prod(axis=2).sum(axis=1)
-        boxes = np.vstack([boxes, [*spots[covered.argmin()], *half]])
+        covered = np.nansum(np.maximum(depths, 0).prod(axis=2), axis=1)
+        covered[np.abs(spots[:, 0] - 0.5) + half[0] > 0.5 + MARGIN] = np.inf
+        # A label may touch a point, but never another label.
+        covered[(depths[:, len(points) :] > 1e-9).all(axis=2).any(axis=1)] = np.inf
+        spot = spots[covered.argmin()] if np.isfinite(covered.min()) else (np.nan, np.nan)
+        boxes = np.vstack([boxes, [*spot, *half]])
     return boxes[len(points) :, :2]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from discdash.corpus.library import corpus_digest, corpus_names
 from discdash.errors import DiscdashError
 from discdash.representations.library import describe_all, representation_names
+from discdash.runs.identity import run_id
 from discdash.runs.models import vectors_of, with_vectors_found
 from discdash.runs.store import Run, list_runs
 from discdash.tasks.config import Config
@@ -40,6 +41,15 @@ def own_corpus_name(run: Run, *first: str) -> str:
 def current_config(run: Run, *first: str) -> Config:
     """The run's settings, under the names that its corpus and vectors have now."""
     return replace(with_vectors_found(run.config, run.folder), corpus=own_corpus_name(run, *first))
+
+
+def reproducing_config(run: Run, *first: str) -> Config:
+    """The same, if training it would give this very run."""
+    if run_id(config := current_config(run, *first)) != run.id:
+        raise DiscdashError(
+            f"The method or the inputs of run {run.id} have changed since. Train it again."
+        )
+    return config
 
 
 def was_removed(name: str) -> bool:

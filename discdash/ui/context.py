@@ -42,9 +42,6 @@ def choose_corpus() -> None:
             help="The annotated texts that models are trained and scored on. "
             "Add your own on the Data page.",
         )
-    # Written at once, because a page that stops early never gets to `url.flush`.
-    if "corpus" not in st.query_params:
-        url.write("corpus", corpus_name())
 
 
 def switch_corpus(name: str) -> None:
@@ -59,8 +56,9 @@ def corpus_name() -> str:
 
 def stored_name(digest: str) -> str | None:
     """The name under which a corpus with this content is stored, if any; the chosen one first."""
-    names = [corpus_name(), *library.corpus_names()]
-    return next((name for name in names if library.corpus_digest(name) == digest), None)
+    from discdash.runs.dependencies import names_of_corpus
+
+    return next(names_of_corpus(digest, corpus_name()), None)
 
 
 def current_corpus() -> Corpus:

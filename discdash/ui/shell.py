@@ -42,10 +42,12 @@ def run_page(page: st.Page, name: str) -> None:
     st.set_page_config(page_title=f"{page.title} · discdash")
     st.logo(_HERE / "logo.svg", size="large")
     st.html(_HERE / "style.css")
+    script = (_HERE / "history.js").read_text(encoding="utf-8")
+    st.html(f'<i class="dd-script"></i><script>{script}</script>', unsafe_allow_javascript=True)
     url.enter_page(name)
     try:
         context.choose_corpus()
         page.run()
-    except DiscdashError as error:
+    except (DiscdashError, OSError) as error:
         st.error(literal(str(error)), icon=":material/error:")
     url.flush()

@@ -1,7 +1,8 @@
 """Widgets whose values live in the URL, under keys and values that outlast their labels.
 
-The URL is the one source of truth: a widget is set from it before it is drawn, and writes to it
-when changed. Only a value among the options is ever returned, so a link cannot name a path.
+A widget is set from the view in `address` before it is drawn, and writes to it when changed. Only
+a value among the options is ever returned, so a link cannot name a path. None of these widgets
+works inside a fragment, where a change cannot be told from a poll's stale value.
 """
 
 from collections import Counter
@@ -11,86 +12,56 @@ from typing import Any
 import streamlit as st
 
 from discdash.files.paths import app_script
+from discdash.ui import address
 from discdash.ui.widgets.text import literal
 
 Options = Mapping[str, str] | Iterable[str]
 """Stable values, or stable values with their labels."""
 
 
+write = address.write
+flush = address.flush
+current_page = address.current_page
+
+
 def enter_page(name: str) -> None:
-    """Bring back a page's selections when the menu, which empties the URL, leads back to it."""
-    st.session_state["url.pending"] = {}
+    address.enter(name)
     # Messages go to the top of the page, since their widget may be folded away.
     st.session_state["url.messages"] = st.container()
-    if st.session_state.get("url.page") != name:
-        st.session_state["url.page"] = name
-        if not st.query_params:
-            kept = {key: values for key, values in _written().items() if values and key != "corpus"}
-            st.query_params.from_dict(kept)
-
-
-def current_page() -> str:
-    return st.session_state.get("url.page", "")
-
-
-def _written() -> dict[str, list[str] | None]:
-    """What this session's widgets last put in the URL of the current page."""
-    return st.session_state.setdefault(f"url.written.{current_page()}", {})
-
-
-def write(key: str, value: str | Sequence[str] | None) -> None:
-    """Set a key, or remove it with `None`. Call it before the key's widget is drawn."""
-    values = _written()[key] = _listed(value)
-    st.session_state["url.pending"].pop(key, None)
-    if values is None:
-        if key in st.query_params:
-            del st.query_params[key]
-    elif st.query_params.get_all(key) != values:
-        st.query_params[key] = values
-
-
-def _listed(value: str | Sequence[str] | None) -> list[str] | None:
-    if value is None:
-        return None
-    return [value] if isinstance(value, str) else list(value) or [""]
-
-
-def _stage(key: str, value: str | Sequence[str] | None) -> None:
-    st.session_state["url.pending"][key] = _listed(value)
-
-
-def flush() -> None:
-    """Write out what this run's widgets show. At once, since each write is a history entry."""
-    before = {key: st.query_params.get_all(key) for key in st.query_params}
-    pending = st.session_state["url.pending"]
-    after = {key: values for key, values in (before | pending).items() if values is not None}
-    if after != before:
-        st.query_params.from_dict(after)
-    _written().update(pending)
 
 
 def read(key: str, default: str = "") -> str:
     """A key's unchecked value."""
-    return st.query_params.get(key, default)
+    return (address.values_of(key) or [default])[-1]
 
 
 def _resolve(
     label: str, key: str, allowed: Mapping[str, str], default: list[str], pin: bool
 ) -> list[str]:
-    given = st.query_params.get_all(key)
+    given = address.values_of(key)
     values = [value for value in dict.fromkeys(given) if value in allowed]
     unknown = [value for value in given if value and value not in allowed]
     if not values and (unknown or not given):
         values = default
-    # A value that this session chose, and another choice has since ruled out, needs no message.
-    if unknown and given != _written().get(key):
-        named = ", ".join(f"“{value[:80]}”" for value in unknown)
-        shown = ", ".join(allowed[value] for value in values) or "none"
-        message = f"{label}: the link asks for {named}, which is not available. Using {shown}."
-        st.session_state["url.messages"].warning(literal(message), icon=":material/link_off:")
-    else:
-        _stage(key, values if pin or values != default else None)
+    if unknown:
+        _explain(label, unknown, [allowed[value] for value in values], address.was_chosen(key))
+    if not unknown or address.was_chosen(key):
+        address.stage(key, values if pin or values != default else None)
     return values
+
+
+def _explain(label: str, unknown: Sequence[str], shown: Sequence[str], was_chosen: bool) -> None:
+    from discdash.runs.dependencies import was_removed
+
+    named = ", ".join(f"“{value[:80]}”" for value in unknown)
+    if all(map(was_removed, unknown)):
+        fact = f"{named} was removed"
+    elif was_chosen:  # another choice has since ruled it out, which needs no message
+        return
+    else:
+        fact = f"the link asks for {named}, which is not available"
+    message = f"{label}: {fact}. Using {', '.join(shown) or 'none'}."
+    st.session_state["url.messages"].warning(literal(message), icon=":material/link_off:")
 
 
 def _labelled(options: Options) -> dict[str, str]:
@@ -102,8 +73,15 @@ def _labelled(options: Options) -> dict[str, str]:
 
 def _bind(key: str, value: Any, encode: Callable[[Any], Any] = lambda value: value) -> Any:
     """The arguments that tie a widget to a URL key."""
+
+    def changed() -> None:
+        if address.is_users_input():
+            write(key, encode(st.session_state[key]))
+        else:
+            st.session_state[key] = value  # a real change comes again, with its own request
+
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: write(key, encode(st.session_state[key]))}
+    return {"key": key, "on_change": changed}
 
 
 def select(
@@ -169,9 +147,14 @@ def toggle(label: str, key: str, default: bool = False, **widget: Any) -> bool:
 def text_input(label: str, key: str, default: str = "", *, pin: bool = True, **widget: Any) -> str:
     """Free text. Check `context.paths_allowed` before treating it as a file or a model's name."""
     value = read(key, default)
-    _stage(key, value if value != default or (pin and default) else None)
+    address.stage(key, value if value != default or (pin and default) else None)
     st.text_input(label, **_bind(key, value), **widget)
     return value
+
+
+def toggle_mark(key: str, mark: str) -> None:
+    """A click on a chart chooses a mark, and another click on it lets it go."""
+    write(key, None if mark == read(key) else mark)
 
 
 def link(page: str, label: str, icon: str | None = None, **keys: str | Sequence[str]) -> None:

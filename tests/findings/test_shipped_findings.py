@@ -5,6 +5,7 @@ import pytest
 from ui_support import open_page, page_text
 
 from discdash.errors import DiscdashError
+from discdash.findings.report import LAYOUTS
 from discdash.findings.store import PAPERS, read_findings, shipped_path, write_findings
 from discdash.findings.study import cell_record
 from discdash.runs.config import config_from_dict
@@ -78,3 +79,11 @@ def test_a_newer_or_damaged_file_is_refused(tmp_path):
     path.write_text("{")
     with pytest.raises(DiscdashError, match="damaged"):
         read_findings(path)
+
+
+def test_a_tables_numbers_keep_its_stars_and_its_baseline():
+    findings = read_findings(shipped_path("braud-denis"))
+    table = next(x for x in LAYOUTS["braud-denis"].tables(findings) if x.name == "table-3-all")
+    assert list(table.numbers["model"].unique()) == list(table.shown["Model"])
+    stars = "".join(table.numbers["stars"].dropna())
+    assert len(stars) == table.shown.to_csv().count("*") > 0

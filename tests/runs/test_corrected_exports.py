@@ -2,7 +2,6 @@ import io
 
 import pandas as pd
 import pytest
-from toy_store import store_toy
 
 from discdash.corpus.formats.sources import files_from_uploads
 from discdash.runs.exchange.exports import export_predictions
@@ -17,8 +16,7 @@ TASK = task_named("implicit")
 
 @pytest.fixture
 def run(home):
-    store_toy()
-    return train(ImplicitConfig(corpus="toy", penalty="l2"))
+    return train(ImplicitConfig(corpus="sample", penalty="l2", cutoff=2))
 
 
 def exported(run):
@@ -27,7 +25,7 @@ def exported(run):
 
 def imported(table):
     files = files_from_uploads([("edited.csv", table.to_csv(index=False).encode())])
-    return import_predictions(files, "toy")
+    return import_predictions(files, "sample")
 
 
 def corrected(table):

@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from discdash.corpus.model import Document
 from discdash.syntax.sentence import Sentence
 from discdash.ui import context
-from discdash.ui.widgets import charts
+from discdash.ui.widgets import charts, tables
 from discdash.ui.widgets.colours import SENSE_COLOURS, sense_colours
 from discdash.ui.widgets.passages import Highlight, passage_html
 from discdash.ui.widgets.text import Mark, literal, marked_html
@@ -75,6 +75,14 @@ def test_a_page_remembers_its_selections():
     assert app.selectbox(key="size").value == "l"
 
 
+def test_a_request_with_an_earlier_address_does_not_undo_a_choice():
+    app = opened()
+    earlier = dict(app.query_params)
+    app.selectbox(key="size").set_value("l").run()
+    app.query_params.update(earlier)
+    assert app.run().selectbox(key="size").value == app.query_params["size"] == "l"
+
+
 @pytest.mark.parametrize(
     ("address", "headers", "allowed"),
     [
@@ -121,3 +129,13 @@ def test_a_chart_exports_as_svg_and_png():
     spec = charts.to_spec(alt.Chart(table).mark_bar().encode(x="count:Q", y="word:N"))
     assert "$5 &lt;b&gt;" in charts.export_chart(spec, "svg")
     assert charts.export_chart(spec, "png").startswith(b"\x89PNG")
+    assert "Split: dev" in charts.export_chart(spec, "svg", {"split": "dev"})
+
+
+def test_a_download_says_what_it_shows():
+    about = {"corpus": "=a/b", "split": "dev", "baseline": ""}
+    table = pd.DataFrame({"Split": ["train"], "value": [1]})
+    lines = tables.csv_bytes(table, about).decode("utf-8-sig").splitlines()
+    assert lines == ["Split,value,corpus", "train,1,'=a/b"]
+    first, second = (tables.file_stem("scores", about, content) for content in "AB")
+    assert first != second and first.startswith("scores_a-b_dev_")

@@ -98,11 +98,18 @@ def _scores(
     numbers = [
         {"model": row["row"], "sense": _name(sense), "n": tested[sense]}
         | numbers_of(row["f1"][sense])
-        | {"run": row["chosen"].get(sense, "")}
+        | {"run": row["chosen"].get(sense, ""), "stars": _stars(row["p"].get(sense, ())).strip()}
+        | dict(zip(("t-test p", "Wilcoxon p"), row["p"].get(sense, ()), strict=False))
         for row in rows
         for sense in senses
     ]
-    yield Table(name, title, _SCORES, pd.DataFrame(shown), pd.DataFrame(numbers), paper)
+    numbers += [
+        {"model": "all positive", "sense": _name(sense), "n": tested[sense], "value": floor[sense]}
+        for sense in senses
+    ]
+    about = {"metric": "binary F1", "split": "test", "baseline": "one-hot product"}
+    frames = pd.DataFrame(shown), pd.DataFrame(numbers)
+    yield Table(name, title, _SCORES, *frames, paper, about=about)
 
     details = [
         {
@@ -123,7 +130,12 @@ def _scores(
         )
         heading_text = f"{title}: the runs chosen, and their differences"
         yield Table(
-            f"{name}-differences", heading_text, caption, pd.DataFrame(details), is_detail=True
+            f"{name}-differences",
+            heading_text,
+            caption,
+            pd.DataFrame(details),
+            is_detail=True,
+            about=about,
         )
 
 

@@ -74,7 +74,7 @@ def _changes(changes: Cells) -> Table:
         "test on the outputs is the paper's, and asks whether one model accepts more candidates; "
         "on the errors, it asks whether one is right more often."
     )
-    return Table("table-3", "Table 3. Differences", caption, shown)
+    return Table("table-3", "Table 3. Differences", caption, shown, about={"split": "test"})
 
 
 def figure(findings: Findings, rows: Sequence[str]) -> pd.DataFrame:

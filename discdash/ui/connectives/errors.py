@@ -58,10 +58,12 @@ def _error_view(pair: Comparison, kind: str) -> tuple[Spec | None, pd.DataFrame]
 
 
 def _remember(picked: dict[str, Any] | None) -> None:
-    url.write("bar", picked["bar"] if picked else None)
+    if picked:
+        url.write("bar", picked["bar"])
 
 
-def show_errors(comparison: Comparison) -> None:
+def show_errors(comparison: Comparison) -> list[str]:
+    """Gives the commands."""
     caption = "The connectives that the models get wrong most often. Click a bar to read why."
     card = st.card("Errors per connective", caption=caption, height="content")
     with card.header_extras:
@@ -77,13 +79,15 @@ def show_errors(comparison: Comparison) -> None:
         rows = [row for row in dict.fromkeys([first, second]) if row in comparison.ready]
         if not rows:
             st.caption("These models have no scores yet.")
-            return
+            return []
         pair = Comparison(rows, comparison.runs, comparison.on)
         _show_figure(pair, kind)
         ids = dict(zip(("run", "versus"), (row.id for row in rows), strict=False))
         label = "Rates, genres, and where the two disagree"
         keys = {"task": "connectives", **ids, **pair.on.url_keys}
         url.link("errors", label, ":material/troubleshoot:", **keys)
+    runs = [pair.runs[row.id] for row in rows]
+    return [pair.on.analysis_command("errors", runs, by="connective")]
 
 
 def _show_figure(pair: Comparison, kind: str) -> None:
@@ -93,15 +97,23 @@ def _show_figure(pair: Comparison, kind: str) -> None:
         return
     clicked = url.read("bar") if url.read("bar") in set(table["bar"]) else ""
     letter, connective = (clicked or table[table["count"] > 0]["bar"].iloc[0]).split(":", 1)
+    about = {"metric": KINDS[kind].lower()} | pair.on.about
     figure, examples = st.columns([2, 3], gap="large")
     with figure:
-        show_chart(highlighting(spec, clicked), "connectives-errors", _remember, width="stretch")
+        show_chart(
+            highlighting(spec, clicked), "connectives-errors", _remember, about, width="stretch"
+        )
         with st.expander("Table of every connective", icon=":material/table:", type="compact"):
-            show_table(table[["connective", "model", "count", "n"]], "connectives-error-counts")
+            show_table(
+                table[["connective", "model", "count", "n"]],
+                "connectives-error-counts",
+                about=about,
+            )
     with examples:
         row = pair.rows[RUN_LETTERS.index(letter)]
         st.markdown(f"**{literal(f'{KINDS[kind]} on “{connective}”')}** by {literal(row.name)}")
         behind = slices.rows_behind(_outcomes(pair, row), connective=connective)
         runs = [pair.runs[each.id] for each in pair.rows]
         wrong = behind[behind["outcome"].isin(_OUTCOMES[kind])]
-        show_examples(wrong, runs, pair.on, "connectives-examples")
+        whose = {"model": row.name, "listed": f"{KINDS[kind].lower()} on {connective}"}
+        show_examples(wrong, runs, pair.on, "connectives-examples", about=whose)

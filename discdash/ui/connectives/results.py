@@ -165,11 +165,14 @@ def show_scores(comparison: Comparison) -> str:
     with card:
         spec, caption = _score_chart(comparison, metric)
         st.caption(literal(caption))
-        show_chart(spec, f"connectives-{metric}", width="stretch")
+        about = {"metric": METRICS[metric]} | comparison.on.about
+        show_chart(spec, "connectives-scores", about=about, width="stretch")
         title = "Table of all the paper's metrics and feature counts, with the scores on train"
         with st.expander(title, icon=":material/table:", type="compact"):
             table, numbers = _score_table(comparison)
-            show_table(table, "connectives-scores", scores=True, csv=numbers)
+            show_table(
+                table, "connectives-metrics", scores=True, csv=numbers, about=comparison.on.about
+            )
     return metric
 
 
@@ -190,7 +193,8 @@ def _difference_view(
     return to_spec(chart), table.drop(columns="framework").rename(columns=names)
 
 
-def show_differences(comparison: Comparison, metric: str) -> None:
+def show_differences(comparison: Comparison, metric: str) -> list[str]:
+    """Gives the commands."""
     others = len(comparison.ready) - 1
     caption = (
         "Points gained over the baseline, on the same text. "
@@ -202,17 +206,20 @@ def show_differences(comparison: Comparison, metric: str) -> None:
         baseline = comparison.choose("Baseline", "baseline", comparison.papers_pair()[0], width=380)
         if baseline not in comparison.ready:
             st.caption("The baseline has no scores yet.")
-            return
+            return []
         try:
             spec, table = _difference_view(comparison, baseline.id, metric)
         except DiscdashError as error:
             st.warning(literal(error))
-            return
-        show_chart(spec, "connectives-differences", width="stretch")
+            return []
+        about = {"metric": METRICS[metric], **comparison.on.about, "baseline": baseline.name}
+        show_chart(spec, "connectives-differences", about=about, width="stretch")
         with st.expander("Table, with Wilcoxon's test", icon=":material/table:", type="compact"):
-            show_table(table, "connectives-differences", scores=True)
+            show_table(table, "connectives-differences", scores=True, about=about)
             st.caption(
                 "The paper tests the outputs, which asks whether one model accepts more candidates "
                 "than the other. The test on errors asks whether one is right more often. "
                 "Neither is corrected for the number of comparisons."
             )
+    rivals = [comparison.runs[row.id] for row in comparison.ready if row != baseline]
+    return [comparison.on.analysis_command("compare", rivals, baseline=baseline.id, metric=metric)]

@@ -8,10 +8,12 @@ from discdash.corpus.model import Corpus
 from discdash.jobs import queue
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, list_runs
+from discdash.runs.trash import deleted_runs
 from discdash.tasks.registry import TASKS, task_named
-from discdash.ui import url
+from discdash.ui import address, context, url
 from discdash.ui.task_views import starter_pair
 from discdash.ui.widgets import training
+from discdash.ui.widgets.text import literal
 
 NONE = "none"
 
@@ -21,19 +23,47 @@ def _menu(runs: Sequence[Run]) -> dict[str, str]:
     return {run.id: run.label + " (imported)" * run.imported for run in ordered}
 
 
+def _forget_link() -> None:
+    for key in ("run", "versus", "pick"):
+        url.write(key, None)
+
+
+def _say_where(identifier: str, run: Run | None, corpus: Corpus, has_others: bool) -> None:
+    """A link names a run that this corpus lacks: no other is shown or trained in its place."""
+    name = run and context.stored_name(run.corpus_digest)
+    if run:
+        fate = f"was trained on {name or run.corpus_name + ', which was removed'}"
+    elif identifier in (each.id for each in deleted_runs()):
+        fate = "was deleted. The Runs page can restore it"
+    else:
+        fate = "is not stored here. Train it, or open its packed run on the Runs page"
+    message = f"The link asks for run “{identifier[:80]}”, which {fate}."
+    st.warning(literal(message), icon=":material/link_off:")
+    with st.container(horizontal=True):
+        if name:
+            st.button(literal(f"Switch to {name}"), on_click=context.switch_corpus, args=(name,))
+        label = f"{'Show other' if has_others else 'Train first'} runs on {corpus.name}"
+        st.button(literal(label), key="other-runs", on_click=_forget_link)
+
+
 def choose_runs(corpus: Corpus) -> list[Run]:
     """No run yet means none is returned, and a small pair is trained."""
-    stored = [run for run in list_runs() if run.corpus_digest == corpus.digest]
-    linked = next((run.task for run in stored if run.id == url.read("run")), None)
+    everywhere = {run.id: run for run in list_runs()}
+    stored = [run for run in everywhere.values() if run.corpus_digest == corpus.digest]
+    linked = everywhere.get(url.read("run"))
+    is_astray = url.read("run") and linked not in stored and not address.was_chosen("run")
     with st.container(border=True):
         task_column, first_column, second_column = st.columns([2.4, 3, 3])
     with task_column:
         titles = {name: task_named(name).title for name in TASKS}
-        task = url.select("Task", "task", titles, linked, kind="segments")
+        task = url.select("Task", "task", titles, linked.task if linked else None, kind="segments")
     runs = {run.id: run for run in stored if run.task == task}
     starters = starter_pair(task, corpus)
     starting = any(job and job.active for job in map(queue.job_for, starters))
     with st.container():
+        if is_astray:
+            _say_where(url.read("run"), linked, corpus, bool(runs))
+            return []
         if not runs or (starting and url.read("run") not in runs):
             training.finished_runs(training.supported(starters, corpus), key=f"train-{task}")
             return []

@@ -8,27 +8,21 @@ import pandas as pd
 import streamlit as st
 
 from discdash.evaluation import slices
+from discdash.runs.comparing import stacked
 from discdash.runs.store import Run
 from discdash.tasks.registry import task_named
-from discdash.tasks.task import Task
 from discdash.ui import url
 from discdash.ui.errors import charts
 from discdash.ui.widgets.charts import Spec, highlighting, show_chart, to_spec
 from discdash.ui.widgets.examples import RUN_LETTERS, show_examples
 from discdash.ui.widgets.scored_on import ScoredOn
-from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.tables import About, show_table
 
 MOST_GROUPS = 16
 ALL_ERRORS = "errors"
 
 Labelled = dict[str, pd.DataFrame]
 """Each run's predictions with their outcomes, by its letter."""
-
-
-def view_names(task: Task, run_count: int) -> dict[str, str]:
-    names = {"confusion": "Confusion matrix"} if task.predicts_labels else {}
-    names |= {view: title for view, (_, title) in task.slicings.items()}
-    return names | ({"agreement": "A against B"} if run_count == 2 else {})
 
 
 @dataclass(frozen=True)
@@ -61,8 +55,7 @@ def _break_down(
 
 
 def _stacked(labelled: Labelled, count: Callable[..., pd.DataFrame], argument: Any) -> pd.DataFrame:
-    tables = {letter: count(frame, argument) for letter, frame in labelled.items()}
-    return pd.concat(tables, names=["run"]).reset_index("run").reset_index(drop=True)
+    return stacked({letter: count(frame, argument) for letter, frame in labelled.items()})
 
 
 def _marks(
@@ -113,10 +106,11 @@ def _by_group(labelled: Labelled, titles: Mapping[str, str], by: str, measure: s
 def _follow_click(mark: dict[str, Any] | None) -> None:
     """A click lists a mark's examples; another click on it lists all errors again."""
     if mark:
-        url.write("pick", None if mark["pick"] == url.read("pick") else mark["pick"])
+        url.toggle_mark("pick", mark["pick"])
 
 
-def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) -> None:
+def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) -> list[str]:
+    """Gives the commands."""
     chart_side, example_side = st.columns(2, gap="medium")
     measure, slicing = "count", task_named(runs[0].task).slicings.get(view)
     if slicing:
@@ -131,7 +125,11 @@ def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) 
                 help="A rate is out of the examples that could have gone wrong in that way.",
             )
     breakdown = _break_down(runs, on, on.cache_key(runs), view, aspect, measure)
-    marks = breakdown.marks[breakdown.marks["count"] > 0].set_index("pick")
+    marks = breakdown.marks.set_index("pick")
+    # An empty cell can be clicked too, but would only clutter the menu.
+    marks = marks[(marks["count"] > 0) | (marks.index == url.read("pick"))]
+    models = {f"run {letter}": run.label for letter, run in zip(RUN_LETTERS, runs, strict=False)}
+    about = {"errors of": aspect or "", **on.about, **models}
     with example_side:
         everything = "All errors" + " of run A" * (len(runs) > 1)
         options = {ALL_ERRORS: everything} | marks["description"].to_dict()
@@ -139,7 +137,8 @@ def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) 
             "Examples (click the chart, or choose here)", "pick", options, pin=False
         )
     with chart_side:
-        _show_chart(breakdown, view, "" if picked == ALL_ERRORS else picked)
+        marked = "" if picked == ALL_ERRORS else picked
+        _show_chart(breakdown, view, marked, {"metric": f"error {measure}"} | about)
     with example_side:
         if picked == ALL_ERRORS:
             rows = breakdown.labelled["A"]
@@ -147,14 +146,15 @@ def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) 
         else:
             mark = marks.loc[picked]
             rows = slices.rows_behind(breakdown.labelled[mark["run"]], **mark[breakdown.fields])
-        show_examples(rows, runs, on, "examples", aspect)
+        show_examples(rows, runs, on, "examples", aspect, {"listed": options[picked]} | about)
+    return [on.analysis_command("errors", runs, by=view, aspect=aspect)]
 
 
-def _show_chart(breakdown: Breakdown, view: str, picked: str) -> None:
+def _show_chart(breakdown: Breakdown, view: str, picked: str, about: About) -> None:
     if breakdown.spec is None:
         st.success("No errors here.")
         return
-    show_chart(highlighting(breakdown.spec, picked), f"errors-{view}", _follow_click)
+    show_chart(highlighting(breakdown.spec, picked), f"errors-{view}", _follow_click, about)
     if (
         "outcome" in breakdown.fields
         and breakdown.table[breakdown.fields[0]].nunique() > MOST_GROUPS
@@ -162,4 +162,4 @@ def _show_chart(breakdown: Breakdown, view: str, picked: str) -> None:
         st.caption(f"At most {MOST_GROUPS} are drawn, those with most errors. The table has all.")
     with st.expander("Table", icon=":material/table:", type="compact"):
         table = breakdown.table.rename(columns={"length_band": "tokens"})
-        show_table(table, f"errors-{view}", scores=True)
+        show_table(table, f"errors-{view}", scores=True, about=about)

@@ -8,21 +8,52 @@ import pandas as pd
 
 from discdash.ui.widgets.charts import colour_scale
 from discdash.ui.widgets.colours import FRAMEWORK_COLOURS, GREY, OTHER_COLOURS, TEXT
+from discdash.ui.widgets.text import chip_html
 
-WIDTH = 960
+PANEL_WIDTH = 220
 MOST_COLUMNS = 4
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross")
 
 
-def size_curves(points: pd.DataFrame) -> alt.FacetChart:
-    """A panel for each composition and sense, a line for each family, a rule for one-hot."""
+def _with_panels(points: pd.DataFrame) -> pd.DataFrame:
     points = points.assign(panel=points["sense"] + ", " + points["composition"])
     points = points.sort_values("composition", kind="stable")
-    sized = points[points["family"] != "onehot"]
-    families, sizes = list(sized["family"].unique()), sorted(sized["size"].unique().tolist())
+    return points.assign(order=pd.factorize(points["panel"])[0])
+
+
+def _family_colours(points: pd.DataFrame) -> dict[str, str]:
+    return dict(zip(sorted(set(points["family"]) - {"onehot"}), cycle(OTHER_COLOURS)))
+
+
+def curve_legend(points: pd.DataFrame) -> str:
+    chips = (chip_html(family, colour) for family, colour in _family_colours(points).items())
+    return f'<div class="dd-facts">{"".join(chips)}</div>'
+
+
+def size_curves(points: pd.DataFrame) -> alt.FacetChart:
+    """A panel for each composition and sense, a line for each family, a rule for one-hot."""
+    header = alt.Header(title=None, labelFontWeight=600, labelFontSize=13, labelColor=TEXT)
+    facet = alt.Facet("panel:N", sort=alt.EncodingSortField("order", "min"), header=header)
+    layers = _curves(points, alt.Legend(title=None, orient="top", labelFontSize=13))
     columns = min(points["sense"].nunique(), MOST_COLUMNS)
-    legend = alt.Legend(title=None, orient="top", labelFontSize=13)
-    colours = colour_scale(dict(zip(families, cycle(OTHER_COLOURS))))
+    whole = layers.facet(facet, columns=columns, data=_with_panels(points))
+    return whole.resolve_scale(y="independent")
+
+
+def curve_panels(points: pd.DataFrame) -> list[alt.LayerChart]:
+    """The same panels as charts of their own, which a page wraps to its width."""
+    layers = _curves(points, None)
+    return [
+        layers.properties(
+            data=panel, title=alt.Title(str(name), fontSize=13), width=PANEL_WIDTH, height=230
+        )
+        for name, panel in _with_panels(points).groupby("panel", sort=False)
+    ]
+
+
+def _curves(points: pd.DataFrame, legend: alt.Legend | None) -> alt.LayerChart:
+    sizes = sorted(points[points["family"] != "onehot"]["size"].unique().tolist())
+    families, colours = list(_family_colours(points)), colour_scale(_family_colours(points))
     shapes = alt.Scale(domain=families, range=list(_SHAPES))
     tooltips = [alt.Tooltip("run:N")]
     tooltips += [alt.Tooltip(f"{name}:Q", format=".1f") for name in ("value", "low", "high")]
@@ -45,24 +76,21 @@ def size_curves(points: pd.DataFrame) -> alt.FacetChart:
     dots = curve.mark_point(filled=True, size=55, opacity=1).encode(
         shape=alt.Shape("family:N", scale=shapes, legend=legend)
     )
-    header = alt.Header(title=None, labelFontWeight=600, labelFontSize=13, labelColor=TEXT)
-    facet = alt.Facet("panel:N", sort=alt.EncodingSortField("order", "min"), header=header)
-    layers = (rule + curve.mark_line() + dots).properties(width=WIDTH // columns - 50, height=150)
-    ordered = points.assign(order=pd.factorize(points["panel"])[0])
-    return layers.facet(facet, columns=columns, data=ordered).resolve_scale(y="independent")
+    return (rule + curve.mark_line() + dots).properties(width=PANEL_WIDTH - 30, height=150)
 
 
 def error_bars(counts: pd.DataFrame, rows: Sequence[str]) -> alt.Chart:
     """Two set-ups side by side, each in its framework's colour."""
     colours = {row: FRAMEWORK_COLOURS["PTB" if "PTB" in row else "UD"] for row in rows}
     order = alt.Scale(domain=list(counts["connective"].unique()))
+    names = alt.Axis(labelOverlap=False, labelFlush=False)
     return (
-        alt.Chart(counts, height=400)
+        alt.Chart(counts, height=24 * counts["connective"].nunique() + 100)
         .mark_bar()
         .encode(
-            x=alt.X("connective:N", scale=order, title=None, axis=alt.Axis(labelAngle=-40)),
-            xOffset=alt.XOffset("row:N", scale=alt.Scale(domain=list(rows))),
-            y=alt.Y("errors:Q", title="errors", axis=alt.Axis(tickMinStep=1)),
+            y=alt.Y("connective:N", scale=order, title=None, axis=names),
+            yOffset=alt.YOffset("row:N", scale=alt.Scale(domain=list(rows))),
+            x=alt.X("errors:Q", title="errors", axis=alt.Axis(tickMinStep=1)),
             color=alt.Color(
                 "row:N", scale=colour_scale(colours), legend=alt.Legend(title=None, orient="top")
             ),

@@ -13,10 +13,10 @@ from discdash.findings.report import LAYOUTS
 from discdash.findings.store import PAPERS, Findings, computed_path, read_findings, shipped_path
 from discdash.findings.wording import Table, caveats, claims_table, evidence, left_out_table
 from discdash.ui import context, url
-from discdash.ui.findings.charts import error_bars, size_curves
-from discdash.ui.widgets.charts import Spec, show_chart, to_spec
+from discdash.ui.findings.charts import curve_legend, curve_panels, error_bars, size_curves
+from discdash.ui.widgets.charts import Spec, show_chart, show_panels, to_spec
 from discdash.ui.widgets.jobs import background_button
-from discdash.ui.widgets.tables import csv_bytes, show_downloads, show_table, show_table_downloads
+from discdash.ui.widgets.tables import About, show_table, show_table_downloads
 from discdash.ui.widgets.text import literal
 
 TERMS = {
@@ -83,22 +83,28 @@ def choose_findings(paper: str) -> Findings:
     return findings
 
 
+def _about(findings: Findings, own: About) -> dict[str, str]:
+    return {"paper": findings["paper"], "corpus": findings["corpus"], **own}
+
+
 def show_claims(findings: Findings) -> None:
     table = claims_table(findings)
     verdicts = Counter(claim["verdict"] for claim in findings["claims"])
     tally = ", ".join(f"{verdict}: {verdicts[verdict]}" for verdict in _BADGES)
     title = literal(f"The paper's claims, on {findings['corpus']}")
     with st.card(title, caption=f"{tally.capitalize()}.", height="content"):
-        for claim in findings["claims"]:
-            badge, text = st.columns([1, 7])
+        for number, claim in enumerate(findings["claims"]):
+            row = st.container(horizontal=True, gap="xsmall", key=f"claim-{number}")
             colour, icon = _BADGES[claim["verdict"]]
-            badge.markdown(f":{colour}-badge[:material/{icon}: {claim['verdict']}]")
-            with text.container(gap=None):
+            row.markdown(f":{colour}-badge[:material/{icon}: {claim['verdict']}]", width=120)
+            with row.container(gap=None):
                 st.markdown(f"**{literal(claim['claim'])}**")
                 lines = list(map(_evidence_line, claim["comparisons"])) or [claim["untested"]]
                 st.caption(literal("\n".join(lines)))
         st.caption(literal(table.caption))
-        show_table_downloads(table.shown, table.name, scores=True, csv=table.numbers)
+        show_table_downloads(
+            table.shown, table.name, True, table.numbers, _about(findings, table.about)
+        )
 
 
 def _evidence_line(comparison: dict[str, Any]) -> str:
@@ -118,32 +124,38 @@ def show_tables(findings: Findings) -> None:
         if table.is_detail:
             continue
         with st.card(table.title, caption=literal(table.caption), height="content"):
-            _show_with_published(table, findings["corpus"])
+            _show_with_published(table, _about(findings, table.about))
             if detail := details.get(f"{table.name}-differences"):
                 with st.expander("The runs chosen, and their differences", type="compact"):
                     st.caption(detail.caption)
-                    show_table(detail.shown, detail.name, scores=True)
+                    show_table(
+                        detail.shown, detail.name, True, about=_about(findings, detail.about)
+                    )
 
 
-def _show_with_published(table: Table, corpus: str) -> None:
+def _show_with_published(table: Table, about: dict[str, str]) -> None:
     # Narrow tables stand side by side.
     is_narrow = table.published is not None and len(table.shown.columns) <= 4
     ours, theirs = st.columns(2, gap="large") if is_narrow else (st.container(), st.container())
     with ours:
         if table.published is not None:
-            st.markdown(f":blue-badge[Measured] on {literal(corpus)}")
-        show_table(table.shown, table.name, scores=True, csv=table.numbers, height="content")
+            st.markdown(f":blue-badge[Measured] on {literal(about['corpus'])}")
+        show_table(table.shown, table.name, True, table.numbers, about, height="content")
     if table.published is not None:
         with theirs:
             st.markdown(f":gray-badge[{published.LABEL}] from the paper, not measured here")
-            show_table(table.published, f"{table.name}-published", scores=True, height="content")
+            source = {"paper": about["paper"], "corpus": published.LABEL}
+            show_table(
+                table.published, f"{table.name}-published", True, about=source, height="content"
+            )
 
 
 @st.cache_data(max_entries=16, show_spinner=False)
-def _curve_specs(findings: Findings, split: str) -> dict[str, Spec]:
+def _curve_specs(findings: Findings, split: str) -> dict[str, tuple[Spec, list[Spec]]]:
+    """For all words and for heads: the whole figure, and each of its panels alone."""
     points = braud_denis_tables.curves(findings, split)
     return {
-        str(words): to_spec(size_curves(group))
+        str(words): (to_spec(size_curves(group)), list(map(to_spec, curve_panels(group))))
         for words, group in points.groupby("words")
         if (group["family"] != "onehot").any()
     }
@@ -154,7 +166,10 @@ def show_figures(findings: Findings) -> None:
         for number, (title, rows) in enumerate(han_tables.FIGURES.items(), 1):
             if len(counts := han_tables.figure(findings, rows)):
                 with st.card(title, caption=han_tables.FIGURE_CAPTION, height="content"):
-                    show_chart(error_bars(counts, rows), f"figure-{number}", width="stretch")
+                    about = _about(findings, {"metric": "errors", "split": "test"})
+                    show_chart(
+                        error_bars(counts, rows), f"figure-{number}", about=about, width="stretch"
+                    )
         return
     if not findings["coverage"]:
         return
@@ -165,9 +180,11 @@ def show_figures(findings: Findings) -> None:
     with st.card("F1 against size", caption=caption, height="content"):
         splits = {"dev": "On dev, as in the paper", "test": "On test"}
         split = url.select("Split", "curves", splits, kind="segments", label_visibility="collapsed")
-        for words, spec in _curve_specs(findings, split).items():
-            st.markdown(f"**{braud_denis_tables.WORDS[words].capitalize()}**")
-            show_chart(spec, f"curves-{words}")
-        show_downloads(
-            "curves", {"csv": lambda: csv_bytes(braud_denis_tables.curves(findings, split))}
-        )
+        points = braud_denis_tables.curves(findings, split)
+        about = _about(findings, {"metric": "binary F1", "split": split, "baseline": "one-hot"})
+        for words, (whole, panels) in _curve_specs(findings, split).items():
+            wording = braud_denis_tables.WORDS[words]
+            st.markdown(f"**{wording.capitalize()}**")
+            st.html(curve_legend(points[points["words"] == words]))
+            show_panels(panels, whole, f"curves-{words}", about | {"shared settings": wording})
+        show_table_downloads(points, "curves", about=about)

@@ -5,7 +5,13 @@ from collections.abc import Mapping, Sequence
 import altair as alt
 import pandas as pd
 
-from discdash.ui.widgets.charts import colour_scale, dimmed_unless, in_order, pick
+from discdash.ui.widgets.charts import (
+    HIGHLIGHT,
+    colour_scale,
+    dimmed_unless_highlighted,
+    in_order,
+    pick,
+)
 from discdash.ui.widgets.colours import GREY, INK, TEXT
 
 WIDTH = 1020
@@ -14,6 +20,7 @@ ROW_HEIGHT = 28
 _SPACING = 18
 _CHARACTER_WIDTH = 6
 _LONGEST_NAME = 330
+_NO_HIGHLIGHT = alt.param(name=HIGHLIGHT, value="")
 
 
 def _rows(field: str, order: Sequence[str]) -> alt.Y:
@@ -63,11 +70,10 @@ def score_bars(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChar
     base = alt.Chart().encode(
         y=_rows("model", models), tooltip=_tooltips("value", "low", "high", "baseline")
     )
-    picked = pick("model", "sense")
     bars = (
         base.mark_bar(size=17, cornerRadiusEnd=3, cursor="pointer")
-        .encode(x=x, color=_colour(colours), opacity=dimmed_unless(picked))
-        .add_params(picked)
+        .encode(x=x, color=_colour(colours), opacity=dimmed_unless_highlighted("mark"))
+        .add_params(pick("mark"))
     )
     whiskers = base.mark_rule(color=TEXT, opacity=0.7, strokeWidth=1.2).encode(
         x="low:Q", x2="high:Q"
@@ -80,7 +86,7 @@ def score_bars(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChar
         .mark_rule(color=TEXT, opacity=0.6, strokeDash=[4, 3], strokeWidth=1.3)
         .encode(x="mean(baseline):Q")
     )
-    return _by_sense(bars + baseline + whiskers + numbers, table, models)
+    return _by_sense(bars + baseline + whiskers + numbers, table, models).add_params(_NO_HIGHLIGHT)
 
 
 def heat_map(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChart:
@@ -104,16 +110,17 @@ def heat_map(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChart:
         color=_colour(colours), opacity=alt.Opacity("shade:Q", scale=None)
     )
     numbers = base.mark_text(color=INK, fontSize=12).encode(text=alt.Text("value:Q", format=".1f"))
-    picked = pick("model", "sense")
     # On top, so that a click on the number reaches the cell.
     outline = (
         base.mark_rect(fill="transparent", stroke=TEXT, cornerRadius=3, cursor="pointer")
         .encode(
-            strokeWidth=alt.when(picked, empty=False).then(alt.value(2)).otherwise(alt.value(0))
+            strokeWidth=alt.when(f"datum.mark == {HIGHLIGHT}")
+            .then(alt.value(2))
+            .otherwise(alt.value(0))
         )
-        .add_params(picked)
+        .add_params(pick("mark"))
     )
-    return _by_sense(paper + cells + numbers + outline, table, rows)
+    return _by_sense(paper + cells + numbers + outline, table, rows).add_params(_NO_HIGHLIGHT)
 
 
 def difference_dots(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChart:

@@ -1,7 +1,7 @@
 """The Implicit relations page's results: scores, the heat map, and paired differences."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import pandas as pd
@@ -9,7 +9,6 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.evaluation.slices import is_error
-from discdash.runs.identity import run_id
 from discdash.runs.store import Run
 from discdash.tasks.config import Config
 from discdash.tasks.implicit.config import ImplicitConfig
@@ -17,11 +16,12 @@ from discdash.tasks.implicit.scores import ALL_SENSES, implicit_difference, impl
 from discdash.tasks.registry import task_named
 from discdash.ui import url
 from discdash.ui.implicit import charts
-from discdash.ui.widgets.charts import Spec, show_chart, to_spec
+from discdash.ui.implicit.names import MULTI_CLASS
+from discdash.ui.widgets.charts import Spec, highlighting, show_chart, to_spec
 from discdash.ui.widgets.colours import ACCENT, sense_colours
 from discdash.ui.widgets.examples import show_examples
 from discdash.ui.widgets.scored_on import ScoredOn
-from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.tables import About, show_table
 from discdash.ui.widgets.text import counted, literal
 
 METRICS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
@@ -36,6 +36,11 @@ class Comparison:
 
     runs: Mapping[str, Run]
     on: ScoredOn
+    shared: str = ""  # the settings that the rows' names leave out
+
+    def about(self, metric: str) -> dict[str, str]:
+        named = {"metric": f"binary {METRICS[metric]}"}
+        return named | self.on.about | {"shared settings": self.shared}
 
     @property
     def labels(self) -> list[str]:
@@ -54,28 +59,6 @@ _cached = st.cache_resource(
 )
 
 
-def row_names(
-    configs: Sequence[Config], presets: Mapping[str, Config], imported: Sequence[Run]
-) -> tuple[dict[str, str], str]:
-    """A distinct name for each run, by its id, and the settings that the names leave out."""
-    preset_names = {config: f"preset {name}" for name, config in presets.items()}
-    grid = [config for config in configs if config not in preset_names]
-    short, shared = _short_names([config.label() for config in grid])
-    by_config = dict(zip(grid, short, strict=True)) | preset_names
-    names = {run_id(config): by_config[config] for config in configs}
-    return names | {run.id: f"{run.label} (imported, {run.id[:4]})" for run in imported}, shared
-
-
-def _short_names(labels: Sequence[str]) -> tuple[list[str], str]:
-    """Runs' labels without the settings that all share, and those settings."""
-    parts = [label.split(" · ") for label in labels]
-    shared = (
-        [part for part in parts[0][1:] if all(part in each[1:] for each in parts)] if parts else []
-    )
-    names = [" · ".join([first, *(x for x in rest if x not in shared)]) for first, *rest in parts]
-    return names, " · ".join(shared)
-
-
 @_cached
 def _scores_of(single: Comparison) -> pd.DataFrame:
     [run] = single.runs.values()
@@ -87,7 +70,9 @@ def _scores(comparison: Comparison) -> pd.DataFrame:
         name: _scores_of(Comparison({"": run}, comparison.on))
         for name, run in comparison.runs.items()
     }
-    return pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+    table = pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+    ids = table["model"].map({name: run.id for name, run in comparison.runs.items()})
+    return table.assign(mark=ids + ":" + table["sense"])
 
 
 def _with_panels(table: pd.DataFrame) -> pd.DataFrame:
@@ -130,30 +115,45 @@ def _score_view(comparison: Comparison, metric: str) -> tuple[Spec, pd.DataFrame
         rows[BASELINE][row.panel] = f"{row.baseline:.1f}"
     counts = [None if run.imported else run.n_features for run in comparison.runs.values()]
     table = pd.DataFrame(rows.values()).assign(Features=pd.array([*counts, None], "Int64"))
-    return to_spec(charts.score_bars(drawn, comparison.colours)), table, scores
+    return to_spec(charts.score_bars(drawn, comparison.colours)), table, scores.drop(columns="mark")
 
 
-def _show_errors(comparison: Comparison, clicked: Mapping[str, Any] | None, key: str) -> None:
-    """The errors behind a clicked score. The mean stands for the multi-class classifier's."""
-    if not clicked:
+def _show_clickable(comparison: Comparison, spec: Spec, name: str, key: str, about: About) -> None:
+    """A chart, and the errors behind its clicked score, which the URL holds under `key`.
+
+    The mean stands for the multi-class classifier's errors.
+    """
+    identifier, _, sense = url.read(key).partition(":")
+    model = next((name for name, run in comparison.runs.items() if run.id == identifier), None)
+    is_drawn = model is not None and sense in (*comparison.labels, ALL_SENSES)
+    marked = highlighting(spec, url.read(key) if is_drawn else "")
+    show_chart(
+        marked, name, lambda mark: url.toggle_mark(key, mark["mark"]) if mark else None, about
+    )
+    if model is None or not is_drawn:
         return
-    run = comparison.runs[clicked["model"]]
-    sense = None if clicked["sense"] == ALL_SENSES else clicked["sense"]
-    heading = f"Errors of {clicked['model']}: its {sense or 'multi-class'} classifier"
-    st.markdown(f"**{literal(heading)}**")
-    labelled = task_named(run.task).with_outcomes(comparison.on.predictions(run), sense)
-    show_examples(labelled[is_error(labelled)], [run], comparison.on, key, sense)
+    run, aspect = comparison.runs[model], None if sense == ALL_SENSES else sense
+    classifier = aspect or "multi-class"
+    st.markdown(f"**{literal(f'Errors of {model}: its {classifier} classifier')}**")
+    labelled = task_named(run.task).with_outcomes(comparison.on.predictions(run), aspect)
+    whose = {"model": run.label, "classifier": classifier}
+    show_examples(
+        labelled[is_error(labelled)], [run], comparison.on, f"{key}-errors", aspect, whose
+    )
 
 
-@st.fragment
-def show_scores(comparison: Comparison, shared_settings: str) -> None:
+def show_scores(comparison: Comparison) -> None:
     caption = (
         f"One yes-or-no classifier per sense, scored on {comparison.on.label}. "
         "Whiskers are 95% intervals; the dashed line is what always answering yes would score. "
         "Click a bar to read its errors."
     )
-    if shared_settings:
-        caption += f" Shared settings: {shared_settings}."
+    if comparison.shared:
+        caption += f" Shared settings: {comparison.shared}."
+    if any(name.endswith(MULTI_CLASS) for name in comparison.runs):
+        caption += (
+            " A row marked multi-class has no such classifiers: it gives one sense per example."
+        )
     card = st.card("Scores per sense", caption=literal(caption), height="content")
     with card.header_extras:
         metric = url.select(
@@ -161,9 +161,10 @@ def show_scores(comparison: Comparison, shared_settings: str) -> None:
         )
     with card:
         spec, table, scores = _score_view(comparison, metric)
-        _show_errors(comparison, show_chart(spec, f"implicit-{metric}"), "score-errors")
+        about = comparison.about(metric)
+        _show_clickable(comparison, spec, "implicit-scores", "bar", about)
         with st.expander("Table", icon=":material/table:", type="compact"):
-            show_table(table, f"implicit-{metric}", scores=True, csv=scores)
+            show_table(table, "implicit-scores", scores=True, csv=scores, about=about)
 
 
 @_cached
@@ -180,7 +181,6 @@ def _heat_map(comparison: Comparison) -> Spec:
     return to_spec(charts.heat_map(table, comparison.colours))
 
 
-@st.fragment
 def show_heat_map(comparison: Comparison, grid: Sequence[Config]) -> None:
     """Presets and imported runs have no place on the grid, and one run alone makes no map."""
     runs = {
@@ -192,8 +192,10 @@ def show_heat_map(comparison: Comparison, grid: Sequence[Config]) -> None:
         return
     caption = "F1 of each pairing. Stronger colour is higher, within a sense. Click a cell."
     with st.card("Representation × composition", caption=caption, height="content"):
-        clicked = show_chart(_heat_map(Comparison(runs, comparison.on)), "implicit-heat-map")
-        _show_errors(comparison, clicked, "heat-map-errors")
+        on_grid = replace(comparison, runs=runs)
+        _show_clickable(
+            on_grid, _heat_map(on_grid), "implicit-heat-map", "cell", on_grid.about("f1")
+        )
 
 
 @_cached
@@ -214,12 +216,11 @@ def _difference_view(comparison: Comparison, baseline: str) -> tuple[Spec, pd.Da
     return to_spec(charts.difference_dots(drawn, comparison.colours)), table
 
 
-@st.fragment
-def show_differences(comparison: Comparison, planned: Mapping[str, str]) -> None:
-    """`planned` names every run of the comparison by its id, the unfinished too."""
+def show_differences(comparison: Comparison, planned: Mapping[str, str]) -> list[str]:
+    """Gives the commands. `planned` names every run by its id, the unfinished too."""
     others = len(comparison.runs) - 1
     if not others:
-        return
+        return []
     caption = (
         "Points of F1 gained over the baseline, on the same examples. "
         "A filled dot's 95% interval excludes zero."
@@ -231,15 +232,20 @@ def show_differences(comparison: Comparison, planned: Mapping[str, str]) -> None
         baseline = planned[url.select("Baseline", "baseline", planned, pin=False, width=380)]
         if baseline not in comparison.runs:
             st.caption("The baseline has no scores yet.")
-            return
+            return []
         try:
             spec, table = _difference_view(comparison, baseline)
         except DiscdashError as error:
             st.warning(literal(error))
-            return
-        show_chart(spec, "implicit-differences")
+            return []
+        about = comparison.about("f1") | {"baseline": baseline}
+        show_chart(spec, "implicit-differences", about=about)
         with st.expander(
             "Table, with the t-test and Wilcoxon's", icon=":material/table:", type="compact"
         ):
-            show_table(table, "implicit-differences", scores=True)
+            show_table(table, "implicit-differences", scores=True, about=about)
             st.caption("The paper's tests, paired over 20 folds of the examples, and uncorrected.")
+    rivals = [run for name, run in comparison.runs.items() if name != baseline]
+    return [
+        comparison.on.analysis_command("compare", rivals, baseline=comparison.runs[baseline].id)
+    ]

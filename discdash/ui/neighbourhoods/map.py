@@ -10,7 +10,7 @@ from discdash.corpus.model import Corpus
 from discdash.representations.base import Embedding
 from discdash.representations.library import load_representation
 from discdash.representations.neighbours import knows, nearest_words
-from discdash.representations.projection import PROJECTIONS, place_labels, project
+from discdash.representations.projection import MARGIN, PROJECTIONS, place_labels, project
 from discdash.ui import context, url
 from discdash.ui.neighbourhoods import inputs
 from discdash.ui.widgets import charts
@@ -18,6 +18,8 @@ from discdash.ui.widgets.colours import GREY, OTHER_COLOURS, TEXT, sense_colours
 from discdash.ui.widgets.text import literal
 
 _NEIGHBOURS = 50
+_WIDTHS = (980, 620, 330)  # in pixels; the labels are laid out for each
+_LETTER_PIXELS = 6.8
 _TAGS = ("NOUN", "VERB", "ADJ", "ADV", "PROPN", "NUM", "AUX")
 _OTHER_TAG, _UNSEEN = "other tag", "not in the training text"
 _NO_SENSE, _RARE = "no clear sense", "too rare to say"
@@ -49,10 +51,19 @@ def show_map(word: str, compared: Sequence[str]) -> None:
     points = _points(embedding.digest, word, method, embedding)
     groups, colours, explanation = _colouring(corpus, colouring, list(points["word"]))
     st.caption(
-        literal(f"The {len(points) - 1} nearest words. Click one to recentre on it. {explanation}")
+        literal(
+            f"The {len(points) - 1} nearest words. Click one to recentre on it; "
+            f"hover over one that has no room for its label. {explanation}"
+        )
     )
     chart = _chart(points.assign(group=groups), colours, _COLOURINGS[colouring])
-    charts.show_chart(chart, "map", on_pick=inputs.recentre, width="stretch")
+    about = {
+        "word": word,
+        "vectors": name,
+        "projection": PROJECTIONS[method],
+        "colours from": corpus.name,
+    }
+    charts.show_chart(chart, "map", inputs.recentre, about, width="stretch")
 
 
 @st.cache_data(max_entries=50, show_spinner="Laying out the map")
@@ -61,7 +72,10 @@ def _points(digest: str, word: str, method: str, _embedding: Embedding) -> pd.Da
     points = pd.DataFrame(found, columns=["word", "similarity"])
     places = project(_embedding, list(points["word"]), method)
     points[["x", "y"]] = places.round(4)
-    points[["label_x", "label_y"]] = place_labels(places, list(points["word"])).round(4)
+    for width in _WIDTHS:
+        letter = _LETTER_PIXELS * (1 + 2 * MARGIN) / width
+        labels = place_labels(places, list(points["word"]), letter)
+        points[[f"x_{width}", f"y_{width}"]] = labels.round(4)
     return points.assign(centre=points.index == 0)
 
 
@@ -90,9 +104,17 @@ def _colouring(
     return groups, present, explanation
 
 
+def _for_width(axis: str) -> str:
+    """A Vega expression for a label's place in the widest layout that the chart has room for."""
+    wider = "".join(f"width >= {each} ? datum.{axis}_{each} : " for each in _WIDTHS[:-1])
+    return f"{wider}datum.{axis}_{_WIDTHS[-1]}"
+
+
 def _chart(points: pd.DataFrame, colours: dict[str, str], legend: str) -> alt.TopLevelMixin:
     def across(field: str) -> alt.X:
-        return alt.X(f"{field}:Q", axis=None, scale=alt.Scale(domain=[-0.1, 1.1], nice=False))
+        return alt.X(
+            f"{field}:Q", axis=None, scale=alt.Scale(domain=[-MARGIN, 1 + MARGIN], nice=False)
+        )
 
     def up(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", axis=None, scale=alt.Scale(domain=[-0.07, 1.07], nice=False))
@@ -100,8 +122,9 @@ def _chart(points: pd.DataFrame, colours: dict[str, str], legend: str) -> alt.To
     base = alt.Chart(points).encode(
         tooltip=["word:N", "similarity:Q", alt.Tooltip("group:N", title=legend.lower())]
     )
+    placed = base.transform_calculate(label_x=_for_width("x"), label_y=_for_width("y"))
     leaders = (
-        base.mark_rule(color=GREY, opacity=0.35)
+        placed.mark_rule(color=GREY, opacity=0.35)
         .encode(across("x"), up("y"), x2="label_x:Q", y2="label_y:Q")
         .transform_filter("abs(datum.label_y - datum.y) > 0.04")
     )
@@ -113,7 +136,7 @@ def _chart(points: pd.DataFrame, colours: dict[str, str], legend: str) -> alt.To
         ),
         size=alt.when(alt.datum.centre).then(alt.value(260)).otherwise(alt.value(100)),
     )
-    labels = base.mark_text(
+    labels = placed.mark_text(
         color=TEXT,
         cursor="pointer",
         fontSize=13,

@@ -28,19 +28,19 @@ def show_tree() -> None:
     if not inputs.knowing(word, [clusters]):
         return
     branches = place_in_tree(clusters, word)
-    own = branches[0]
+    own, about = branches[0], {"near": word, "clusters": name}
     members, tree = st.columns([1, 3], gap="large")
     with members:
         st.subheader("Its cluster", anchor=False)
         st.caption(f"Path {own.path}, with {counted(len(own.words), 'word')}.")
-        show_table(pd.DataFrame({"word": own.words, "count": own.counts}), "cluster")
+        show_table(pd.DataFrame({"word": own.words, "count": own.counts}), "cluster", about=about)
     with tree:
         st.subheader("Its place in the tree", anchor=False)
         st.caption(
             "From the root down to the cluster, each branch that leaves the path, with its most "
             "frequent words. The lower a branch, the closer its words. Click one to go there."
         )
-        charts.show_chart(_chart(branches), "tree", on_pick=inputs.recentre, width="stretch")
+        charts.show_chart(_chart(branches), "tree", inputs.recentre, about, width="stretch")
     show_commands([inputs.neighbours_command(word, name, max(len(own.words) - 1, 10))])
 
 

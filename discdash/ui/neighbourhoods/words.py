@@ -12,7 +12,7 @@ from discdash.ui import url
 from discdash.ui.neighbourhoods import inputs
 from discdash.ui.neighbourhoods.map import show_map
 from discdash.ui.widgets.colours import ACCENT
-from discdash.ui.widgets.tables import csv_bytes, show_downloads, show_table
+from discdash.ui.widgets.tables import show_table, show_table_downloads
 from discdash.ui.widgets.text import Mark, literal, marked_html, show_commands
 
 _COMPARED = ("brown-1000", "cnw-50", "hlbl-100", "hpca-100")
@@ -36,14 +36,14 @@ def show_neighbours() -> None:
     if not knowing:
         return
     lists = {each.name: nearest_words(each, word, count) for each in knowing}
-    _show_lists(lists)
+    _show_lists(lists, word)
     if len(lists) > 1:
-        _show_overlap(lists, count)
+        _show_overlap(lists, word, count)
     show_map(word, list(lists))
     show_commands([inputs.neighbours_command(word, name, count) for name in lists])
 
 
-def _show_lists(lists: dict[str, list[Neighbour]]) -> None:
+def _show_lists(lists: dict[str, list[Neighbour]], centre: str) -> None:
     votes = Counter(word for found in lists.values() for word in {w.lower() for w, _ in found})
     names = list(lists)
     for start in range(0, len(names), _PER_ROW):
@@ -59,7 +59,7 @@ def _show_lists(lists: dict[str, list[Neighbour]]) -> None:
     note, downloads = st.columns([5, 1], vertical_alignment="center")
     note.caption("Highlighted words are in more than one list. Bars show similarity.")
     with downloads:
-        show_downloads("neighbours", {"csv": lambda: csv_bytes(table)})
+        show_table_downloads(table, "neighbours", about={"near": centre})
 
 
 def _row_html(neighbour: Neighbour, votes: int) -> str:
@@ -73,11 +73,11 @@ def _row_html(neighbour: Neighbour, votes: int) -> str:
     )
 
 
-def _show_overlap(lists: dict[str, list[Neighbour]], count: int) -> None:
+def _show_overlap(lists: dict[str, list[Neighbour]], word: str, count: int) -> None:
     st.subheader("Overlap", anchor=False)
     st.caption(f"How many of their {count} nearest words each two representations share.")
     shared = pd.DataFrame(overlaps(list(lists.values())), columns=list(lists)).astype("Int64")
     for at in range(len(lists)):
         shared.iloc[at, at] = pd.NA
     shared.insert(0, "shared with", list(lists))
-    show_table(shared, "overlap")
+    show_table(shared, "overlap", about={"near": word, "neighbours": str(count)})

@@ -1,4 +1,4 @@
-"""Predictions out to files, and another system's predictions in as a run."""
+"""Predictions out to files, and another system's predictions or a packed run in."""
 
 import shlex
 from functools import partial
@@ -10,6 +10,7 @@ from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
 from discdash.runs.exchange.exports import export_predictions
 from discdash.runs.exchange.imports import import_predictions
+from discdash.runs.packing import unpack_run
 from discdash.runs.store import Run
 from discdash.tasks.prediction_files import columns_hint
 from discdash.tasks.registry import TASKS, task_named
@@ -25,7 +26,7 @@ def show_prediction_downloads(run: Run) -> None:
     evaluations = {each.key: each for each in run.evaluations() if names[each.key]}
     with st.expander("Export predictions", type="compact"):
         if not evaluations:
-            st.caption("Its corpus is not among the stored ones. Use the command line:")
+            st.caption("Its corpus was removed, or was read from a path. For a path, use:")
             st.code(f"discdash export {run.id}", language="bash")
             return
         splits = [each.split for each in evaluations.values()]
@@ -59,6 +60,13 @@ def show_prediction_downloads(run: Run) -> None:
         st.code(shlex.join(words + ["--gold"] * gold), language="bash", wrap_lines=True)
 
 
+def reveal(run: Run) -> None:
+    """Open a run on this page, whichever corpus it is of."""
+    if context.stored_name(run.corpus_digest) != context.corpus_name():
+        url.write("all", "1")
+    url.write("run", run.id)
+
+
 def show_import_form(corpus: Corpus) -> None:
     st.caption(
         literal(
@@ -87,5 +95,25 @@ def show_import_form(corpus: Corpus) -> None:
         st.error(literal(error), icon=":material/error:")
         return
     st.toast(literal(f"Imported {run.label}."))
-    url.write("run", run.id)
+    reveal(run)
+    st.rerun()
+
+
+def show_unpack_form() -> None:
+    if not context.paths_allowed():
+        st.caption("A run can name files and models, so only the server's own user may add one.")
+        return
+    with st.form("unpack-run", border=False):
+        upload = st.file_uploader(
+            "A zip from “Export as zip” or `discdash runs pack`", type="zip", key="unpack-file"
+        )
+        if not st.form_submit_button("Open", type="primary", key="unpack") or not upload:
+            return
+    try:
+        run = unpack_run(upload, upload.name)
+    except DiscdashError as error:
+        st.error(literal(error), icon=":material/error:")
+        return
+    st.toast(literal(f"Opened {run.label}."))
+    reveal(run)
     st.rerun()

@@ -11,11 +11,12 @@ from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.jobs import queue
 from discdash.runs.config import config_to_dict
+from discdash.runs.dependencies import current_config
 from discdash.runs.packing import pack_run
 from discdash.runs.store import Run
-from discdash.runs.trash import delete_run
 from discdash.tasks.registry import task_named
 from discdash.ui import context, url
+from discdash.ui.runs.deleting import delete_button
 from discdash.ui.runs.exchange import show_prediction_downloads
 from discdash.ui.widgets import training
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
@@ -55,9 +56,16 @@ def _headline(
     _run: Run, identity: tuple[str, str], split: str, digest: str | None
 ) -> dict[str, Any]:
     task = task_named(_run.task)
-    scores = task.scores(_run.predictions(split, digest), _run.labels)
+    scores = task.scores(table := _run.predictions(split, digest), _run.labels)
     row = scores[scores["metric"] == task.headline].iloc[0]
-    return {"Score": row["value"], "low": row["low"], "high": row["high"], "n": row["n"]}
+    title = task.headline_of(table, _run.labels)
+    return {
+        "Metric": title,
+        "Score": row["value"],
+        "low": row["low"],
+        "high": row["high"],
+        "n": row["n"],
+    }
 
 
 def _scores(run: Run, split: str, digest: str | None) -> dict[str, Any]:
@@ -66,22 +74,28 @@ def _scores(run: Run, split: str, digest: str | None) -> dict[str, Any]:
             return _headline(run, (run.id, run.created), split, digest)
         except DiscdashError as error:
             st.warning(literal(error), icon=":material/warning:")
-    return dict.fromkeys(("Score", "low", "high", "n"), float("nan"))
+    missing = dict.fromkeys(("Score", "low", "high", "n"), float("nan"))
+    return {"Metric": task_named(run.task).headline_title, **missing}
 
 
 def _local_time(run: Run) -> str:
     return f"{datetime.fromisoformat(run.created).astimezone():%Y-%m-%d %H:%M}"
 
 
+def _corpus_names(runs: Sequence[Run]) -> dict[str, str]:
+    """Each run's corpus as it is called now, by the run's id."""
+    stored = {digest: context.stored_name(digest) for digest in {x.corpus_digest for x in runs}}
+    return {x.id: stored[x.corpus_digest] or f"{x.corpus_name} (not stored)" for x in runs}
+
+
 def show_history(runs: Sequence[Run], on: ScoredOn) -> None:
     """A click on a row opens that run."""
-    digest = on.digest
+    digest, corpora = on.digest, _corpus_names(runs)
     table = pd.DataFrame(
         {
             "Run": run.label + " (imported)" * run.imported,
             "Task": run.task,
-            "Corpus": run.corpus_name,
-            "Metric": task_named(run.task).headline_title,
+            "Corpus": corpora[run.id],
             **_scores(run, on.split, digest),
             "Features": None if run.imported else run.n_features,
             "Seconds": run.seconds,
@@ -105,18 +119,11 @@ def show_history(runs: Sequence[Run], on: ScoredOn) -> None:
             table,
             "runs",
             scores=True,
+            about={"split": on.about["split"], "scored on": on.corpus},
             key=key,
             on_select=open_clicked,
             selection_mode="single-cell",
         )
-
-
-def _delete(run: Run) -> None:
-    # Another tab may have deleted it already.
-    if run.folder.is_dir():
-        delete_run(run.id)
-    url.write("run", None)
-    st.toast(literal(f"Deleted {run.label}."))
 
 
 def _show_actions(run: Run, on: ScoredOn, corpus_name: str | None) -> None:
@@ -131,9 +138,7 @@ def _show_actions(run: Run, on: ScoredOn, corpus_name: str | None) -> None:
             icon=":material/folder_zip:",
             help="Settings, weights and predictions.",
         )
-        with st.popover("Delete", icon=":material/delete:", key=f"confirm-{run.id}"):
-            st.text(f"Delete {run.label}, with its weights and predictions?")
-            st.button("Yes, delete it", key="delete", type="primary", on_click=_delete, args=(run,))
+        delete_button(run)
         if corpus_name:
             keys = on.url_keys | {"corpus": corpus_name, "task": run.task, "run": run.id}
             url.link("errors", "See its errors", ":material/troubleshoot:", **keys)
@@ -152,34 +157,43 @@ def _listing(values: dict[str, Any]) -> str:
 
 def show_run(runs: Sequence[Run], on: ScoredOn) -> Run:
     """One run, chosen from a menu: its scores everywhere, its settings and what to do with it."""
-    by_id = {run.id: run for run in runs}
+    by_id, corpora = {run.id: run for run in runs}, _corpus_names(runs)
     names = {
-        run.id: f"{task_named(run.task).title} on {run.corpus_name}: {run.label}" for run in runs
+        run.id: f"{task_named(run.task).title} on {corpora[run.id]}: {run.label}" for run in runs
     }
     with st.card("One run in full", height="content"):
         run = by_id[url.select("Run", "run", names, pin=False, label_visibility="collapsed")]
         corpus_name = context.stored_name(run.corpus_digest)
         _show_actions(run, on, corpus_name)
         training.show_warnings([run])
-        if corpus_name == context.corpus_name():
-            on.ready([run])
-        scores_side, settings_side = st.columns([3, 2], gap="large")
-        with scores_side:
-            table = pd.DataFrame(
-                {"Corpus": each.corpus, "Split": each.split}
-                | _scores(run, each.split, each.corpus_digest)
-                for each in run.evaluations()
-            )
-            show_table(table, f"run-{run.id}", scores=True)
-            st.caption(
-                f"The score is {task_named(run.task).headline_title}. To cross-validate the run or "
-                "score it on another corpus, use the sidebar."
-            )
-        with settings_side:
-            if not run.imported:
-                with st.expander("Settings", type="compact"):
-                    st.text(_listing(config_to_dict(run.config)))
-                with st.expander("What tuning chose", type="compact"):
-                    st.text(_listing(run.chosen))
-            show_prediction_downloads(run)
+        try:
+            _show_details(run, on, corpus_name)
+        except DiscdashError as error:  # a damaged run can still be deleted
+            st.warning(literal(error), icon=":material/warning:")
     return run
+
+
+def _show_details(run: Run, on: ScoredOn, corpus_name: str | None) -> None:
+    if not run.imported:
+        try:
+            current_config(run)
+        except DiscdashError as error:
+            st.info(literal(f"{error} Its scores are kept."), icon=":material/link_off:")
+    if corpus_name == context.corpus_name():
+        on.ready([run])
+    scores_side, settings_side = st.columns([3, 2], gap="large")
+    with scores_side:
+        table = pd.DataFrame(
+            {"Corpus": context.stored_name(each.corpus_digest) or each.corpus, "Split": each.split}
+            | _scores(run, each.split, each.corpus_digest)
+            for each in run.evaluations()
+        )
+        show_table(table, f"run-{run.id}", scores=True, about={"model": run.label})
+        st.caption("To cross-validate the run or score it on another corpus, use the sidebar.")
+    with settings_side:
+        if not run.imported:
+            with st.expander("Settings", type="compact"):
+                st.text(_listing(config_to_dict(run.config)))
+            with st.expander("What tuning chose", type="compact"):
+                st.text(_listing(run.chosen))
+        show_prediction_downloads(run)

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import altair as alt
 import streamlit as st
 
 from discdash.files.storage import digest_of
-from discdash.ui.widgets.tables import show_downloads
+from discdash.ui.widgets.tables import About, about_lines, file_stem, show_downloads
 
 PICK = "pick"
 HIGHLIGHT = "highlight"  # the parameter that holds the id of the mark whose examples are listed
@@ -47,27 +48,36 @@ def to_spec(chart: alt.TopLevelMixin) -> Spec:
     return spec
 
 
-def export_chart(spec: Spec, extension: str) -> str | bytes:
+def export_chart(spec: Spec, extension: str, about: About = {}) -> str | bytes:
     import vl_convert
 
     sized = spec | {"config": {"view": {"continuousWidth": EXPORT_WIDTH}} | spec.get("config", {})}
     if sized.get("width") == "container":
         sized["width"] = EXPORT_WIDTH
+    if lines := about_lines(about):
+        style = {"anchor": "start", "fontSize": 12, "fontWeight": "normal", "offset": 14}
+        sized["title"] = {"text": lines, **style}
     if extension == "svg":
         return vl_convert.vegalite_to_svg(sized, allowed_base_urls=[])
     return vl_convert.vegalite_to_png(sized, scale=2, allowed_base_urls=[])
+
+
+def show_chart_downloads(spec: Spec, name: str, about: About = {}) -> None:
+    makers = {each: partial(export_chart, spec, each, about) for each in ("svg", "png")}
+    show_downloads(name, makers, file_stem(name, about, spec))
 
 
 def show_chart(
     chart: alt.TopLevelMixin | Spec,
     name: str,
     on_pick: Callable[[dict[str, Any] | None], None] | None = None,
+    about: About = {},
     **options: Any,
 ) -> dict[str, Any] | None:
     """Draw a chart with its downloads. If it has a `pick`, return the clicked mark's fields.
 
-    `name` is the file's name, unique on the page. `on_pick` gets the same fields before the rerun.
-    Other arguments go to `st.vega_lite_chart`.
+    `name` starts the file's name, and is unique on the page. `on_pick` gets the same fields before
+    the rerun. Other arguments go to `st.vega_lite_chart`.
     """
     spec = chart if isinstance(chart, dict) else to_spec(chart)
     text = json.dumps(spec)
@@ -83,11 +93,17 @@ def show_chart(
         options.setdefault("on_select", (lambda: on_pick(picked())) if on_pick else "rerun")
     with st.container(gap="xxsmall", key=f"chart-{name}"):
         st.vega_lite_chart(spec=json.loads(text), **options)
-        show_downloads(
-            name,
-            {"svg": lambda: export_chart(spec, "svg"), "png": lambda: export_chart(spec, "png")},
-        )
+        show_chart_downloads(spec, name, about)
     return picked() if clickable else None
+
+
+def show_panels(panels: Iterable[Spec], whole: Spec, name: str, about: About = {}) -> None:
+    """A figure's panels, wrapped to the page's width. Its downloads hold the `whole`."""
+    with st.container(gap="xxsmall", key=f"chart-{name}"):
+        with st.container(horizontal=True):
+            for panel in panels:
+                st.vega_lite_chart(spec=panel, width=panel["width"])
+        show_chart_downloads(whole, name, about)
 
 
 def dimmed_unless_highlighted(field: str) -> Any:

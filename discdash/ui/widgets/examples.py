@@ -15,22 +15,28 @@ from discdash.runs.store import Run
 from discdash.runs.training import corpus_for
 from discdash.tasks.model import Explaining
 from discdash.tasks.task import Row
-from discdash.ui import context
+from discdash.ui import address, context
 from discdash.ui.task_views import view_of
 from discdash.ui.widgets.colours import ACCENT, GREY
 from discdash.ui.widgets.passages import Highlight, passage_html, show_tags
 from discdash.ui.widgets.scored_on import ScoredOn
-from discdash.ui.widgets.tables import csv_bytes, show_downloads
+from discdash.ui.widgets.tables import About, csv_bytes, file_stem, show_downloads
 from discdash.ui.widgets.text import chip_html, counted, literal, show_contributions
 from discdash.ui.widgets.trees import DERIVED_TREES, show_trees
 
 PAGE_SIZE = 4
 MOST_SENTENCES = 3
 RUN_LETTERS = "AB"
+_WHY = "why"
 
 
 def show_examples(
-    rows: pd.DataFrame, runs: Sequence[Run], on: ScoredOn, key: str, aspect: str | None = None
+    rows: pd.DataFrame,
+    runs: Sequence[Run],
+    on: ScoredOn,
+    key: str,
+    aspect: str | None = None,
+    about: About = {},
 ) -> None:
     """List some rows of a run's predictions, with the verdict of each of one or two runs.
 
@@ -47,7 +53,9 @@ def show_examples(
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{counted(len(rows), 'example')}**", width="stretch")
         pages = -(-len(rows) // PAGE_SIZE)
-        page = st.pagination(pages, key=state, max_visible_pages=5) if pages > 1 else 1
+        page = 1
+        if pages > 1:
+            page = st.pagination(pages, key=state, max_visible_pages=5, persist_state="page")
     shown = rows.iloc[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     verdicts = [
         shown[identity].merge(on.predictions(run), how="left", on=identity).to_dict("records")
@@ -62,8 +70,17 @@ def show_examples(
                 if st.button(
                     "Why?", key=f"{key}.why.{index}", icon=":material/search:", size="small"
                 ):
-                    _show_reasons(row, judged, on, aspect)
-    show_downloads(key, {"csv": lambda: csv_bytes(with_texts(rows, view.task, corpus))})
+                    address.visit()[_WHY] = key, row, judged, on, aspect
+    about = {**about, **on.about}
+    makers = {"csv": lambda: csv_bytes(with_texts(rows, view.task, corpus), about)}
+    show_downloads(key, makers, file_stem(key, about, state))
+    # Drawn on every run until it is dismissed, or a job that ends would close it.
+    if (asked := address.visit().get(_WHY)) and asked[0] == key:
+        _show_reasons(*asked[1:])
+
+
+def _close_reasons() -> None:
+    address.visit().pop(_WHY, None)
 
 
 def _run_names(count: int) -> list[str]:
@@ -90,7 +107,7 @@ def _example_html(
     return f'<div class="dd-verdicts">{"".join(facts)}</div>{"".join(passages)}'
 
 
-@st.dialog("Why?", width="large")
+@st.dialog("Why?", width="large", on_dismiss=_close_reasons)
 def _show_reasons(
     row: Row, judged: Sequence[tuple[Run, Row]], on: ScoredOn, aspect: str | None
 ) -> None:

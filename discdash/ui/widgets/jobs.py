@@ -21,17 +21,33 @@ def _cancel(group: Sequence[queue.Job]) -> None:
 @st.fragment(run_every=POLL_SECONDS)
 def watch_jobs(job_ids: Sequence[str], key: str, one_by_one: bool = False) -> None:
     """Progress, and a cancel button for all or for each. The page is redrawn as each job ends."""
-    active = [job for job in queue.list_jobs() if job.id in job_ids and job.active]
+    listed = [job for job in queue.list_jobs() if job.active]
+    active = [job for job in listed if job.id in job_ids]
     if len(active) < len(set(job_ids)):
         st.rerun()
     active.sort(key=lambda job: job.state != "running")
     if not one_by_one:
         _show_progress(active, key)
+        _show_ahead(active, listed)
         return
     for job in active[:MOST_BARS]:
         _show_progress([job], f"{key}.{job.id}")
     if active[MOST_BARS:]:
         _show_progress(active[MOST_BARS:], key)
+
+
+def _show_ahead(own: Sequence[queue.Job], listed: Sequence[queue.Job]) -> None:
+    """The jobs that these wait for, which another page or tab has started."""
+    last = max((job.submitted for job in own if job.state == "queued"), default=0)
+    if ahead := [job for job in listed if job not in own and job.submitted < last]:
+        names = [x.label + f" ({x.fraction:.0%})" * (x.state == "running") for x in ahead[:3]]
+        listing = "; ".join(names + ["…"] * (len(ahead) > 3))
+        st.caption(
+            literal(
+                f"Waiting behind {counted(len(ahead), 'other job')}: {listing}. "
+                "The Runs page can cancel any job."
+            )
+        )
 
 
 def _show_progress(group: Sequence[queue.Job], key: str) -> None:

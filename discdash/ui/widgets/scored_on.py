@@ -1,7 +1,7 @@
 """The choice of what runs are scored on: a split, cross-validation, or another corpus."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,7 +12,8 @@ from discdash.corpus import library
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import UNUSED
 from discdash.errors import DiscdashError
-from discdash.runs.command import command_for
+from discdash.runs.command import analysis_command, command_for
+from discdash.runs.dependencies import reproducing_config
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run
 from discdash.tasks.config import Config
@@ -38,6 +39,13 @@ class ScoredOn:
     def url_keys(self) -> dict[str, str]:
         return {"split": self.split} | ({"on": self.corpus} if self.corpus else {})
 
+    @property
+    def about(self) -> dict[str, str]:
+        """For a download to say what it was scored on."""
+        split = "cross-validation" if self.split == "cv" else self.split
+        trained = {"trained on": context.corpus_name()} if self.corpus else {}
+        return {"corpus": self.corpus or context.corpus_name(), "split": split} | trained
+
     def ready(self, runs: Sequence[Run]) -> list[Run]:
         """The runs that have these scores; the rest get a button that computes them."""
         return training.evaluated_runs(runs, self.split, self.corpus)
@@ -51,6 +59,20 @@ class ScoredOn:
                     shlex.join(["discdash", "runs", "evaluate", run_id(config), self.corpus])
                 )
         return lines
+
+    def run_commands(self, runs: Sequence[Run]) -> list[str]:
+        """The same for stored runs, or a comment on why no command would give one again."""
+        lines = []
+        for run in (run for run in runs if not run.imported):
+            try:
+                lines += self.commands([reproducing_config(run, context.corpus_name())])
+            except DiscdashError as error:
+                lines.append(" ".join(["#", *str(error).split()]))
+        return lines
+
+    def analysis_command(self, verb: str, runs: Iterable[Run], **options: str | None) -> str:
+        ids = (run.id for run in runs)
+        return analysis_command(verb, ids, **options, split=self.split, corpus=self.corpus)
 
     def cache_key(self, runs: Sequence[Run]) -> tuple[object, ...]:
         """Identifies these runs' predictions, for caching what is computed from them."""

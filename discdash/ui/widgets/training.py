@@ -1,7 +1,6 @@
 """From the settings on screen to their runs: what is stored, what is missing, what is under way."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 import streamlit as st
@@ -10,8 +9,10 @@ from discdash.corpus.library import corpus_digest
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
 from discdash.jobs import queue
+from discdash.runs.dependencies import reproducing_config
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, find_run
+from discdash.runs.trash import was_deleted
 from discdash.tasks.config import Config
 from discdash.ui import context, url
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
@@ -52,12 +53,19 @@ def first_visit(key: str) -> bool:
     return is_first
 
 
+def start_unasked(configs: Sequence[Config]) -> None:
+    """Train those that the user has neither cancelled nor deleted before."""
+    for config in configs:
+        if not queue.job_for(config) and not was_deleted(run_id(config)):
+            queue.submit(config)
+
+
 def finished_runs(
     configs: Sequence[Config], *, auto: bool = True, key: str = "train"
 ) -> dict[Config, Run]:
     """The stored runs of these configs, with a button and progress for those that are missing.
 
-    With `auto`, a few missing runs start by themselves on the first visit, unless cancelled before.
+    With `auto`, a few missing runs start by themselves on the first visit.
     """
     runs, missing = {}, []
     # One container whatever it holds, so that what follows keeps its place and its state.
@@ -73,9 +81,7 @@ def finished_runs(
             else:
                 missing.append(config)
         if first_visit(key) and auto and len(missing) <= MOST_UNASKED:
-            for config in missing:
-                if not queue.job_for(config):
-                    queue.submit(config)
+            start_unasked(missing)
         _offer(missing, "train", "", key, lambda run: True)
     return runs
 
@@ -92,30 +98,23 @@ def evaluated_runs(runs: Sequence[Run], split: str, corpus: str = "") -> list[Ru
         for run in runs:
             if run in ready:
                 continue
-            # The corpus may have had another name, or been a path, when the run was trained.
-            config = replace(run.config, corpus=context.corpus_name())
-            if reason := _beyond_scoring(run, config, split, digest):
-                st.info(literal(f"{run.label} has no scores on this data: {reason}"))
-            else:
-                configs.append(config)
+            try:
+                configs.append(_config_to_score(run, split, digest))
+            except DiscdashError as error:
+                st.info(literal(f"{run.label} has no scores on this data. {error}"))
         action = "cv" if split == "cv" else "evaluate"
         _offer(configs, action, corpus, "evaluate", lambda run: run.has(split, digest))
     return ready
 
 
-def _beyond_scoring(run: Run, config: Config, split: str, digest: str | None) -> str | None:
-    """Why no job could give a run the scores that it lacks."""
+def _config_to_score(run: Run, split: str, digest: str | None) -> Config:
+    """The settings for a job that gives a run the scores that it lacks, if any job could."""
     if run.imported:
-        return "it was imported without them."
+        raise DiscdashError("It was imported without them.")
     scored = {each.corpus_digest for each in run.evaluations()}
     if split != "cv" and (digest or run.corpus_digest) in scored:
-        return f"the {split} split holds no examples for it."
-    try:
-        if run_id(config) != run.id:
-            return "its method or its inputs have changed since. Train it again."
-    except DiscdashError as error:
-        return str(error)
-    return None
+        raise DiscdashError(f"The {split} split holds no examples for it.")
+    return reproducing_config(run, context.corpus_name())
 
 
 def _offer(

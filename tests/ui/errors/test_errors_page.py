@@ -1,4 +1,6 @@
+import json
 import re
+import shlex
 from html import unescape
 
 import pytest
@@ -80,6 +82,30 @@ def test_changing_the_task_needs_no_warning_and_a_run_implies_its_task():
 
 def test_an_unknown_run_is_named():
     assert "0123456789abcdef" in opened(run="0123456789abcdef").warning[0].value
+
+
+def test_a_link_to_a_run_that_is_not_here_trains_nothing():
+    store_toy("fresh", seed=1)
+    elsewhere = list_runs()[0].id
+    assert "trained on toy" in page_text(opened(corpus="fresh", run=elsewhere))
+    app = opened(corpus="fresh", run="0123456789abcdef")
+    assert "not stored here" in page_text(app) and not queue.list_jobs()
+    app.button(key="other-runs").click().run()
+    assert len(queue.list_jobs()) == 2
+
+
+def test_an_empty_cell_lists_no_example():
+    cell = opened().dataframe[0].value.query("count == 0").iloc[0]
+    app = opened(pick=":".join(cell[["run", "gold", "predicted"]]))
+    assert "No example falls here" in page_text(app) and not app.warning
+
+
+@pytest.mark.parametrize("view", ["confusion", "genre", "agreement"])
+def test_the_command_gives_the_same_counts(view, cli):
+    app = opened(view=view, sense="Temporal", split="dev")
+    command = shlex.split(app.code[0].value.splitlines()[-1])
+    rows = json.loads(cli(*command[1:], "--json")[1])["errors"]
+    assert [row["count"] for row in rows] == list(app.dataframe[0].value["count"])
 
 
 def test_with_no_run_it_trains_a_pair():

@@ -189,10 +189,26 @@ def test_an_imported_run_is_a_further_row(toy):
 
 
 def test_the_commands_reproduce_the_runs(cli):
-    lines = opened().code[0].value.splitlines()
+    app = opened()
+    *lines, compare = app.code[0].value.splitlines()
     answers = [json.loads(cli(*shlex.split(line)[1:], "--json")[1]) for line in lines]
     assert {each["run"] for each in answers} == {run.id for run in list_runs("implicit")}
     assert all(each["cached"] for each in answers)
+    rows = json.loads(cli(*shlex.split(compare)[1:], "--json")[1])["differences"]
+    assert [row["low"] for row in rows] == pytest.approx(list(app.dataframe[1].value["low"]))
+
+
+def test_a_link_opens_the_errors_of_a_bar_and_a_cell():
+    run = find_run(ImplicitConfig(corpus="toy", composition="product"))
+    text = page_text(opened(bar=f"{run.id}:Temporal", cell=f"{run.id}:all"))
+    for classifier in ("Temporal", "multi-class"):
+        assert f"Errors of onehot · product: its {classifier} classifier" in text
+
+
+def test_a_job_says_what_it_waits_for():
+    queue.submit(ImplicitConfig(corpus="toy", cutoff=3))
+    text = page_text(opened(normalization="none", **ONE_MODEL))
+    assert "Waiting behind 1 other job: onehot · concat · l2 · cut-off 3" in text
 
 
 def test_the_sample_corpus_says_what_it_is_and_offers_gum():

@@ -2,10 +2,14 @@ from dataclasses import replace
 
 import pytest
 from toy_store import store_toy
-from ui_support import open_page, page_text
+from ui_support import confirm, open_page, page_text
 
+from discdash.corpus.formats.sources import files_from_uploads
+from discdash.corpus.library import remove_corpus, stored_path
 from discdash.jobs import queue
+from discdash.runs.exchange.imports import import_predictions
 from discdash.runs.store import find_run, list_runs
+from discdash.runs.trash import delete_run
 from discdash.tasks.implicit.config import ImplicitConfig
 
 pytestmark = pytest.mark.usefixtures("toy", "idle_queue")
@@ -24,15 +28,51 @@ def test_the_history_gives_each_runs_score(split):
         assert history.loc[run.id, "Score"] == pytest.approx(score, abs=0.01)
 
 
-def test_deleting_removes_the_run_on_show_and_trains_nothing():
+def test_deleting_removes_the_run_on_show_until_it_is_undone():
     run = find_run(ImplicitConfig(corpus="toy"))
-    app = opened(run=run.id)
-    app.button(key="delete").click().run()
+    app = confirm(opened(run=run.id), run.id)
     assert run.id not in {each.id for each in list_runs()} and len(list_runs()) == 5
-    for _ in range(5):
-        app.button(key="delete").click().run()
-    assert "No finished run" in page_text(app)
+    assert not [each for each in app.button if each.label == "Yes, delete it"]
+    app.button(key=f"undo.{run.id}").click().run()
+    assert len(list_runs()) == 6 and app.selectbox(key="run").value == run.id
+
+
+@pytest.mark.parametrize("page", ["runs", "implicit", "errors"])
+def test_deleted_runs_are_not_trained_again_unasked(page):
+    for run in list_runs():
+        delete_run(run.id)
+    app = open_page(page, corpus="toy")
     assert not app.warning and not queue.list_jobs()
+
+
+def test_damage_to_a_corpus_or_a_table_leaves_the_page_whole():
+    stored_path("empty").touch()
+    for table in list_runs()[0].folder.glob("evaluations/*"):
+        table.write_bytes(b"")
+    app = opened()
+    assert not app.error and "is damaged" in app.warning[0].value
+    assert len(app.dataframe[0].value) == 6 and app.button(key="import")
+
+
+def test_commands_name_a_corpus_as_it_is_now_called():
+    run = find_run(ImplicitConfig(corpus="toy"))
+    remove_corpus("toy")
+    app = opened(run=run.id, all="1")
+    assert "“toy” was removed" in page_text(app)
+    assert "discdash implicit" not in app.code[-1].value and "was removed" in app.code[-1].value
+    store_toy("toy", seed=1)
+    store_toy("renamed")
+    assert "discdash implicit --corpus renamed" in opened(run=run.id, all="1").code[-1].value
+
+
+def test_an_imported_runs_kind_of_f1_is_named():
+    run = find_run(ImplicitConfig(corpus="toy"))
+    table = run.predictions()[["doc", "relation", "predicted"]].to_csv(index=False)
+    theirs = import_predictions(files_from_uploads([("a.csv", table.encode())]), "toy")
+    metrics = opened().dataframe[0].value.set_index("Id")["Metric"]
+    assert (metrics[run.id], metrics[theirs.id]) == ("mean binary F1", "mean multi-class F1")
+    scores = open_page("implicit", corpus="toy", imported=theirs.id).dataframe[0].value
+    assert ["multi-class" in name for name in scores["Model"]] == [False] * 4 + [True, False]
 
 
 def test_jobs_are_cancelled_one_by_one_and_cleared():
