@@ -199,3 +199,11 @@ def test_induce_on_a_corpus_sees_its_training_text_only(home, cli):
 def test_mistakes_on_the_command_line(home, cli, arguments, message):
     status, _, errors = cli(*arguments)
     assert status == 1 and message in errors
+
+
+def test_a_label_with_no_room_is_left_out_and_none_overlap():
+    points = np.random.default_rng(0).normal(0.5, 0.05, (60, 2))
+    places = place_labels(points, ["eightchr"] * 60, letter=0.025)
+    shown = places[~np.isnan(places[:, 0])]
+    overlapping = (np.abs(shown[:, None] - shown) < [0.2 - 1e-6, 0.03]).all(axis=2)
+    assert 10 < len(shown) < 60 and overlapping.sum() == len(shown)

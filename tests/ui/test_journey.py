@@ -48,7 +48,7 @@ def test_train_compare_click_a_bar_read_an_example_and_reload(home):
         assert b"onehot" in downloaded(page, page.get_by_role("button", name="SVG").first)
 
         # A score's bar and its cell in the heat map both lead to its classifier's errors.
-        for chart, sense in (("implicit-f1", "Temporal"), ("implicit-heat-map", "Expansion")):
+        for chart, sense in (("implicit-scores", "Temporal"), ("implicit-heat-map", "Expansion")):
             settle(page)
             marks = page.locator(f".st-key-chart-{chart} .mark-rect path")
             marks.and_(page.locator(f'[aria-label*="product"][aria-label*="{sense}"]')).last.click()

@@ -151,9 +151,7 @@ def show_scores(comparison: Comparison) -> None:
     if comparison.shared:
         caption += f" Shared settings: {comparison.shared}."
     if any(name.endswith(MULTI_CLASS) for name in comparison.runs):
-        caption += (
-            " A row marked multi-class has no such classifiers: it gives one sense per example."
-        )
+        caption += " A row marked multi-class has no such classifiers, only one sense an example."
     card = st.card("Scores per sense", caption=literal(caption), height="content")
     with card.header_extras:
         metric = url.select(

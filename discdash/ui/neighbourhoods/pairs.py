@@ -17,7 +17,7 @@ from discdash.ui import context, url
 from discdash.ui.neighbourhoods import inputs
 from discdash.ui.widgets.colours import sense_colours
 from discdash.ui.widgets.passages import passage_html, relation_highlights
-from discdash.ui.widgets.tables import csv_bytes, show_downloads
+from discdash.ui.widgets.tables import About, show_table_downloads
 from discdash.ui.widgets.text import chip_html, literal
 
 _HEAD_PAIRS = 20
@@ -55,11 +55,13 @@ def show_pairs() -> None:
     if not all(query):
         st.info("Type a word, or a few, for each argument.", icon=":material/search:")
         return
+    pair = ", ".join(map(" ".join, query))
+    about = {"near": pair, "vectors": name, "composition": composition, "corpus": corpus.name}
     left, right = st.columns([2, 3], gap="large")
     with left:
-        _show_heads(training, query, representation, composition)
+        _show_heads(training, query, representation, composition, about)
     with right:
-        _show_examples(training, query, representation, composition)
+        _show_examples(training, query, representation, composition, about)
 
 
 def _words(text: str, key: str, representation: Representation | None) -> list[str]:
@@ -80,6 +82,7 @@ def _show_heads(
     query: WordPair,
     representation: Representation | None,
     composition: str,
+    about: About,
 ) -> None:
     st.subheader("Nearest head-word pairs", anchor=False)
     if not training.has_heads:
@@ -104,7 +107,7 @@ def _show_heads(
         | {label: pair.senses[label] for label in training.labels}
         for pair in found
     )
-    show_downloads("head-pairs", {"csv": lambda: csv_bytes(table)})
+    show_table_downloads(table, "head-pairs", about=about)
 
 
 def _pair_html(pair: HeadPair, colours: dict[str, str]) -> str:
@@ -123,6 +126,7 @@ def _show_examples(
     query: WordPair,
     representation: Representation | None,
     composition: str,
+    about: About,
 ) -> None:
     st.subheader("Nearest training examples", anchor=False)
     choices = _WORDS if training.has_heads else {"all": _WORDS["all"]}
@@ -147,7 +151,7 @@ def _show_examples(
         }
         for example, similarity in found
     )
-    show_downloads("nearest-examples", {"csv": lambda: csv_bytes(table)})
+    show_table_downloads(table, "nearest-examples", about=about)
 
 
 def _example_html(example: Example, similarity: float, colour: str, words: str) -> str:

@@ -9,7 +9,7 @@ import altair as alt
 import streamlit as st
 
 from discdash.files.storage import digest_of
-from discdash.ui.widgets.tables import About, about_lines, file_stem, show_downloads
+from discdash.ui.widgets.tables import UNSAID, About, about_lines, file_stem, show_downloads
 
 PICK = "pick"
 HIGHLIGHT = "highlight"  # the parameter that holds the id of the mark whose examples are listed
@@ -48,7 +48,7 @@ def to_spec(chart: alt.TopLevelMixin) -> Spec:
     return spec
 
 
-def export_chart(spec: Spec, extension: str, about: About = {}) -> str | bytes:
+def export_chart(spec: Spec, extension: str, about: About = UNSAID) -> str | bytes:
     import vl_convert
 
     sized = spec | {"config": {"view": {"continuousWidth": EXPORT_WIDTH}} | spec.get("config", {})}
@@ -62,7 +62,7 @@ def export_chart(spec: Spec, extension: str, about: About = {}) -> str | bytes:
     return vl_convert.vegalite_to_png(sized, scale=2, allowed_base_urls=[])
 
 
-def show_chart_downloads(spec: Spec, name: str, about: About = {}) -> None:
+def show_chart_downloads(spec: Spec, name: str, about: About = UNSAID) -> None:
     makers = {each: partial(export_chart, spec, each, about) for each in ("svg", "png")}
     show_downloads(name, makers, file_stem(name, about, spec))
 
@@ -71,7 +71,7 @@ def show_chart(
     chart: alt.TopLevelMixin | Spec,
     name: str,
     on_pick: Callable[[dict[str, Any] | None], None] | None = None,
-    about: About = {},
+    about: About = UNSAID,
     **options: Any,
 ) -> dict[str, Any] | None:
     """Draw a chart with its downloads. If it has a `pick`, return the clicked mark's fields.
@@ -97,7 +97,7 @@ def show_chart(
     return picked() if clickable else None
 
 
-def show_panels(panels: Iterable[Spec], whole: Spec, name: str, about: About = {}) -> None:
+def show_panels(panels: Iterable[Spec], whole: Spec, name: str, about: About) -> None:
     """A figure's panels, wrapped to the page's width. Its downloads hold the `whole`."""
     with st.container(gap="xxsmall", key=f"chart-{name}"):
         with st.container(horizontal=True):

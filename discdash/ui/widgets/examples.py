@@ -20,7 +20,7 @@ from discdash.ui.task_views import view_of
 from discdash.ui.widgets.colours import ACCENT, GREY
 from discdash.ui.widgets.passages import Highlight, passage_html, show_tags
 from discdash.ui.widgets.scored_on import ScoredOn
-from discdash.ui.widgets.tables import About, csv_bytes, file_stem, show_downloads
+from discdash.ui.widgets.tables import UNSAID, About, csv_bytes, file_stem, show_downloads
 from discdash.ui.widgets.text import chip_html, counted, literal, show_contributions
 from discdash.ui.widgets.trees import DERIVED_TREES, show_trees
 
@@ -36,7 +36,7 @@ def show_examples(
     on: ScoredOn,
     key: str,
     aspect: str | None = None,
-    about: About = {},
+    about: About = UNSAID,
 ) -> None:
     """List some rows of a run's predictions, with the verdict of each of one or two runs.
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 About = Mapping[str, str]
 """What a download must say to stand on its own: its metric, corpus, split, baseline and so on."""
 
+UNSAID: About = MappingProxyType({})
 _LONGEST_STEM = 110
 
 # Each file extension's button and media type.
@@ -65,7 +67,7 @@ def show_downloads(
             )
 
 
-def csv_bytes(frame: "pd.DataFrame", about: About = {}) -> bytes:
+def csv_bytes(frame: "pd.DataFrame", about: About = UNSAID) -> bytes:
     """`about` becomes further columns, which any program reads, unless the table has its own."""
     taken = {str(column).casefold() for column in frame}
     described = frame.assign(**{k: v for k, v in about.items() if v and k.casefold() not in taken})
@@ -78,7 +80,7 @@ def show_table_downloads(
     name: str,
     scores: bool = False,
     csv: "pd.DataFrame | None" = None,
-    about: About = {},
+    about: About = UNSAID,
 ) -> None:
     """The downloads of `show_table`, for a table that is drawn in another way."""
     makers: dict[str, Callable[[], str | bytes]] = {
@@ -95,7 +97,7 @@ def show_table(
     name: str,
     scores: bool = False,
     csv: "pd.DataFrame | None" = None,
-    about: About = {},
+    about: About = UNSAID,
     **dataframe: Any,
 ) -> Any:
     """Show a table, without its index, and offer it as CSV; with `scores`, as LaTeX too.
