@@ -144,7 +144,6 @@ def test_a_second_click_deletes_no_other_run_and_undo_brings_the_first_back(visi
     # One second click comes before the page has changed, and one after.
     page.evaluate("held = []")
     yes.click()
-    wait_for_polls(page, 0)
     yes.click()
     page.evaluate("release()")
     expect(button(page, "Undo")).to_be_visible()

@@ -67,16 +67,24 @@ def show_examples(
             st.html(_example_html(corpus.by_id[row["doc"]], row, judged, aspect))
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(literal(view.caption(row)), width="stretch")
-                if st.button(
-                    "Why?", key=f"{key}.why.{index}", icon=":material/search:", size="small"
-                ):
-                    address.visit()[_WHY] = key, row, judged, on, aspect
+                st.button(
+                    "Why?",
+                    key=f"{key}.why.{index}",
+                    icon=":material/search:",
+                    size="small",
+                    on_click=_ask_why,
+                    args=(key, row, judged, on, aspect),
+                )
     about = {**about, **on.about}
     makers = {"csv": lambda: csv_bytes(with_texts(rows, view.task, corpus), about)}
     show_downloads(key, makers, file_stem(key, about, state))
     # Drawn on every run until it is dismissed, or a job that ends would close it.
     if (asked := address.visit().get(_WHY)) and asked[0] == key:
         _show_reasons(*asked[1:])
+
+
+def _ask_why(*question: object) -> None:
+    address.visit()[_WHY] = question
 
 
 def _close_reasons() -> None:

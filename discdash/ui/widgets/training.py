@@ -141,10 +141,22 @@ def _offer(
         names = "; ".join(config.label() for config in idle[:3]) + "; …" * (len(idle) > 3)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{models} {lack}**  \n:gray[{literal(names)}]", width="stretch")
-            if st.button(f"{verb} {models}", key=key, type="primary"):
-                for config in idle:
-                    queue.submit(config, action, corpus)
-                st.rerun()
+            st.button(
+                f"{verb} {models}",
+                key=key,
+                type="primary",
+                on_click=_submit,
+                args=(idle, action, corpus),
+            )
+
+
+def _submit(configs: Sequence[Config], action: str, corpus: str) -> None:
+    """As a callback, it queues just the models that the button named, and no redraw can lose it."""
+    try:
+        for config in configs:
+            queue.submit(config, action, corpus)
+    except (DiscdashError, OSError) as error:
+        st.toast(literal(error), icon=":material/error:")
 
 
 def show_warnings(runs: Sequence[Run]) -> None:
