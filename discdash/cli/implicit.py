@@ -54,6 +54,8 @@ def implicit(
         str | None,
         option("The model behind encoder, cloze and finetuned: a name or folder.", "roberta-base"),
     ] = None,
+    epochs: Annotated[int | None, option("Fine-tuning's passes over the examples.", "3")] = None,
+    seed: Annotated[int | None, option("Fine-tuning's random seed.", "0")] = None,
     preset: Annotated[
         str | None,
         option("best, best-encoder, finetuned or rutherford-xue; options override it.", "none"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import fields
 from functools import partial
 
 import pandas as pd
@@ -43,6 +44,9 @@ def import_predictions(
     labels, tables = task.imported_tables(read, matching, config)
     content = {split: table.to_csv(lineterminator="\n") for split, table in tables.items()}
     identity = config_to_dict(config) | {"corpus": target.digest}
+    for setting in fields(config):
+        if setting.metadata.get("added later"):  # and must not change the ids of earlier imports
+            del identity[setting.name]
     return save_run(
         digest_of(["imported", identity, content]),
         config,

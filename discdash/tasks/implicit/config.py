@@ -42,7 +42,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     "demo": _SYNTAX_AND_WORDS | {"cutoff": 2, "parse": "predicted", "scope": "adjacent"},
 }
 PRESETS["demo-encoder"] = PRESETS["demo"] | {"fuse": ("encoder:segment-l2",)}
-_FINETUNING_SETTINGS = ("corpus", "classifier", "scope", "level", "encoder")
+_FINETUNING_SETTINGS = ("corpus", "classifier", "scope", "level", "encoder", "epochs", "seed")
+_COUNTS = {"epochs": range(1, 1001), "seed": range(2**32)}
 _LAYER_NAMES = {"brackets": "constituent trees", "heads": "dependency trees", "tags": "tags"}
 
 
@@ -51,8 +52,6 @@ class ImplicitConfig(Config):
     """What to train for implicit relations. `CHOICES` lists each field's values."""
 
     task: ClassVar[str] = "implicit"
-    epochs: ClassVar[int] = 3  # of fine-tuning
-    seed: ClassVar[int] = 0
 
     corpus: str = ""
     representation: str = "onehot"
@@ -71,6 +70,8 @@ class ImplicitConfig(Config):
     level: int = 1
     fuse: tuple[str, ...] = field(default=(), metadata={"repeated option": True})
     encoder: str = encoders.DEFAULT_ENCODER
+    epochs: int = field(default=3, metadata={"added later": True})
+    seed: int = field(default=0, metadata={"added later": True})
 
     def __post_init__(self) -> None:
         for name in ("corpus", "representation", "encoder"):
@@ -83,6 +84,12 @@ class ImplicitConfig(Config):
             raise DiscdashError(
                 f"The cut-off {self.cutoff!r} is not a count. Give 1 or more, or 0 to tune it."
             )
+        for name, counts in _COUNTS.items():
+            if type(value := getattr(self, name)) is not int or value not in counts:
+                raise DiscdashError(
+                    f"For {name}, give a whole number from {counts[0]} to {counts[-1]}, "
+                    f"not {value!r}."
+                )
         if self.is_finetuned:
             if self.arguments != "both":
                 raise DiscdashError(
@@ -141,6 +148,8 @@ class ImplicitConfig(Config):
             parse=parse,
             penalty=self.penalty if self.classifier == "maxent" else "tuned",
             encoder=self.encoder if self.uses_encoder else encoders.DEFAULT_ENCODER,
+            epochs=ImplicitConfig.epochs,
+            seed=ImplicitConfig.seed,
         )
 
     def label(self) -> str:
@@ -167,6 +176,8 @@ class ImplicitConfig(Config):
             "scope": "{}",
             "level": "level {}",
             "encoder": "{}",
+            "epochs": "1 epoch" if self.epochs == 1 else "{} epochs",
+            "seed": "seed {}",
         }
         for setting in fields(config):
             name, value = setting.name, getattr(config, setting.name)

@@ -1,7 +1,6 @@
 import json
 from dataclasses import replace
 from itertools import product
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -63,11 +62,10 @@ def marked_document():
 DOCUMENT = marked_document()
 
 
-def fitted(encoder, progress=lambda *_: None, checkpoints=None, language="en", level=1, **recipe):
-    config = ImplicitConfig(classifier="finetuned", encoder=encoder, level=level)
+def fitted(encoder, progress=lambda *_: None, checkpoints=None, language="en", **settings):
+    config = ImplicitConfig(classifier="finetuned", encoder=encoder, **settings)
     kind = task_named("implicit").model_class(config)
-    with patch.multiple(ImplicitConfig, **{"seed": 0} | recipe):
-        return kind.fit(config, [DOCUMENT], [DOCUMENT], language, progress, checkpoints)
+    return kind.fit(config, [DOCUMENT], [DOCUMENT], language, progress, checkpoints)
 
 
 def test_it_learns_senses_and_own_labels_and_names_the_telling_word(masked_model, monkeypatch):
@@ -106,12 +104,9 @@ def test_another_language_gets_fresh_words(masked_model):
     assert model.network.cues == [[], [], []]
 
 
-def test_the_command_estimates_then_stores_a_run_that_opens_whole(
-    masked_model, cli, home, monkeypatch
-):
-    monkeypatch.setattr(ImplicitConfig, "epochs", 1)
+def test_the_command_estimates_then_stores_a_run_that_opens_whole(masked_model, cli, home):
     command = ["implicit", "--preset", "finetuned", "--corpus", "sample", "--encoder", masked_model]
-    command += ["--scope", "adjacent", "--json"]
+    command += ["--scope", "adjacent", "--epochs", 1, "--json"]
     status, output, errors = cli(*command)
     assert status == 0
     assert errors.index("should take") < errors.index("min left")
@@ -145,7 +140,7 @@ def test_the_estimate_follows_the_work_and_downloads_nothing(monkeypatch, tmp_pa
         return int(text.partition("about ")[2].partition(" minutes")[0])
 
     assert minutes(24) == pytest.approx(2 * minutes(12), abs=1)
-    assert minutes(12, scope="across") < minutes(12, scope="adjacent")
+    assert minutes(12, epochs=6) > minutes(12)
     absent = ImplicitConfig(classifier="finetuned", encoder=tmp_path / "absent")
     text = estimate.time_estimate(absent, load_corpus("sample"))
     assert "as large as roberta-base" in text and "downloaded first" in text
@@ -155,15 +150,18 @@ def test_settings_with_no_effect_leave_no_trace():
     plain = ImplicitConfig(corpus="sample", classifier="finetuned")
     idle = PRESETS["rutherford-xue"] | PRESETS["demo-encoder"] | {"scope": "all", "words": "heads"}
     busy = ImplicitConfig(**idle | {"corpus": "sample", "classifier": "finetuned"})
-    assert run_id(busy) == run_id(plain) != run_id(replace(plain, level=2))
+    assert run_id(busy) == run_id(plain) != run_id(replace(plain, seed=1))
     assert busy.label() == "fine-tuned"
     assert command_for(busy) == "discdash implicit --corpus sample --classifier finetuned"
-    assert replace(busy, level=2).label() == "fine-tuned · level 2"
+    assert replace(busy, epochs=2, level=2).label() == "fine-tuned · level 2 · 2 epochs"
+    linear = ImplicitConfig(corpus="sample")
+    assert run_id(replace(linear, seed=1, epochs=9)) == run_id(linear)
 
 
-def test_one_argument_alone_is_refused():
-    with pytest.raises(DiscdashError, match="needs both"):
-        ImplicitConfig(classifier="finetuned", arguments="arg1")
+@pytest.mark.parametrize("bad", [{"epochs": 0}, {"seed": -1}, {"seed": 1.0}, {"arguments": "arg1"}])
+def test_impossible_settings_are_refused(bad):
+    with pytest.raises(DiscdashError, match="whole number|needs both"):
+        ImplicitConfig(classifier="finetuned", **bad)
 
 
 def test_without_the_extra_it_gives_the_install_command(monkeypatch, cli):
