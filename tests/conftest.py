@@ -100,6 +100,14 @@ def small_encoder(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def base_weights():
+    """The folder of roberta-base, which no test downloads."""
+    from discdash.representations.encoders.weights import local_weights
+
+    return local_weights() or pytest.skip("needs roberta-base: run discdash analyze --encoder once")
+
+
 @pytest.fixture
 def cli(capsys):
     """Runs the command line in this process; gives its exit status, output and errors."""

@@ -29,7 +29,8 @@ class Pieces:
     @classmethod
     def of_roberta(cls, file: Path) -> "Pieces":
         tokenizer = Tokenizer.from_file(str(file))
-        return cls(tokenizer, *map(tokenizer.token_to_id, ("<s>", "</s>", "<mask>")))
+        vocabulary = tokenizer.get_vocab()
+        return cls(tokenizer, vocabulary["<s>"], vocabulary["</s>"], vocabulary["<mask>"])
 
     def of_text(self, text: str) -> list[int]:
         plain = text.translate(_STRAIGHT_QUOTES)
