@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from discdash.errors import DiscdashError
-    from discdash.pipeline.analyzer import analyze
+    from discdash.pipeline.tiers import analyze
     from discdash.runs.store import list_runs, open_run
     from discdash.runs.training import train
     from discdash.tasks.connectives.config import ConnectiveConfig
@@ -29,7 +29,7 @@ _MODULES = {
     "DiscdashError": "errors",
     "ExplicitConfig": "tasks.explicit.config",
     "ImplicitConfig": "tasks.implicit.config",
-    "analyze": "pipeline.analyzer",
+    "analyze": "pipeline.tiers",
     "list_runs": "runs.store",
     "open_run": "runs.store",
     "train": "runs.training",

@@ -1,131 +1,101 @@
-"""Scores of the demo's models, each with its n and a 95% interval over documents."""
+"""What is chosen on dev for the accurate tier, and every stored score of a tier."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from discdash.corpus.model import Document
-from discdash.evaluation.bootstrap import estimate, f1, percent
-from discdash.learning.calibration import calibration_error
+from discdash.build.pair_measuring import pair_scores, scored_sets
+from discdash.corpus.model import Corpus, Document
+from discdash.evaluation.bootstrap import f1
+from discdash.pipeline.accurate.structure import StructureModel
 from discdash.pipeline.analyzer import Analyzer
-from discdash.pipeline.explicit_senses import SenseModel, sense_examples
-from discdash.pipeline.parsing import ParsedText, parse_text
-from discdash.syntax.parser import Parser
-from discdash.tasks.connectives.candidates import form_at
-from discdash.tasks.implicit.examples import examples_of
-from discdash.tasks.implicit.model import ImplicitModel
+from discdash.pipeline.connectives import ConnectiveFinder, accurate_finder
+from discdash.pipeline.pairs import ShippedPairs
+from discdash.pipeline.scoring import (
+    f1_scores,
+    from_raw_text,
+    match_counts,
+    score_parser,
+    with_text,
+)
+from discdash.progress import Progress, silent, stage
+from discdash.syntax.scoring import word_scores
+from discdash.syntax.sentence import Sentence
+
+SPLITS = ("dev", "test", "test2")
+_ENCODER_WEIGHTS = (1.0, 0.8, 0.6)
+_INNER_CUTOFFS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_LEAST_INNER_PRECISION = 0.6
 
 
-@dataclass(frozen=True)
-class RawText:
-    """A document as running text, with no line or paragraph breaks to help the tokenizer."""
+def choose_for_structure(
+    analyzer: Analyzer, structure: StructureModel, dev: Sequence[Document]
+) -> dict[str, float]:
+    """The encoder's say on connectives, and the cut-off for relations inside a sentence."""
+    assert analyzer.connectives is not None
+    judges, golds = analyzer.connectives.judges, [*map(with_text, dev)]
+    parsed = [analyzer.syntax(from_raw_text(analyzer, gold), silent) for gold in golds]
 
-    id: str
-    text: str
-    connectives: frozenset[tuple[int, int]]  # gold, in characters
-    parsed: ParsedText
+    def totals(measure: str, documents: Sequence[Document]) -> np.ndarray:
+        pairs = zip(golds, documents, strict=True)
+        return np.sum([match_counts(gold, found)[measure] for gold, found in pairs], axis=0)
 
+    def judged(finder: ConnectiveFinder) -> list[Document]:
+        return [*map(finder, parsed)]
 
-def as_raw_text(document: Document, parser: Parser) -> RawText:
-    text = " ".join(sentence.text for sentence in document.sentences)
-    offsets, done = [], 0
-    for form in document.forms:
-        start = text.index(form, done)
-        offsets.append((start, done := start + len(form)))
-    gold = ParsedText(document, tuple(offsets))
-    spans = frozenset(map(gold.characters, document.connectives))
-    return RawText(document.id, text, spans, parse_text(text, parser))
-
-
-def raw_text_scores(analyzer: Analyzer, texts: Sequence[RawText]) -> dict[str, Any]:
-    """Exact character spans, so every mistake of the tokenizer and the parser counts."""
-    counts, probabilities, truths = [], [], []
-    for each in texts:
-        analysis = analyzer.annotate(each.text, each.parsed)
-        found = {(connective.start, connective.end) for connective in analysis.connectives}
-        counts.append((len(found & each.connectives), len(each.connectives), len(found)))
-        for candidate in (*analysis.connectives, *analysis.rejected):
-            probabilities.append(candidate.probability)
-            truths.append((candidate.start, candidate.end) in each.connectives)
-
-    def statistic(totals: np.ndarray) -> np.ndarray:
-        hits, gold, found = totals.T
-        return np.column_stack([f1(hits, gold, found), percent(hits, found), percent(hits, gold)])
-
-    scores = estimate(pd.Series([each.id for each in texts]), np.array(counts), statistic)
-    return {
-        "n": sum(gold for _, gold, _ in counts),
-        **_intervals(("span_f1", "precision", "recall"), scores),
-        "calibration_error": round(calibration_error(np.array(probabilities), np.array(truths)), 2),
+    by_weight = {x: judged(accurate_finder(judges, structure, x)) for x in _ENCODER_WEIGHTS}
+    weight = max(by_weight, key=lambda x: float(f1(*totals("connectives", by_weight[x]))))
+    counts = {
+        cutoff: totals(
+            "inner_arguments", [structure.find_inner(cutoff, x) for x in by_weight[weight]]
+        )
+        for cutoff in _INNER_CUTOFFS
     }
+    precise = [
+        x for x, (hits, _, found) in counts.items() if hits >= _LEAST_INNER_PRECISION * found
+    ]
+    cutoff = max(precise, key=lambda x: float(f1(*counts[x])), default=1.0)
+    return {"encoder_weight": weight, "inner_cutoff": cutoff}
 
 
-def explicit_sense_scores(
-    model: SenseModel, train: Sequence[Document], documents: Sequence[Document]
+def tier_scores(
+    analyzer: Analyzer, corpora: Mapping[str, Corpus], progress: Progress
 ) -> dict[str, Any]:
-    """On gold connectives. The second baseline gives each connective its usual sense."""
-    seen, train_gold = sense_examples(train)
-    by_form: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    for each, sense in zip(seen, train_gold.tolist(), strict=True):
-        by_form[form_at(*each)][sense] += 1
-    majority = int(np.bincount(train_gold).argmax())
-    usual = {form: senses.most_common(1)[0][0] for form, senses in by_form.items()}
-    examples, gold = sense_examples(documents)
-    baselines = {
-        "majority": np.full(len(gold), majority),
-        "usual_sense": np.array([usual.get(form_at(*each), majority) for each in examples]),
-    }
-    names = [document.id for document, _ in examples]
-    return _sense_scores(names, gold, model.probabilities(examples), baselines)
+    """By split: from raw text, on gold words and connectives, and on gold arguments."""
+    assert isinstance(analyzer.pairs, ShippedPairs)
+    scores = {}
+    for at, split in enumerate(SPLITS):
+        step = stage(progress, at / len(SPLITS), (at + 1) / len(SPLITS), f"Scoring {split}: ")
+        documents = corpora["gum"].split(split)
+        pairs = scored_sets(analyzer.pairs.scorer, corpora, split)
+        scores[split] = {
+            "raw_text": score_parser(analyzer, documents, step),
+            **_given_connectives(analyzer, documents),
+            "pairs": {
+                name: pair_scores(x, analyzer.pairs.calibration) for name, x in pairs.items()
+            },
+        }
+    return scores
 
 
-def implicit_sense_scores(
-    model: ImplicitModel, train: Sequence[Document], documents: Sequence[Document]
-) -> dict[str, Any]:
-    """On gold sentences that no gold connective joins, with "no relation" as a fifth outcome."""
-    majority = Counter(each.label for each in examples_of(train, "adjacent")).most_common(1)[0][0]
-    examples = examples_of(documents, "adjacent")
-    gold = np.array([model.labels.index(each.label) for each in examples])
-    probabilities = model.probabilities([(each.document, each.relation) for each in examples])
-    baselines = {"majority": np.full(len(gold), model.labels.index(majority))}
-    return _sense_scores([each.document.id for each in examples], gold, probabilities, baselines)
-
-
-def _sense_scores(
-    documents: list[str],
-    gold: np.ndarray,
-    probabilities: np.ndarray,
-    baselines: dict[str, np.ndarray],
-) -> dict[str, Any]:
-    one_hot = np.eye(probabilities.shape[1], dtype=int)
-
-    def statistic(totals: np.ndarray) -> np.ndarray:
-        hits, wanted, given = np.hsplit(totals, 3)
-        accuracy = percent(hits.sum(axis=1), wanted.sum(axis=1))
-        return np.column_stack([accuracy, f1(hits, wanted, given).mean(axis=1)])
-
-    def score(predicted: np.ndarray) -> dict[str, Any]:
-        wanted, given = one_hot[gold], one_hot[predicted]
-        counts = np.hstack([wanted * given, wanted, given])
-        scores = estimate(pd.Series(documents), counts, statistic)
-        return _intervals(("accuracy", "macro_f1"), scores)
-
-    predicted = probabilities.argmax(axis=1)
-    error = calibration_error(probabilities.max(axis=1), predicted == gold)
+def _given_connectives(analyzer: Analyzer, documents: Sequence[Document]) -> dict[str, Any]:
+    """On the corpus's own words, sentences and connectives, with the tier's syntax."""
+    assert analyzer.explicit is not None
+    counts = []
+    sentences: list[Sentence] = []
+    for gold in map(with_text, documents):
+        parsed = analyzer.syntax(replace(gold, relations=()), silent)
+        sentences += parsed.sentences
+        counts.append(match_counts(gold, analyzer.explicit.annotate(parsed)))
+    names = pd.Series([document.id for document in documents])
+    syntax = word_scores([each for document in documents for each in document.sentences], sentences)
     return {
-        "n": len(gold),
-        "model": score(predicted),
-        **{name: score(guesses) for name, guesses in baselines.items()},
-        "calibration_error": round(error, 2),
-    }
-
-
-def _intervals(names: Sequence[str], scores: dict[str, np.ndarray]) -> dict[str, Any]:
-    return {
-        name: {part: round(float(values[at]), 2) for part, values in scores.items()}
-        for at, name in enumerate(names)
+        "syntax": {name: round(value, 2) for name, value in syntax.items()},
+        "given_connectives": {
+            measure: f1_scores(names, np.array([each[measure] for each in counts]))
+            for measure in ("explicit_arguments", "explicit")
+        },
     }

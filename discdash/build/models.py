@@ -1,133 +1,100 @@
-"""Train the live demo's models on GUM train, choose and calibrate on dev, and score them."""
+"""Train both tiers on the training splits, make their choices on dev, and score them."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+import shutil
+from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from discdash.build import measuring
-from discdash.build.paragraphs import gum_paragraphs
-from discdash.corpus.catalogue.gum import fetch_gum
-from discdash.corpus.model import Corpus, Document
-from discdash.corpus.parses import parse_document, with_predicted_syntax
+from discdash.build.light_training import train_light
+from discdash.build.pair_measuring import calibrate, scored_sets
+from discdash.corpus.library import download_corpus, fetch_corpus, load_corpus
+from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
 from discdash.files.storage import write_json
-from discdash.learning.calibration import fit_calibration
 from discdash.pipeline import shipped
-from discdash.pipeline.analyzer import Analyzer
-from discdash.pipeline.explicit_senses import SenseModel
+from discdash.pipeline.connectives import sure_forms
+from discdash.pipeline.shipped import ACCURATE, LIGHT, ModelFolder
+from discdash.pipeline.tiers import accurate_analyzer, light_analyzer
 from discdash.progress import Progress, stage
-from discdash.representations.encoders import DEFAULT_ENCODER, missing_reason
-from discdash.syntax.parser import Parser, load_parser
+from discdash.representations.encoders import missing_reason
+from discdash.representations.encoders.weights import fetch_weights
+from discdash.syntax.parser import load_parser
 from discdash.syntax.parser_files import added_parsers
-from discdash.tasks.connectives.config import ConnectiveConfig
-from discdash.tasks.connectives.model import ConnectiveModel
-from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
-from discdash.tasks.implicit.examples import examples_of
-from discdash.tasks.implicit.model import ImplicitModel
+from discdash.tasks.model import write_weights
 
-_SCORED_SPLITS = ("dev", "test", "test2")
-_SMALLEST_WEIGHT = 0.01  # of a connective feature that is worth its place in the file
-
-Judges = dict[str, ConnectiveModel]
+Corpora = Mapping[str, Corpus]
 
 
-def build_models(folder: Path, with_encoder: bool, progress: Progress) -> dict[str, Any]:
-    """Write every model, their configs and their scores. Nothing is written until all is done."""
-    if with_encoder and (reason := missing_reason()):
+def build_models(folder: Path, tiers: list[str], progress: Progress) -> dict[str, Any]:
+    """A tier's folder is replaced only once it is whole and scored."""
+    if ACCURATE in tiers and (reason := missing_reason()):
         raise DiscdashError(f"{reason} Or build with --no-encoder.")
     if "en" in added_parsers():
         raise DiscdashError(
             "The shipped models must be trained on the shipped parser's output. "
             "First run: discdash parser remove en"
         )
-    gum, parser = fetch_gum(stage(progress, 0, 0.02)), load_parser()
-    parsed = with_predicted_syntax(gum, stage(progress, 0.02, 0.1))
-    train, dev = parsed.split("train"), parsed.split("dev")
-    progress(0.1, "Parsing raw text")
-    raw = {
-        split: [measuring.as_raw_text(document, parser) for document in gum.split(split)]
-        for split in _SCORED_SPLITS
-    }
-    progress(0.2, "Parsing the training text")
-    choices = _training_syntax(gum, parsed, parser)
-    senses = SenseModel.fit(train, dev)
-    models: dict[str, Any] = {}
-    scores: dict[str, Any] = {
-        "explicit-senses": {
-            split: measuring.explicit_sense_scores(senses, train, parsed.split(split))
-            for split in _SCORED_SPLITS
-        },
-    }
-    paragraphs = {split: gum_paragraphs(parsed.split(split)) for split in parsed.splits}
-    for encoder in (False, True)[: 1 + with_encoder]:
-        progress(0.5 if encoder else 0.3, "Training" + f" with {DEFAULT_ENCODER}" * encoder)
-        trained = {name: _fit_judges(each, dev, encoder) for name, each in choices.items()}
-        on_dev = {name: _score_judges(each, parser, raw["dev"]) for name, each in trained.items()}
-        best = max(on_dev, key=lambda name: on_dev[name]["span_f1"]["value"])
-        judges = trained[best]
-        implicit = _fit_implicit(paragraphs["train"], paragraphs["dev"], encoder)
-        models |= {shipped.model_name(f"connectives-{n}", encoder): m for n, m in judges.items()}
-        models[shipped.model_name("implicit", encoder)] = implicit
-        scores[shipped.model_name("connectives", encoder)] = {
-            "training_syntax": {"chosen": best, "dev": on_dev},
-            **{split: _score_judges(judges, parser, texts) for split, texts in raw.items()},
-        }
-        scores[shipped.model_name("implicit", encoder)] = {
-            split: measuring.implicit_sense_scores(implicit, paragraphs["train"], paragraphs[split])
-            for split in _SCORED_SPLITS
-        }
-    senses.save(folder / shipped.SENSES)
-    for name, model in models.items():
-        model.save(folder, f"{name}.npz")
-    write_json(folder / shipped.CONFIGS, {name: asdict(m.config) for name, m in models.items()})
-    write_json(folder / shipped.SCORES, scores)
+    corpora = {name: fetch_corpus(name, stage(progress, 0, 0.01)) for name in ("gum", "discogem")}
+    corpora["sample"] = load_corpus("sample")
+    scores = {}
+    for at, tier in enumerate(tiers):
+        step = stage(progress, at / len(tiers), (at + 1) / len(tiers), f"The {tier} tier: ")
+        with TemporaryDirectory() as scratch:
+            draft = ModelFolder(Path(scratch))
+            if tier == ACCURATE:  # it consults the light tier's connective models
+                source = folder if (folder / LIGHT).is_dir() else shipped.shipped_models().path
+                shutil.copytree(source / LIGHT, draft.path / LIGHT)
+            scores[tier] = (_build_light if tier == LIGHT else _build_accurate)(
+                draft, corpora, step
+            )
+            write_json(draft.path / tier / shipped.SCORES, scores[tier])
+            shutil.rmtree(folder / tier, ignore_errors=True)
+            shutil.copytree(draft.path / tier, folder / tier)
     return scores
 
 
-def _training_syntax(gum: Corpus, parsed: Corpus, parser: Parser) -> dict[str, list[Document]]:
-    return {
-        "jack-knifed": parsed.split("train"),
-        "self-parsed": [parse_document(document, parser) for document in gum.split("train")],
-        "gold": gum.split("train"),
-    }
+def _build_light(models: ModelFolder, corpora: Corpora, progress: Progress) -> dict[str, Any]:
+    train_light(corpora, models.path / LIGHT, stage(progress, 0, 0.7))
+    calibration = calibrate(scored_sets(models.light_scorer, corpora, "dev"), corpora)
+    sure = sure_forms(models.judges["ud"], corpora["gum"].split("train"))
+    choices = {"pairs": calibration._asdict(), "sure_forms": sure}
+    write_json(models.path / LIGHT / shipped.CHOICES, choices)
+    analyzer = light_analyzer(models, load_parser())
+    return measuring.tier_scores(analyzer, corpora, stage(progress, 0.7, 1))
 
 
-def _fit_judges(train: Sequence[Document], dev: Sequence[Document], encoder: bool) -> Judges:
-    config = ConnectiveConfig(features="rich", parse="predicted", encoder=DEFAULT_ENCODER * encoder)
-    return {
-        syntax: _pruned(ConnectiveModel.fit(replace(config, syntax=syntax), train, dev))
-        for syntax in shipped.FRAMEWORKS
-    }
+def _build_accurate(models: ModelFolder, corpora: Corpora, progress: Progress) -> dict[str, Any]:
+    folder, parser = models.path / ACCURATE, load_parser()
+    _train_accurate(corpora, folder, stage(progress, 0, 0.85))
+    progress(0.85, "Choosing on dev")
+    structure, scorer = models.accurate
+    calibration = calibrate(scored_sets(scorer, corpora, "dev"), corpora)
+    choices = {"pairs": calibration._asdict(), "encoder_weight": 1.0, "inner_cutoff": 1.0}
+    write_json(folder / shipped.CHOICES, choices)
+    untuned = accurate_analyzer(models, parser)
+    choices |= measuring.choose_for_structure(untuned, structure, corpora["gum"].split("dev"))
+    write_json(folder / shipped.CHOICES, choices)
+    return measuring.tier_scores(
+        accurate_analyzer(models, parser), corpora, stage(progress, 0.9, 1)
+    )
 
 
-def _pruned(model: ConnectiveModel) -> ConnectiveModel:
-    kept = np.abs(model.weights) >= _SMALLEST_WEIGHT
-    kept[len(model.features) :] = True  # the encoder's dimensions
-    features = [name for name, keep in zip(model.features, kept, strict=False) if keep]
-    return replace(model, features=features, weights=model.weights[kept])
+def _train_accurate(corpora: Corpora, folder: Path, progress: Progress) -> None:
+    # These need the encoders extra.
+    from discdash.build.encoder_graph import write_layer_graph
+    from discdash.build.pair_training import train_pairs
+    from discdash.build.structure_training import train_structure
 
-
-def _score_judges(
-    judges: Judges, parser: Parser, texts: Sequence[measuring.RawText]
-) -> dict[str, Any]:
-    return measuring.raw_text_scores(Analyzer(parser, "en", judges), texts)
-
-
-def _fit_implicit(
-    train: Sequence[Document], dev: Sequence[Document], encoder: bool
-) -> ImplicitModel:
-    """The five-way classifier, calibrated. The demo has no use for the binary ones beside it."""
-    config = ImplicitConfig(**PRESETS[shipped.model_name("demo", encoder)])
-    model = ImplicitModel.fit(config, train, dev)
-    examples = examples_of(dev, config.scope)
-    logits = model.logits([(each.document, each.relation) for each in examples])
-    gold = np.array([model.labels.index(each.label) for each in examples])
-    scale, shifts = fit_calibration(logits, gold)
-    factors = np.repeat([0, scale], len(model.labels)).astype(np.float32)
-    bias = model.bias * factors + np.r_[np.zeros_like(shifts), shifts]
-    shares = np.bincount(gold, minlength=len(shifts)) / len(gold)
-    chosen = {**model.chosen, shipped.USUAL: dict(zip(model.labels, shares.tolist(), strict=True))}
-    return replace(model, weights=model.weights * factors, bias=bias, chosen=chosen)
+    base = fetch_weights(stage(progress, 0, 0.01))
+    train = {name: corpus.split("train") for name, corpus in corpora.items()}
+    treebank, first = download_corpus("gum") / "dep", stage(progress, 0.01, 0.65)
+    for name, (header, arrays) in {
+        shipped.STRUCTURE: train_structure(train["gum"], treebank, base, first),
+        shipped.PAIRS: train_pairs(train, base, stage(progress, 0.65, 1)),
+    }.items():
+        write_weights(folder / name, header, {k: v.astype(np.float16) for k, v in arrays.items()})
+    write_layer_graph(folder / shipped.GRAPH)

@@ -12,6 +12,7 @@ from discdash.errors import DiscdashError
 
 COMMAND_MODULES = (
     "analyze",
+    "parsers",
     "corpus",
     "implicit",
     "connectives",

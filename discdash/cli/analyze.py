@@ -1,48 +1,61 @@
-"""`discdash analyze`, and `discdash parser` for the UDPipe models that read raw text."""
+"""`discdash analyze` for raw text, and `discdash evaluate` for scoring that on a corpus."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.storage import atomic
-from discdash.syntax import parser_files
 
-Language = Annotated[str, typer.Argument(help="A language code, such as it or pt-br.")]
+if TYPE_CHECKING:
+    from discdash.pipeline.analyzer import Analyzer
+    from discdash.pipeline.result import Analysis
+
+Runs = Annotated[
+    list[str] | None,
+    typer.Option(help="The id of a run to use in place of a shipped model; one per task."),
+]
+ParserFile = Annotated[Path | None, typer.Option(help="A UDPipe model to read with.")]
+Encoder = Annotated[
+    bool | None,
+    typer.Option(
+        help="The accurate tier, which downloads roberta-base once (500 MB), or the light one. "
+        "By default the accurate one, if it needs no download."
+    ),
+]
 
 
 def analyze(
     paths: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="Text files, folders, or - for standard input."),
+        typer.Argument(
+            metavar="FILE...",
+            help="Text, Markdown, HTML, .docx or PDF files, folders, or - for standard input.",
+        ),
     ],
     as_json: JsonFlag = False,
     kind: Annotated[
         str | None,
-        typer.Option("--format", help="text, json, csv or conllu; else as --output's extension."),
+        typer.Option(
+            "--format", help="text, json, csv, conllu or conll2016; else as --output's extension."
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", dir_okay=False, help="A file to write to.")
     ] = None,
-    run: Annotated[
-        list[str] | None,
-        typer.Option(help="The id of a run to use in place of a shipped model; one per task."),
-    ] = None,
-    parser: Annotated[Path | None, typer.Option(help="A UDPipe model to read with.")] = None,
-    encoder: Annotated[
-        bool | None,
-        typer.Option(help="Use roberta-base: better, and slower. By default, if it is at hand."),
-    ] = None,
+    run: Runs = None,
+    parser: ParserFile = None,
+    encoder: Encoder = None,
+    encoding: Annotated[str, typer.Option(help="Such as cp1250; detected if not given.")] = "",
 ) -> None:
-    """Find the connectives and implicit relations in raw text."""
+    """Find the relations in raw text, each with its arguments and its sense."""
     from discdash.pipeline import exports
-    from discdash.pipeline.analyzer import load_analyzer
+    from discdash.pipeline.batches import analyze_files
     from discdash.pipeline.text.files import text_files
-    from discdash.pipeline.text_files import analyze_files
 
     if as_json and kind not in (None, "json"):
         raise DiscdashError(f"--json and --format {kind} disagree. Give only one of them.")
@@ -54,7 +67,7 @@ def analyze(
         raise DiscdashError(f"{output} is one of the texts to read. Write to another file.")
     single = len(paths) == 1 and files == paths
     write = exports.as_json_list if kind == "json" and not single else exports.FORMATS[kind]
-    analyzer, problems = load_analyzer(run or (), parser, encoder), []
+    analyzer, problems = _analyzer(run, parser, encoder), []
 
     def report(problem: str) -> None:
         if single:
@@ -62,17 +75,68 @@ def analyze(
         problems.append(problem)
         note(f"Skipped: {problem}")
 
-    with progress_bar() as progress:
-        _write_out(write(analyze_files(analyzer, files, progress, report)), output)
+    with progress_bar(patience=2) as progress:
+        _write_out(
+            write(_noted(analyze_files(analyzer, files, encoding, progress, report))), output
+        )
+    if encoder is None and analyzer.tier == "light":
+        note("The light tier answered. --encoder gives far better senses (one download, 500 MB).")
     if problems:
         raise DiscdashError(f"{len(problems)} of {len(files)} files were skipped; see above.")
+
+
+def evaluate(
+    corpus: Annotated[str, typer.Argument(help="A name, or a file, folder or zip.")] = "",
+    split: Annotated[str, typer.Option(help="The split to score on.")] = "test",
+    run: Runs = None,
+    parser: ParserFile = None,
+    encoder: Encoder = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score all that `analyze` does, from raw text, against a corpus's annotation."""
+    from discdash.corpus.library import load_corpus
+    from discdash.pipeline.scoring import MEASURES, score_parser
+
+    with progress_bar(patience=2) as progress:
+        gold = load_corpus(corpus, progress)
+    require_choice("split", split, gold.splits)
+    analyzer = _analyzer(run, parser, encoder)
+    if gold.language != analyzer.language:
+        note(f"Warning: the corpus is in {gold.language!r}, the models in {analyzer.language!r}.")
+    if split == "train" and gold.name in ("gum", "discogem", "sample"):
+        note("Warning: the shipped models were trained on this split.")
+    with progress_bar() as progress:
+        scores = score_parser(analyzer, gold.split(split), progress)
+    if as_json:
+        print_json({"corpus": gold.name, "models": analyzer.description, split: scores})
+        return
+    print_table(
+        ["measure", "n", "F1", "low", "high", "precision", "recall"],
+        [[MEASURES[name], *each.values()] for name, each in scores.items()],
+        f"{gold.name} {split}, from raw text, by {analyzer.description}",
+    )
+    print("Low and high bound a 95% interval. A relation that the corpus omits counts as wrong.")
+
+
+def _analyzer(runs: list[str] | None, parser: Path | None, encoder: bool | None) -> "Analyzer":
+    from discdash.pipeline.tiers import load_analyzer
+
+    with progress_bar() as progress:
+        return load_analyzer(runs or (), parser, encoder, progress)
+
+
+def _noted(analyses: Iterable[tuple[str, "Analysis"]]) -> Iterator[tuple[str, "Analysis"]]:
+    for name, analysis in analyses:
+        for message in analysis.source.notes:
+            note(f"Note: {name}: {message}")
+        yield name, analysis
 
 
 def _write_out(chunks: Iterable[str], output: Path | None) -> None:
     """As UTF-8 bytes, whatever the terminal's encoding and line ends."""
     encoded = (chunk.encode(errors="replace") for chunk in chunks)
     if output:
-        with atomic(output) as draft, draft.open("wb") as stream:
+        with atomic(output) as temporary, temporary.open("wb") as stream:
             stream.writelines(encoded)
         return
     clear_bar = b"\r\x1b[K" if sys.stdout.isatty() and sys.stderr.isatty() else b""
@@ -81,33 +145,6 @@ def _write_out(chunks: Iterable[str], output: Path | None) -> None:
         sys.stdout.buffer.flush()
 
 
-def add_parser(
-    language: Language, path: Annotated[Path, typer.Argument(help="A UDPipe 1 model file.")]
-) -> None:
-    """Use your own UDPipe model for a language, in place of any earlier one."""
-    parser_files.add_parser(language, path)
-    note(f"{path.name} now parses the language {language.lower()}.")
-
-
-def list_parsers(as_json: JsonFlag = False) -> None:
-    """Show the model that parses each language."""
-    files = {"en": parser_files.shipped_parser_file(), **parser_files.added_parsers()}
-    if as_json:
-        print_json({"parsers": {language: str(file) for language, file in files.items()}})
-    else:
-        print_table(["Language", "Model"], files.items())
-
-
-def remove_parser(language: Language) -> None:
-    """Remove the model that you added for a language."""
-    parser_files.remove_parser(language)
-    note(f"Removed your parser for {language.lower()}.")
-
-
 def register(app: typer.Typer) -> None:
     app.command()(analyze)
-    parsers = typer.Typer(help="Your own UDPipe models, by language.", no_args_is_help=True)
-    parsers.command("add")(add_parser)
-    parsers.command("list")(list_parsers)
-    parsers.command("remove")(remove_parser)
-    app.add_typer(parsers, name="parser")
+    app.command()(evaluate)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -19,15 +20,18 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal; elsewhere, as in a log, a line for each tenth of the work."""
+def progress_bar(patience: float = 0) -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere, as in a log, a line for each tenth of the work.
+
+    Work that ends within `patience` seconds leaves no line.
+    """
     console = Console(stderr=True)
     if not console.is_terminal:
-        reached = -1
+        reached, due = -1, time.monotonic() + patience
 
         def log(fraction: float, message: str) -> None:
             nonlocal reached
-            if int(fraction * 10) != reached:
+            if int(fraction * 10) != reached and time.monotonic() >= due:
                 reached = int(fraction * 10)
                 note(f"{fraction:4.0%} {message}")
 

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 
-from discdash.corpus.model import PDTB_SENSES
+from discdash.corpus.model import PDTB_SENSES, ordered_labels
 
 TYPES = ("implicit", "explicit", "altlex", "altlexc", "hypophora", "entrel", "norel")
 TYPES_WITHOUT_SENSE = ("hypophora", "entrel", "norel")
@@ -73,3 +74,20 @@ def leaf_sense(written: str, inner: bool = False) -> str | None:
     ending = "." + re.sub(r"[\s_]+", "-", written.strip().lower())
     paths = [*_LEAVES, *_PDTB3] if inner else _LEAVES
     return next((path for path in paths if path.lower().endswith(ending)), None)
+
+
+def by_level(probabilities: Mapping[str, float], level: int = 1) -> dict[str, float]:
+    totals: dict[str, float] = {}
+    for sense, share in probabilities.items():
+        cut = ".".join(sense.split(".")[:level])
+        totals[cut] = totals.get(cut, 0.0) + share
+    return {sense: totals[sense] for sense in ordered_labels(totals)}
+
+
+def likeliest_sense(probabilities: Mapping[str, float], within: str = "") -> str:
+    """Chosen level by level, so that the finer sense never contradicts the coarser one."""
+    while within not in probabilities:
+        below = by_level(probabilities, within.count(".") + 2 if within else 1)
+        options = [sense for sense in below if not within or sense.startswith(f"{within}.")]
+        within = max(options, key=below.__getitem__)
+    return within

@@ -1,206 +1,133 @@
-"""Raw text in; its connectives and implicit relations out."""
+"""Raw text in, an annotated document out, through a list of stages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from functools import partial
+from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
-from scipy.special import expit, logit
-
-from discdash.corpus.model import PDTB_SENSES, Relation
+from discdash.corpus.model import Document, Relation
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
-from discdash.pipeline import checks, shipped
-from discdash.pipeline.explicit_senses import SenseModel
-from discdash.pipeline.parsing import ParsedText, parse_text
-from discdash.pipeline.result import Analysis, Connective, ImplicitRelation
-from discdash.pipeline.text.cleaning import clean
+from discdash.pipeline import checks
+from discdash.pipeline.connectives import ConnectiveFinder
+from discdash.pipeline.pairs import PairModel, RunPairs, add_sentence_pairs, label_pairs
+from discdash.pipeline.result import Analysis
+from discdash.pipeline.text.blocks import markup_of
+from discdash.pipeline.text.segmenting import segment
+from discdash.pipeline.text.source import Source
 from discdash.progress import Progress, silent, stage
-from discdash.representations.encoders import DEFAULT_ENCODER
 from discdash.representations.encoders.encodings import transient
-from discdash.syntax.parser import Parser, load_parser
-from discdash.syntax.parser_files import required_parser_file
-from discdash.tasks.connectives.candidates import resolve_overlaps
-from discdash.tasks.connectives.model import ConnectiveModel
-from discdash.tasks.implicit.examples import adjacent_pairs
-from discdash.tasks.implicit.model import ImplicitModel
+from discdash.syntax.parser import Parser
 
 if TYPE_CHECKING:
     from discdash.runs.store import Run
 
-OWN_RUN = "run"
-_SUREST = 1e-9  # keeps log odds finite
+Stage = Callable[[Document, Progress], Document]
+
+
+class ExplicitFinder(Protocol):
+    def annotate(self, document: Document) -> Document: ...
+
+    def sense_probabilities(
+        self, document: Document, connectives: Sequence[tuple[int, ...]]
+    ) -> list[dict[str, float]]: ...
+
+
+def add_explicit(model: ExplicitFinder, document: Document, progress: Progress) -> Document:
+    """The relations, and for every candidate the senses that it would have as a connective."""
+    document = model.annotate(document)
+    words = [tuple(range(*each.span)) for each in document.verdicts]
+    # Both parts of "if ... then" have the sense of the whole.
+    shared = {
+        at: each.probabilities for each in document.relations for at in each.connective_tokens
+    }
+    accepted = set(document.connectives)
+    verdicts = (
+        replace(each, senses=shared.get(each.span[0], own) if each.span in accepted else own)
+        for each, own in zip(
+            document.verdicts, model.sense_probabilities(document, words), strict=True
+        )
+    )
+    return replace(document, verdicts=tuple(verdicts))
 
 
 @dataclass(frozen=True)
 class Analyzer:
-    """A parser and the models that read its output. Outside English, some may be absent."""
+    """A parser and the models that follow it. Outside English, some may be absent."""
 
     parser: Parser
     language: str
-    judges: Mapping[str, ConnectiveModel]  # each gives its verdict on a candidate
-    senses: SenseModel | None = None
-    implicit: ImplicitModel | None = None
+    tier: str
+    description: str
+    syntax: Stage
+    connectives: ConnectiveFinder | None = None
+    explicit: ExplicitFinder | None = None
+    inner: Stage | None = None  # finds the implicit relations inside a sentence
+    pairs: PairModel | None = None
     runs: Sequence["Run"] = ()
-    encoder: bool = False  # whether the shipped models are the encoder's variants
 
     @property
     def identity(self) -> str:
         """Equal for analyzers that give the same analyses."""
-        return digest_of([self.parser.digest, self.encoder, [run.id for run in self.runs]])
+        return digest_of([self.parser.digest, self.tier, [run.id for run in self.runs]])
 
     @property
-    def description(self) -> str:
-        base = f"shipped, with {DEFAULT_ENCODER}" if self.encoder else "shipped"
-        own = [f"{run.task}: {run.label} on {run.corpus_name}" for run in self.runs]
-        return "; ".join([base, *own] if self.language == "en" else own)
+    def stages(self) -> list[Stage]:
+        stages: list[Stage | None] = [self.syntax, self.connectives]
+        if self.explicit:
+            stages.append(partial(add_explicit, self.explicit))
+        if self.pairs:
+            stages += [self.inner, add_sentence_pairs, partial(label_pairs, self.pairs)]
+        return [each for each in stages if each]
 
-    @property
-    def deciding(self) -> list[str]:
-        """The judges whose log odds, averaged, decide: the user's run alone if there is one."""
-        return [OWN_RUN] if OWN_RUN in self.judges else list(self.judges)
+    def annotate(self, document: Document, progress: Progress = silent) -> Document:
+        """Every layer, for a document that has only its words."""
+        stages = self.stages
+        for at, step in enumerate(stages):
+            document = step(document, stage(progress, at / len(stages), (at + 1) / len(stages)))
+        return document
 
-    def analyze(self, text: str, source: str = "The text", progress: Progress = silent) -> Analysis:
-        parsed = self._read(text, source, stage(progress, 0, 0.7))
-        with transient():
-            return self.annotate(text, parsed, stage(progress, 0.7, 1))
+    @transient()  # a user's text stays out of the cache of encodings
+    def analyze(
+        self,
+        source: Source,
+        name: str = "The text",
+        progress: Progress = silent,
+        limit: int = checks.MAX_CHARACTERS,
+    ) -> Analysis:
+        """The `limit` counts characters, of which a web page's tags and scripts are none."""
+        if (source.markup or markup_of(source.text)) != "html":
+            checks.require_within_limit(source.text, name, limit)
+        document = self._read(source, name)
+        checks.require_within_limit("".join(document.forms), name, limit)
+        return self._view(self.annotate(document, progress), source)
 
-    def annotate(self, text: str, parsed: ParsedText, progress: Progress = silent) -> Analysis:
-        """Encodings made here go to the disk cache, so a user's text goes through `analyze`."""
-        connectives, rejected = self._connectives(text, parsed, progress)
-        spans = tuple(each.words for each in connectives)
-        parsed = replace(parsed, document=replace(parsed.document, connectives=spans))
-        implicit = self._implicit(parsed, adjacent_pairs(parsed.document))
-        return Analysis(text, connectives, rejected, implicit, self.description, parsed)
-
+    @transient()
     def relate(self, first: str, second: str) -> Analysis:
-        """The implicit relation between two arguments, each of any number of sentences."""
-        for argument, source in ((first, "The first argument"), (second, "The second argument")):
-            checks.require_words(clean(argument).text, source)
-        text = f"{first}\n\n{second}"
-        parsed = self._read(text, "This pair", silent)
-        middle = sum(start < len(first) for start, _ in parsed.offsets)
-        words = tuple(range(len(parsed.offsets)))
-        with transient():
-            pair = self._implicit(
-                parsed, [Relation("implicit", (), words[:middle], words[middle:])]
-            )
-        return Analysis(text, [], [], pair, self.description, parsed)
-
-    def _read(self, text: str, source: str, progress: Progress) -> ParsedText:
-        checks.require_within_limit(text, source)
-        checks.require_words(text, source)
-        cleaned = clean(text)
-        if self.language == "en":
-            checks.require_english(cleaned.text, source)
-        return parse_text(text, self.parser, progress)
-
-    def _connectives(
-        self, text: str, parsed: ParsedText, progress: Progress
-    ) -> tuple[list[Connective], list[Connective]]:
-        document = parsed.document
-        found = self.judges[self.deciding[0]].candidates.find([document]) if self.judges else []
-        if not found:
-            return [], []
-        verdicts = {}
-        for at, (name, judge) in enumerate(self.judges.items()):
-            share = at / len(self.judges), (at + 1) / len(self.judges)
-            rows = judge.predict([document], stage(progress, *share))
-            spans = zip(rows["start"].tolist(), rows["end"].tolist(), strict=True)
-            verdicts[name] = dict(zip(spans, rows["probability"].tolist(), strict=True))
-        votes = [[verdicts[name][each.span] for each in found] for name in self.deciding]
-        scores = logit(np.clip(votes, _SUREST, 1 - _SUREST)).mean(axis=0)
-        stands = resolve_overlaps(found, scores)
-        senses: list[dict[str, float]] = [{}] * len(found)
-        if self.senses:
-            located = [(document, each.span) for each in found]
-            senses = _labelled(PDTB_SENSES, self.senses.probabilities(located))
-        outcomes: dict[bool, list[Connective]] = {True: [], False: []}
-        for candidate, score, accepted, shares in zip(found, scores, stands, senses, strict=True):
-            span = candidate.span
-            start, end = parsed.characters(span)
-            own = {name: by_span[span] for name, by_span in verdicts.items() if span in by_span}
-            judged = float(expit(score)), own, _likeliest(shares), shares
-            outcomes[bool(accepted)].append(Connective(start, end, text[start:end], *judged, span))
-        return outcomes[True], outcomes[False]
-
-    def _implicit(self, parsed: ParsedText, pairs: Sequence[Relation]) -> list[ImplicitRelation]:
-        if self.implicit is None or not pairs:
-            return []
-        table = self.implicit.probabilities([(parsed.document, pair) for pair in pairs])
-        return [
-            ImplicitRelation(
-                parsed.characters((pair.arg1[0], pair.arg1[-1] + 1)),
-                parsed.characters((pair.arg2[0], pair.arg2[-1] + 1)),
-                _likeliest(shares),
-                shares,
-                pair,
-            )
-            for pair, shares in zip(pairs, _labelled(self.implicit.labels, table), strict=True)
-        ]
-
-
-def _labelled(labels: Sequence[str], table: np.ndarray) -> list[dict[str, float]]:
-    return [dict(zip(labels, row, strict=True)) for row in table.tolist()]
-
-
-def _likeliest(probabilities: dict[str, float]) -> str:
-    return max(probabilities, key=probabilities.__getitem__, default="")
-
-
-def load_analyzer(
-    runs: Iterable["Run | str"] = (), parser: str | Path | None = None, encoder: bool | None = None
-) -> Analyzer:
-    """The shipped models, with the user's runs in place of those for the same task."""
-    own = _by_task(runs)
-    languages = {run.language for run in own.values()} or {"en"}
-    if len(languages) > 1:
-        raise DiscdashError(
-            f"These runs are for different languages ({' and '.join(sorted(languages))}). "
-            "Choose runs that were trained on one language."
+        """The sense of the relation that two arguments are taken to have."""
+        assert self.pairs is not None
+        for argument, name in ((first, "The first argument"), (second, "The second argument")):
+            self._read(Source(argument, "plain"), name, check_language=False)
+        source = Source(f"{first}\n\n{second}", "plain")
+        document = self.syntax(self._read(source, "This pair"), silent)
+        middle = sum(start < len(first) for start, _ in document.offsets)
+        pair = Relation.from_roles(
+            "implicit", [], range(middle), range(middle, len(document.forms))
         )
-    [language] = languages
-    if encoder and (reason := shipped.encoder_obstacle(may_download=True)):
-        raise DiscdashError(reason)
-    if encoder is None:
-        encoder = shipped.encoder_obstacle() is None
-    judges, senses, implicit = {}, None, None
-    if language == "en":
-        judges = {name: shipped.connective_model(name, encoder) for name in shipped.FRAMEWORKS}
-        senses, implicit = shipped.sense_model(), shipped.implicit_model(encoder)
-    if "connectives" in own:
-        judges[OWN_RUN] = cast(ConnectiveModel, own["connectives"].model())
-    if "implicit" in own:
-        implicit = cast(ImplicitModel, own["implicit"].model())
-    reader = load_parser(parser or required_parser_file(language))
-    return Analyzer(reader, language, judges, senses, implicit, list(own.values()), encoder)
+        answers = self.pairs.answers(document, [pair], assume_related=True)
+        return self._view(replace(document, relations=tuple(answers)), source)
 
+    def _read(self, source: Source, name: str, check_language: bool = True) -> Document:
+        checks.require_within_limit(source.text, name)
+        checks.require_words(source.text, name)
+        document = segment(source, self.parser, self.language)
+        prose = " ".join(document.forms)
+        if not any(map(str.isalpha, prose)):
+            raise DiscdashError(f"{name} has no prose: code, tables and addresses are passed over.")
+        if check_language and self.language == "en":
+            checks.require_english(prose, name)
+        return document
 
-def _by_task(runs: Iterable["Run | str"]) -> dict[str, "Run"]:
-    from discdash.runs.store import open_run
-
-    chosen: dict[str, Run] = {}
-    for each in [runs] if isinstance(runs, str) else runs:
-        run = open_run(each) if isinstance(each, str) else each
-        if chosen.setdefault(run.task, run).id != run.id:
-            raise DiscdashError(f"Two of the runs are for the task {run.task!r}. Give only one.")
-    return chosen
-
-
-def analyze(
-    text: str,
-    *,
-    runs: Iterable["Run | str"] = (),
-    parser: str | Path | None = None,
-    encoder: bool | None = None,
-) -> Analysis:
-    """Find the connectives in a text, and the implicit relations between its sentences.
-
-    `runs` are stored runs or their ids, at most one per task, to use in place of the shipped
-    models. `parser` is the path of a UDPipe model. `encoder` says whether the shipped models use
-    roberta-base; by default they do if it is installed and needs no download.
-    """
-    if not isinstance(text, str):
-        raise DiscdashError(f"Give the text as a string, not as {type(text).__name__}.")
-    return load_analyzer(runs, parser, encoder).analyze(text)
+    def _view(self, document: Document, source: Source) -> Analysis:
+        own_labels = isinstance(self.pairs, RunPairs)
+        return Analysis(document, source, self.description, self.tier, own_labels)

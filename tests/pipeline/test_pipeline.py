@@ -2,28 +2,21 @@ import json
 import textwrap
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from scipy.special import expit, softmax
+from scipy.special import expit
 from syntax_support import train_toy_french
 
-from discdash.build import measuring
-from discdash.build.paragraphs import gum_paragraphs, split_document
-from discdash.corpus.model import Document, Relation
-from discdash.corpus.parses import parse_document
+from discdash.corpus.serialization import make_corpus, read_corpus, write_corpus
 from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
-from discdash.learning.calibration import calibration_error, fit_calibration
-from discdash.pipeline import shipped
-from discdash.pipeline.analyzer import analyze, load_analyzer
 from discdash.pipeline.checks import MAX_CHARACTERS
-from discdash.pipeline.examples import EXAMPLES
 from discdash.pipeline.text.segmenting import MAX_SENTENCE_WORDS
-from discdash.representations import encoders
+from discdash.pipeline.text.source import Source
+from discdash.pipeline.tiers import analyze, load_analyzer
 from discdash.runs.training import train
 from discdash.syntax.parser_files import add_parser
-from discdash.syntax.sentence import Sentence
 from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.implicit.config import ImplicitConfig
 
 TEXT = (
@@ -73,8 +66,8 @@ def test_the_result_follows_the_command_line_contract():
     ids=["curly", "emoji", "crlf", "wrapped", "spaces"],
 )
 def test_untidy_text_gives_the_same_analysis_at_its_own_offsets(analyzer, variant):
-    analysis = analyzer.analyze(variant)
-    assert verdicts(analysis) == verdicts(analyzer.analyze(TEXT))
+    analysis = analyzer.analyze(Source(variant))
+    assert verdicts(analysis) == verdicts(analyzer.analyze(Source(TEXT)))
     assert [variant[c.start : c.end] for c in analysis.connectives] == ["because", "However"]
     assert variant[slice(*analysis.implicit[-1].arg2)].split()[0] == "A"
     assert variant[slice(*analysis.implicit[-1].arg2)].endswith("past.")
@@ -99,33 +92,9 @@ def test_text_that_cannot_be_analysed_gets_a_message(text, message):
 
 
 def test_text_with_no_punctuation_is_cut_into_bounded_sentences(analyzer):
-    document = analyzer.analyze("the dog and the " * 300 + "x" * 20_000).parsed.document
+    document = analyzer.analyze(Source("the dog and the " * 300 + "x" * 20_000)).document
     assert len(document.forms) == 1201
     assert max(map(len, document.sentences)) <= MAX_SENTENCE_WORDS
-
-
-def test_when_is_told_from_when(analyzer):
-    analysis = analyzer.analyze(EXAMPLES["when"].text)
-    found = sorted(analysis.connectives + analysis.rejected, key=lambda each: each.start)
-    accepted = [each in analysis.connectives for each in found if each.text.lower() == "when"]
-    assert accepted == [True, False, False, True]
-
-
-def test_the_contributions_add_up_to_each_verdict(analyzer):
-    analysis = analyzer.analyze(TEXT)
-    because = analysis.connectives[0]
-    for name in ("ptb", "ud"):
-        parts = analyzer.judges[name].explain(analysis.parsed.document, because.words)
-        assert expit(sum(value for _, value in parts)) == pytest.approx(because.verdicts[name])
-    scores = [
-        sum(
-            value
-            for _, value in analyzer.senses.explain(analysis.parsed.document, because.words, s)
-        )
-        for s in because.sense_probabilities
-    ]
-    expected = list(because.sense_probabilities.values())
-    assert softmax(scores + analyzer.senses.bias) == pytest.approx(expected, abs=1e-5)
 
 
 def test_two_arguments_keep_their_order_and_may_be_several_sentences(analyzer):
@@ -164,46 +133,6 @@ def test_a_run_in_another_language_reads_with_that_language_s_parser(tmp_path, r
     assert [(pair.arg1, pair.arg2) for pair in analysis.implicit] == [((0, 17), (18, 39))]
 
 
-def test_paragraphs_keep_only_the_relations_inside_them():
-    relations = tuple(Relation("implicit", ("Expansion",), (at,), (at + 1,)) for at in range(3))
-    document = Document("d", "train", (Sentence(("w",)),) * 4, relations, ((3, 4),))
-    first, second = split_document(document, [2])
-    assert first.relations == second.relations == relations[:1]
-    assert (first.connectives, second.connectives) == ((), ((1, 2),))
-
-
-def test_calibration_recovers_the_true_probabilities():
-    random = np.random.default_rng(0)
-    true = random.normal(size=(5000, 3)) + [1, 0, -1]
-    gold = (true + random.gumbel(size=true.shape)).argmax(axis=1)
-    scale, shifts = fit_calibration(4 * (true - [1, 0, -1]), gold)
-    assert [scale, *shifts] == pytest.approx([0.25, 1, 0, -1], abs=0.06)
-    confidence, correct = np.array([0.9] * 4 + [0.5] * 4), np.array([1, 0] * 4)
-    assert calibration_error(confidence, correct) == pytest.approx(20)
-
-
-@pytest.mark.parametrize(("split", "target"), [("test", 85), ("test2", 76)])
-def test_span_f1_from_raw_text_is_as_stored_and_meets_its_target(analyzer, gum, split, target):
-    texts = [measuring.as_raw_text(document, analyzer.parser) for document in gum.split(split)]
-    measured = measuring.raw_text_scores(analyzer, texts)["span_f1"]["value"]
-    stored = shipped.shipped_scores()["connectives"][split]["span_f1"]["value"]
-    assert measured == pytest.approx(stored, abs=0.3)
-    assert measured >= target
-
-
-def test_the_sense_models_score_as_stored(analyzer, gum):
-    """Fails when feature code changes and `discdash build models` is not run again."""
-    parsed = [parse_document(document, analyzer.parser) for document in gum.split("test2")]
-    for name, score, model, documents in [
-        ("explicit-senses", measuring.explicit_sense_scores, analyzer.senses, parsed),
-        ("implicit", measuring.implicit_sense_scores, analyzer.implicit, gum_paragraphs(parsed)),
-    ]:
-        measured = score(model, gum.split("dev"), documents)
-        stored = shipped.shipped_scores()[name]["test2"]
-        assert measured["model"]["accuracy"] == pytest.approx(stored["model"]["accuracy"], abs=0.3)
-        assert measured["calibration_error"] == pytest.approx(stored["calibration_error"], abs=0.3)
-
-
 def test_a_user_s_text_never_reaches_the_encoder_s_disk_cache(small_encoder):
     run = train(ConnectiveConfig(corpus="sample", features="string", encoder=str(small_encoder)))
     stored = {file: file.read_bytes() for file in cache_dir("encodings").iterdir()}
@@ -211,16 +140,56 @@ def test_a_user_s_text_never_reaches_the_encoder_s_disk_cache(small_encoder):
     assert {file: file.read_bytes() for file in cache_dir("encodings").iterdir()} == stored
 
 
-@pytest.mark.parametrize("at_hand", [True, False])
-def test_the_encoder_is_used_when_it_is_at_hand(monkeypatch, at_hand):
-    monkeypatch.setattr(encoders, "missing_reason", lambda: None)
-    monkeypatch.setattr(encoders, "is_at_hand", lambda name: at_hand)
-    analyzer = load_analyzer()
-    assert bool(analyzer.judges["ud"].config.encoder) == at_hand
-    assert analyzer.implicit.config.uses_encoder == at_hand
+def test_each_relation_has_its_connective_both_arguments_and_a_sense_of_two_levels():
+    text = "Because it rained, we left. The road was closed because the river rose."
+    relations = analyze(text, encoder=False).to_dict()["relations"]
+    explicit = [
+        [*(text[slice(*x[part][0])] for part in ("connective", "arg1", "arg2")), x["sense"]]
+        for x in relations
+        if x["type"] == "explicit"
+    ]
+    assert explicit == [
+        ["Because", "we left", "it rained", "Contingency.Cause"],
+        ["because", "The road was closed", "the river rose", "Contingency.Cause"],
+    ]
+    assert all(x["probability"] == x["probabilities"][x["sense"]] for x in relations)
 
 
-def test_asking_for_the_encoder_without_the_extra_names_the_remedy(monkeypatch):
-    monkeypatch.setattr(encoders, "find_spec", lambda name: None)
-    with pytest.raises(DiscdashError, match="pip install"):
-        analyze(TEXT, encoder=True)
+def test_a_sure_form_is_not_accepted_as_part_of_another_or_with_nothing_after_it(analyzer):
+    analysis = analyzer.analyze(Source('We left because of the rain. He only said "because".'))
+    assert not any("word" in each.verdicts for each in analysis.connectives + analysis.rejected)
+
+
+def test_no_pair_crosses_a_paragraph_or_holds_a_heading(analyzer):
+    text = "# The storm\n\nIt rained all day. The river rose.\n\nWe left at noon."
+    pairs = analyzer.analyze(Source(text)).implicit
+    assert [(text[slice(*x.arg1)], text[slice(*x.arg2)]) for x in pairs] == [
+        ("It rained all day.", "The river rose.")
+    ]
+
+
+def test_the_contributions_add_up_to_each_verdict(analyzer):
+    analysis = analyzer.analyze(Source(TEXT))
+    because = analysis.connectives[0]
+    for name in ("ptb", "ud"):
+        parts = analyzer.connectives.judges[name].explain(analysis.document, because.words)
+        assert expit(sum(value for _, value in parts)) == pytest.approx(because.verdicts[name])
+
+
+def test_two_arguments_are_taken_to_be_related(analyzer):
+    analysis = analyzer.relate("What time is it?", "Yes.")
+    assert analysis.implicit[0].probabilities["NoRel"] == 0
+    assert analysis.relations[0].sense.count(".") == 1
+
+
+def test_an_explicit_run_replaces_the_shipped_model(analyzer):
+    run = train(ExplicitConfig(corpus="sample"))
+    own, shipped = (analyze(TEXT, runs=x, encoder=False).relations[0] for x in ([run], []))
+    assert set(own.probabilities) == set(run.labels) != set(shipped.probabilities)
+
+
+def test_an_analysis_is_a_document_that_a_corpus_can_store(analyzer, tmp_path):
+    corpus = make_corpus("mine", [analyzer.analyze(Source(TEXT)).document])
+    write_corpus(corpus, tmp_path / "mine.json.gz")
+    assert read_corpus(tmp_path / "mine.json.gz", "mine") == corpus
+    assert {each.origin for each in corpus.documents[0].relations} == {"predicted"}

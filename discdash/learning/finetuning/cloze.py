@@ -8,6 +8,8 @@ from torch import nn
 
 from discdash.learning.finetuning.adapters import adapt, device, mixed_precision, padded
 
+_NEW_WORD = -1
+
 
 class ClozeNetwork(nn.Module):
     """A class scores the log-sum-exp of its cue words, so it starts from what the model knows.
@@ -19,13 +21,13 @@ class ClozeNetwork(nn.Module):
         super().__init__()
         adapt(model, rank)
         vocabulary = model.get_output_embeddings()
-        rows = [(at, piece) for at, pieces in enumerate(cues) for piece in pieces or [None]]
+        rows = [(at, piece) for at, pieces in enumerate(cues) for piece in pieces or [_NEW_WORD]]
         words = nn.Linear(vocabulary.in_features, len(rows))
         with torch.no_grad():
             words.weight.zero_()
             words.bias.zero_()
             for row, (_, piece) in enumerate(rows):
-                if piece is not None:
+                if piece != _NEW_WORD:
                     words.weight[row] = vocabulary.weight[piece]
                     words.bias[row] = 0 if vocabulary.bias is None else vocabulary.bias[piece]
         model.set_output_embeddings(words)

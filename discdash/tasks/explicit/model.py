@@ -8,6 +8,7 @@ from typing import Any, Self
 import pandas as pd
 
 from discdash.corpus.model import Document, Relation
+from discdash.corpus.senses import likeliest_sense
 from discdash.errors import DiscdashError
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.explicit.arguments import ArgumentModel, Arguments, Passages
@@ -18,7 +19,7 @@ from discdash.tasks.explicit.matching import second_level
 from discdash.tasks.explicit.pairing import whole_connectives
 from discdash.tasks.explicit.predictions import Answer, prediction_table, usual_senses
 from discdash.tasks.explicit.ranker import Ranker
-from discdash.tasks.explicit.senses import SenseModel, likeliest, sense_features
+from discdash.tasks.explicit.senses import SenseModel, sense_features
 from discdash.tasks.explicit.vocabulary import Vocabulary
 from discdash.tasks.model import WEIGHTS, read_weights, write_weights
 
@@ -121,7 +122,7 @@ class ExplicitModel:
         """What adds up to the score of the connective's sense, or of `sense`, largest first."""
         tokens = connective.connective_tokens if isinstance(connective, Relation) else connective
         features = self._read(document, [tokens])[1]
-        sense = sense or likeliest(self.senses.probabilities(features)[0])
+        sense = sense or likeliest_sense(self.senses.probabilities(features)[0])
         return self.senses.explain(features[0], sense)
 
     def save(self, folder: Path) -> None:
@@ -174,6 +175,6 @@ def _relation(
 ) -> Relation | None:
     if not found.arg1 or not found.arg2:
         return None
-    senses, wording = [likeliest(probabilities)], wording_of(document, connective)
+    senses, wording = [likeliest_sense(probabilities)], wording_of(document, connective)
     relation = Relation.from_roles("explicit", senses, *found, wording, connective)
     return replace(relation, probabilities=probabilities, origin="predicted")

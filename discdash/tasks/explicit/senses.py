@@ -1,7 +1,6 @@
 """A connective's second-level sense, by logistic regression on it and on its two arguments."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Self
@@ -15,7 +14,6 @@ from discdash.tasks.explicit.arguments import Arguments, Passages
 from discdash.tasks.explicit.cuts import Passage
 from discdash.tasks.explicit.english import usual_sense
 from discdash.tasks.explicit.examples import name_of, wording_of
-from discdash.tasks.explicit.matching import top_level
 from discdash.tasks.explicit.vocabulary import Vocabulary
 
 BIAS = "any connective (bias)"
@@ -74,14 +72,6 @@ def _clause_features(passage: Passage, tokens: set[int]) -> list[str]:
         f"first tag={s.tags[words[0]]}",
         *(f"has {s.words[word]}" for word in helpers),
     ]
-
-
-def likeliest(probabilities: Mapping[str, float]) -> str:
-    """The likeliest sense within the likeliest top-level one."""
-    tops: dict[str, float] = defaultdict(float)
-    for sense, probability in probabilities.items():
-        tops[top_level(sense)] += probability
-    return max(probabilities, key=lambda sense: (tops[top_level(sense)], probabilities[sense]))
 
 
 @dataclass(frozen=True, eq=False)

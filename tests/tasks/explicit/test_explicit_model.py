@@ -7,12 +7,12 @@ from explicit_support import arguments_of, marked
 import discdash
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Relation
+from discdash.corpus.senses import likeliest_sense
 from discdash.errors import DiscdashError
 from discdash.runs.identity import run_id
 from discdash.tasks.explicit import config as config_module
 from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.explicit.model import ExplicitModel
-from discdash.tasks.explicit.senses import likeliest
 from discdash.tasks.explicit.task import ExplicitTask
 
 
@@ -93,7 +93,7 @@ def test_the_top_level_is_chosen_before_the_second():
         "Comparison.Contrast": 0.35,
         "Comparison.Concession": 0.25,
     }
-    assert likeliest(shares) == "Comparison.Contrast"
+    assert likeliest_sense(shares) == "Comparison.Contrast"
 
 
 def test_an_explanation_adds_up_to_the_odds_between_senses(model):
