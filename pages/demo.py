@@ -1,37 +1,43 @@
-"""The live demo: connectives and implicit relations in any text."""
+"""The live demo: the discourse relations in any text."""
+
+from pathlib import Path
 
 import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.ui import url
-from discdash.ui.demo import models, modes
+from discdash.ui.demo import models, modes, own_text
 from discdash.ui.widgets import text
 
-text.page_header(
-    "Live demo",
-    "Paste a text to see how its parts relate: through a connective such as “because”, or "
-    "implicitly.",
-)
-with st.container(horizontal=True, horizontal_alignment="distribute"):
+st.html(Path(models.__file__).with_name("demo.css"))
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Live demo", anchor=False, width="stretch")
+    choices = {"text": "A text", "pair": "Two arguments"}
     mode = url.select(
-        "Mode",
-        "mode",
-        {"text": "A text", "pair": "Two arguments"},
-        kind="segments",
-        pin=False,
-        label_visibility="collapsed",
+        "Mode", "mode", choices, kind="segments", pin=False, label_visibility="collapsed"
     )
-    analyzer, encoder_pending = models.choose_models()
-loading_notice = st.empty()
-models.show_sample_notice(analyzer)
-
-try:
+    runs, accurate, at_hand = models.choose_models()
+notices = st.container()
+main, aside = st.columns([11, 8], gap="medium")
+# The boxes come first, so that they are there while the models load.
+with main:
     if mode == "text":
-        modes.show_text_analysis(analyzer, modes.choose_text())
+        source, name = own_text.choose_text()
     else:
-        modes.show_pair_analysis(analyzer, *modes.choose_arguments())
-except DiscdashError as error:
-    st.warning(text.literal(str(error)), icon=":material/info:")
+        first, second = modes.choose_arguments()
+with notices:
+    analyzer = models.loaded(runs, accurate)
+    models.show_tier(analyzer, at_hand)
+with main:
+    try:
+        if mode == "text":
+            modes.show_text_analysis(analyzer, source, name, aside)
+        else:
+            modes.show_pair_analysis(analyzer, first, second, aside)
+    except DiscdashError as error:
+        st.warning(text.literal(str(error)), icon=":material/info:")
+if mode == "text":
+    own_text.watch_editor(source.text)
 
 st.caption(text.literal(f"Models: {analyzer.description}."))
 models.show_shipped_scores()
@@ -41,7 +47,10 @@ text.show_terms(
         "“because” or “on the other hand”.",
         "Rejected candidate": "a word that can be a connective but is not one here, such as "
         "“and” between two nouns.",
-        "Implicit relation": "one that the reader infers between two adjacent sentences.",
+        "Implicit relation": "one that the reader infers, between two adjacent sentences or "
+        "two clauses.",
+        "Arg1 and Arg2": "the two things that are related. Arg2 is the one that the connective "
+        "belongs to, or would, even where it comes first.",
         "Temporal": "one event comes before, after or during the other.",
         "Contingency": "one is the cause, result, purpose or condition of the other.",
         "Comparison": "the two are contrasted, or one holds in spite of the other.",
@@ -51,5 +60,3 @@ text.show_terms(
     }
 )
 text.show_commands([models.command_for(analyzer)])
-if encoder_pending:
-    models.switch_to_encoder(loading_notice)

@@ -1,106 +1,107 @@
 """Which models the live demo uses, and how good the shipped ones are."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from discdash.pipeline import shipped
-from discdash.pipeline.analyzer import Analyzer, load_analyzer
-from discdash.representations.encoders import DEFAULT_ENCODER, load_encoder
+from discdash.errors import DiscdashError
+from discdash.pipeline.analyzer import Analyzer
+from discdash.pipeline.reliability import how_often_right, score_rows
+from discdash.pipeline.shipped import ACCURATE, LIGHT
+from discdash.pipeline.tiers import load_analyzer
+from discdash.representations.encoders import weights
 from discdash.runs.store import list_runs
 from discdash.ui import context, url
+from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.text import literal
 
 _SHIPPED = "shipped"
 _RUN_MENUS = {
     "connectives": ("Connectives", "connective_run"),
+    "explicit": ("Explicit relations", "explicit_run"),
     "implicit": ("Implicit relations", "implicit_run"),
 }
-_SPLITS = {"test": "GUM test", "test2": "GENTLE"}
 
 
-def choose_models() -> tuple[Analyzer, bool]:
-    """The models to use now, and whether the encoder is wanted and has yet to be loaded."""
-    runs = [run for run in list_runs() if not run.imported]
-    chosen = []
+def _has_weights() -> bool:
+    try:
+        return weights.local_weights() is not None
+    except DiscdashError as error:
+        st.warning(literal(str(error)), icon=":material/warning:")
+        return False
+
+
+def choose_models() -> tuple[list[str], bool, bool]:
+    """The user's runs, whether the accurate tier is wanted, and whether it needs no download."""
+    runs, chosen = [run for run in list_runs() if not run.imported], []
+    at_hand = _has_weights()
     with st.popover("Models", icon=":material/tune:"):
+        wanted = url.toggle("The accurate tier", "encoder", at_hand, disabled=not at_hand)
         for task, (label, key) in _RUN_MENUS.items():
             own = {run.id: f"{run.label} on {run.corpus_name}" for run in runs if run.task == task}
-            options = {_SHIPPED: "Shipped model, trained on GUM", **own}
-            chosen.append(url.select(label, key, options, pin=False))
+            chosen.append(url.select(label, key, {_SHIPPED: "Shipped model", **own}, pin=False))
         st.caption("Runs that you train on the other pages appear in these menus.")
-        obstacle = shipped.encoder_obstacle()
-        wanted = url.toggle(
-            "Use the encoder: more accurate, and slower",
-            "encoder",
-            default=not obstacle,
-            disabled=bool(obstacle),
+    return [each for each in chosen if each != _SHIPPED], wanted and at_hand, at_hand
+
+
+def loaded(runs: list[str], accurate: bool) -> Analyzer:
+    """What cannot be loaded is named and left out, so that the page still works."""
+    for own, encoder in dict.fromkeys([(tuple(runs), accurate), ((), accurate)]):
+        try:
+            with st.spinner("Loading the models"):
+                return load_analyzer(own, encoder=encoder)
+        except DiscdashError as error:
+            instead = "shipped models answer" if own else "light tier answers"
+            st.warning(literal(f"{error} The {instead} instead."), icon=":material/warning:")
+    return load_analyzer(encoder=False)
+
+
+def show_tier(analyzer: Analyzer, at_hand: bool) -> None:
+    """Which tier answered, how often it is right, and the way to the other."""
+    if any(run.corpus_name == "sample" for run in analyzer.runs):
+        context.show_sample_notice()
+    if analyzer.tier not in (LIGHT, ACCURATE):
+        return
+    is_light = analyzer.tier == LIGHT
+    message = f"**The {analyzer.tier} tier answered**{', beside your runs' * bool(analyzer.runs)}. "
+    message += f"On GUM test it gets {how_often_right(analyzer.tier)} right."
+    message += f" The accurate tier gets {how_often_right(ACCURATE, briefly=True)}." * is_light
+    with st.container(
+        key=f"demo-tier-{analyzer.tier}", horizontal=True, vertical_alignment="center"
+    ):
+        st.markdown(message, width="stretch")
+        if is_light and not at_hand:
+            background_button(
+                f"Get the accurate tier ({weights.MEGABYTES} MB, once)",
+                "get-accurate",
+                f"Fetching {weights.NAME}",
+                f"{weights.__name__}:fetch_weights",
+                on_start=lambda: url.write("encoder", None),
+            )
+            return
+        st.button(
+            f"Use the {ACCURATE if is_light else LIGHT} tier",
+            key="other-tier",
+            type="primary" if is_light else "tertiary",
+            on_click=url.write,
+            args=("encoder", str(int(is_light))),
         )
-        if obstacle:
-            st.text(obstacle)
-    ids = [each for each in chosen if each != _SHIPPED]
-    wanted = wanted and not obstacle
-    ready = wanted and load_encoder(DEFAULT_ENCODER).is_loaded
-    return load_analyzer(ids, encoder=ready), wanted and not ready
-
-
-def switch_to_encoder(notice: DeltaGenerator) -> None:
-    """Called last, so that the page is drawn with the plain models in the meantime."""
-    with notice.spinner(f"Loading {DEFAULT_ENCODER}, which will then refine this analysis"):
-        load_encoder(DEFAULT_ENCODER).load()
-    st.rerun()
 
 
 def command_for(analyzer: Analyzer) -> str:
     runs = "".join(f" --run {run.id}" for run in analyzer.runs)
-    return f"discdash analyze FILE{runs} --{'' if analyzer.encoder else 'no-'}encoder"
-
-
-def show_sample_notice(analyzer: Analyzer) -> None:
-    if any(run.corpus_name == "sample" for run in analyzer.runs):
-        context.show_sample_notice()
+    return f"discdash analyze FILE{runs} --{'' if analyzer.tier == ACCURATE else 'no-'}encoder"
 
 
 def show_shipped_scores() -> None:
-    scores = shipped.shipped_scores()
     with st.expander("How good are the shipped models?", icon=":material/speed:"):
-        show_table(_score_table(scores), "shipped-models", scores=True, height="content")
-        parser = scores["parser"]["test"]
+        pairs = zip(score_rows(LIGHT), score_rows(ACCURATE), strict=True)
+        table = pd.DataFrame([row for pair in pairs for row in pair])
+        show_table(table, "shipped-models", scores=True)
         st.caption(
-            "Low and high bound a 95% interval over documents. Connectives are scored from raw "
-            "text, senses on gold sentences and connectives. The baseline always gives the "
-            "commonest answer. GENTLE has eight genres that no model has seen. GUM's discourse "
-            "labels were converted from other annotations, so the implicit ones are noisy, and "
-            "none of these scores can be compared with scores on the PDTB.\n\n"
-            f"On GUM test the parser gets {parser['upos']:.1f}% of UD tags, {parser['xpos']:.1f}% "
-            f"of PTB tags and {parser['las']:.1f}% of labelled arcs right. The derived trees reach "
-            f"a bracket F1 of {parser['bracket_f1']:.1f} against GUM's, also parser output."
+            "Low and high bound a 95% interval over documents. Arguments must match word for "
+            "word. Implicit senses are scored on the corpus's own arguments, and their baseline "
+            "always gives the commonest sense. GENTLE has eight genres that no model has seen. "
+            "GUM's labels were converted from other annotations and DiscoGeM's come from crowd "
+            "workers, so none of these scores can be compared with scores on the PDTB."
         )
-
-
-def _score_table(scores: dict[str, Any]) -> pd.DataFrame:
-    rows = []
-    for name, title in (
-        ("connectives", "Connectives"),
-        ("connectives-encoder", "Connectives, with the encoder"),
-        ("explicit-senses", "Explicit senses"),
-        ("implicit", "Implicit sense or none"),
-        ("implicit-encoder", "Implicit sense or none, with the encoder"),
-    ):
-        for split, corpus in _SPLITS.items() if name in scores else ():
-            found = scores[name][split]
-            if "span_f1" in found:
-                measured = [("span F1", found["span_f1"], None)]
-            else:
-                measured = [
-                    (label, found["model"][key], found["majority"][key]["value"])
-                    for key, label in (("accuracy", "accuracy"), ("macro_f1", "macro F1"))
-                ]
-            rows += [
-                (title, corpus, label, own["value"], own["low"], own["high"], baseline, found["n"])
-                for label, own, baseline in measured
-            ]
-    columns = ["Model", "Scored on", "Measure", "Score", "Low", "High", "Baseline", "n"]
-    return pd.DataFrame(rows, columns=columns)

@@ -27,6 +27,7 @@ _FORMATS = {
     "png": ("PNG", "image/png"),
     "json": ("JSON", "application/json"),
     "conllu": ("CoNLL-U", "text/plain"),
+    "jsonl": ("CoNLL-2016", "application/jsonl"),
 }
 
 

@@ -1,6 +1,7 @@
 """Dependency and constituent trees, drawn as SVG in colours that suit both themes."""
 
 import base64
+import re
 from collections.abc import Collection
 from html import escape
 
@@ -17,10 +18,20 @@ DERIVED_TREES = (
 _CHARACTER = 7.6  # a generous mean width, since the browser's font is not known here
 _ARC_STEP = 22
 _TREE_STEP = 32
-_INK = {"light": "#31333f", "dark": "#e6e8ee"}
+# An image takes its colour scheme from the page, so it follows a change of theme with no rerun.
+_INK = "<style>svg{color:#31333f}@media(prefers-color-scheme:dark){svg{color:#e6e8ee}}</style>"
+# Whenever a tree comes into view, as when its tab opens, the marked word moves to the middle.
+_CENTRE = """<script>
+for (const box of document.querySelectorAll("[data-tree-focus]:not([data-watched])")) {
+  box.dataset.watched = "yes";
+  new ResizeObserver(() => {
+    box.scrollLeft = box.dataset.treeFocus - box.clientWidth / 2;
+  }).observe(box);
+}
+</script>"""
 
 
-def dependency_svg(sentence: Sentence, highlight: Collection[int] = (), ink: str = GREY) -> str:
+def dependency_svg(sentence: Sentence, highlight: Collection[int] = ()) -> str:
     """Words in a row with their UD tags, and an arrow from each head to its dependent."""
     heads, relations = sentence.heads or (), sentence.deprels or ()
     tags = sentence.upos or ("",) * len(sentence)
@@ -51,12 +62,12 @@ def dependency_svg(sentence: Sentence, highlight: Collection[int] = (), ink: str
         lines.append(_line(f"{path}m-3 -5l3 5l3 -5", colour, at in highlight))
         labels.append(_label(middle, top - 4, relations[at] if relations else "", colour, 11))
     for at, (x, tag) in enumerate(zip(centres, tags, strict=True)):
-        labels.append(_word(x, base + 18, sentence.forms[at], ink, at in highlight))
+        labels.append(_word(x, base + 18, sentence.forms[at], at in highlight))
         labels.append(_label(x, base + 35, tag, GREY, 11))
     return _svg(width, base + 44, [*lines, *labels])
 
 
-def constituent_svg(sentence: Sentence, highlight: Collection[int] = (), ink: str = GREY) -> str:
+def constituent_svg(sentence: Sentence, highlight: Collection[int] = ()) -> str:
     """Phrases above their words. The way from a highlighted word to the root stands out."""
     if sentence.tree is None:
         return _svg(0, 0, [])
@@ -84,7 +95,7 @@ def constituent_svg(sentence: Sentence, highlight: Collection[int] = (), ink: st
             parts.append((marked, _line(path, colour, marked)))
         parts.append((True, _label(x, y, node.label, colour, 12 if node.children else 11)))
         if not node.children:
-            parts.append((True, _word(x, y + 20, sentence.forms[node.start], ink, marked)))
+            parts.append((True, _word(x, y + 20, sentence.forms[node.start], marked)))
     return _svg(width, base + 30, [part for _, part in sorted(parts, key=lambda each: each[0])])
 
 
@@ -110,23 +121,25 @@ def _label(x: float, y: float, text: str, colour: str, size: int, weight: int = 
     )
 
 
-def _word(x: float, y: float, form: str, ink: str, marked: bool) -> str:
-    return _label(x, y, form, ACCENT if marked else ink, 14, 700 if marked else 400)
+def _word(x: float, y: float, form: str, marked: bool) -> str:
+    return _label(x, y, form, ACCENT if marked else "currentColor", 14, 700 if marked else 400)
 
 
 def _svg(width: float, height: float, parts: list[str]) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
-        f'font-family="Arial, sans-serif" text-anchor="middle">{"".join(parts)}</svg>'
+        f'font-family="Arial, sans-serif" text-anchor="middle">{_INK}{"".join(parts)}</svg>'
     )
 
 
 def _show_svg(svg: str, description: str) -> None:
     # As an image, because `st.html` strips inline SVG; at full size, so that words stay legible.
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+    marked = re.search(r'<text x="(\d+)"[^>]*font-weight="700"', svg)
     st.html(
-        f'<div style="overflow-x:auto" tabindex="0">'
-        f'<img src="{source}" alt="{escape(description)}" style="max-width:none"></div>'
+        f'<div style="overflow-x:auto" tabindex="0" data-tree-focus="{marked[1] if marked else 0}">'
+        f'<img src="{source}" alt="{escape(description)}" style="max-width:none"></div>{_CENTRE}',
+        unsafe_allow_javascript=True,
     )
 
 
@@ -140,7 +153,6 @@ def show_trees(sentence: Sentence, highlight: Collection[int] = ()) -> None:
     if not drawings:
         st.caption("This sentence has no tree.")
         return
-    ink = _INK.get(st.context.theme.type or "", GREY)
     for tab, (name, draw) in zip(st.tabs(list(drawings)), drawings.items(), strict=True):
         with tab:
-            _show_svg(draw(sentence, highlight, ink), f"{name} of: {sentence.text}")
+            _show_svg(draw(sentence, highlight), f"{name} of: {sentence.text}")

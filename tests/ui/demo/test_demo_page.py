@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -5,12 +6,12 @@ from syntax_support import from_arcs
 from ui_support import open_page, page_text
 
 from discdash.pipeline.examples import ARGUMENTS, EXAMPLES
-from discdash.pipeline.shipped import encoder_obstacle
+from discdash.representations.encoders import weights
 from discdash.runs.training import train
 from discdash.syntax.constituents import with_brackets
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.implicit.config import ImplicitConfig
-from discdash.ui.demo.modes import PAGE_LIMIT
+from discdash.ui.demo.own_text import PAGE_LIMIT
 from discdash.ui.widgets.trees import constituent_svg, dependency_svg
 
 
@@ -20,15 +21,6 @@ def open_demo(**query):
 
 def why(app):
     return next(menu for menu in app.selectbox if menu.label == "Why?")
-
-
-def test_it_opens_on_an_analysed_example_with_both_verdicts_and_trees():
-    app = open_demo()
-    shown = page_text(app)
-    assert app.text_area(key="demo-text").value == EXAMPLES["news"].text
-    assert "“after” is a connective" in shown
-    assert ">PTB<" in shown and ">UD<" in shown and "derived from it" in shown
-    assert [tab.label for tab in app.tabs] == ["Dependency tree (UD)", "Constituent tree (PTB)"]
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
@@ -45,7 +37,7 @@ def test_every_item_of_every_example_can_be_explained(example):
 def test_the_browser_is_told_the_selection_on_every_run():
     # A menu drawn anew, as after a change of models, otherwise shows its first option.
     menu = why(open_demo().run()).proto
-    assert menu.set_value and "[after]" in menu.raw_value
+    assert menu.set_value and menu.raw_value == why(open_demo()).options[0]
 
 
 def test_own_text_stays_literal_and_out_of_the_url():
@@ -53,8 +45,7 @@ def test_own_text_stays_literal_and_out_of_the_url():
     app.text_area(key="demo-text").set_value("It cost $5 but *now* it costs $6 <b>").run()
     assert app.selectbox(key="example").value == "own"
     assert "$5" not in str(app.query_params)
-    assert any("*now* it costs $6 <b>" in option for option in why(app).options)
-    assert "<b>" not in page_text(app)
+    assert "*now* it costs $6 &lt;b&gt;" in page_text(app).replace(" &gt;", "&gt;")
     app.selectbox(key="example").set_value("when").run()
     app.selectbox(key="example").set_value("own").run()
     assert app.text_area(key="demo-text").value.startswith("It cost $5")
@@ -81,7 +72,8 @@ def test_an_upload_replaces_the_text():
     text = "We left because it’s late."
     app.file_uploader(key="demo-upload").set_value(("a.txt", text.encode("utf-16"), "text/plain"))
     assert app.run().text_area(key="demo-text").value == text
-    assert "“because” is a connective" in page_text(app)
+    assert "“because”: Contingency.Cause" in page_text(app)
+    assert app.get("download_button")[0].proto.id.endswith("a-relations.json")
 
 
 def test_swapping_or_editing_the_arguments_moves_the_prediction():
@@ -97,15 +89,6 @@ def test_swapping_or_editing_the_arguments_moves_the_prediction():
     assert "The first argument is empty" in page_text(app)
 
 
-def test_trained_runs_replace_the_shipped_models():
-    connectives = train(ConnectiveConfig(corpus="sample", features="string"))
-    implicit = train(ImplicitConfig(corpus="sample", penalty="l2"))
-    shown = page_text(open_demo(connective_run=connectives.id))
-    assert all(f">{name}<" in shown for name in ("Your run", "PTB", "UD"))
-    assert "model-written and model-labelled" in shown
-    assert "always gives a sense" in page_text(open_demo(mode="pair", implicit_run=implicit.id))
-
-
 @pytest.mark.parametrize(
     ("draw", "labels"), [(dependency_svg, {"root", "obj"}), (constituent_svg, {"VP", "NN"})]
 )
@@ -116,6 +99,46 @@ def test_trees_are_well_formed_svg_with_literal_words(draw, labels):
     assert texts["<b>&"].get("font-weight") > texts["Type"].get("font-weight")
 
 
-@pytest.mark.skipif(bool(encoder_obstacle()), reason="needs the weights of roberta-base")
-def test_it_goes_over_to_the_encoder_once_that_is_loaded():
-    assert "Models: shipped, with roberta-base" in page_text(open_page("demo"))
+def test_a_relation_shows_its_roles_its_own_percentage_and_both_verdicts():
+    app = open_demo()
+    app.text_area(key="demo-text").set_value("Since it rained, we sold salt and pepper.").run()
+    shown = page_text(app)
+    assert 'dd-arg1">we sold salt and pepper<' in shown and 'dd-arg2">it rained<' in shown
+    [label] = why(app).options
+    sense, percentage = label.split(":")[0].split()[1:]
+    assert re.search(rf">{sense}</td>.*?</td><td>{percentage}</td>", shown)
+    assert ">PTB " in shown and ">UD " in shown and "derived from it" in shown
+    app.toggle(key="rejected").set_value(True).run()
+    assert any("not a connective" in each and "[and]" in each for each in why(app).options)
+
+
+def test_trained_runs_replace_the_shipped_models():
+    connectives = train(ConnectiveConfig(corpus="sample", features="string"))
+    implicit = train(ImplicitConfig(corpus="sample", penalty="l2"))
+    shown = page_text(open_demo(example="when", connective_run=connectives.id))
+    assert all(f">{name} " in shown for name in ("Your run", "PTB", "UD"))
+    assert "model-written and model-labelled" in shown
+    assert "not calibrated" in page_text(open_demo(mode="pair", implicit_run=implicit.id))
+
+
+def test_a_run_that_cannot_be_loaded_is_named_and_the_page_still_works(home):
+    run = train(ConnectiveConfig(corpus="sample", features="string"))
+    (home / "runs" / run.id / "model.npz").write_bytes(b"PK")
+    app = open_demo(example="when", connective_run=run.id)
+    assert "The shipped models answer instead" in page_text(app)
+    assert app.text_area(key="demo-text").value and why(app).options
+
+
+def test_without_the_weights_the_light_tier_answers_and_offers_the_other(monkeypatch):
+    monkeypatch.setattr(weights, "local_weights", lambda: None)
+    monkeypatch.setattr(weights, "fetch_weights", pytest.fail)
+    app = open_page("demo", encoder="1")
+    assert "The light tier answered" in page_text(app)
+    assert app.button(key="get-accurate").label == "Get the accurate tier (500 MB, once)"
+
+
+def test_with_the_weights_the_accurate_tier_answers_and_explains_by_words(base_weights):
+    app = open_page("demo", example="contrast")
+    assert "The accurate tier answered" in page_text(app)
+    assert "Implicit Comparison" in page_text(app) and "<td>not</td>" in page_text(app)
+    assert "The light tier answered" in page_text(app.button(key="other-tier").click().run())
