@@ -77,8 +77,8 @@ def write_corpus(corpus: Corpus, path: Path, report: Mapping[str, Any] | None = 
         "optional": optional,
     }
     with (
-        atomic(path) as draft,
-        draft.open("wb") as file,
+        atomic(path) as temporary,
+        temporary.open("wb") as file,
         gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as stream,
     ):
         for part in (header, report, body):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 _HEADER = "__header__"
-_DRAFT = ".discdash-draft-"
+_TEMPORARY = ".discdash-draft-"  # as earlier releases wrote it, so that theirs are cleared too
 _SECONDS_IN_A_DAY = 86_400
 
 
@@ -26,7 +26,7 @@ class DiskFull(DiscdashError, OSError):
 
 
 def temporary_beside(target: Path) -> Path:
-    return target.with_name(f"{_DRAFT}{uuid.uuid4().hex[:12]}")
+    return target.with_name(f"{_TEMPORARY}{uuid.uuid4().hex[:12]}")
 
 
 def _remove(path: Path) -> None:
@@ -36,39 +36,39 @@ def _remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _remove_abandoned_drafts(folder: Path) -> None:
+def _remove_abandoned(folder: Path) -> None:
     """Only a killed process leaves one behind."""
-    for draft in folder.glob(f"{_DRAFT}*"):
+    for temporary in folder.glob(f"{_TEMPORARY}*"):
         with suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _SECONDS_IN_A_DAY:
-                _remove(draft)
+            if time.time() - temporary.stat().st_mtime > _SECONDS_IN_A_DAY:
+                _remove(temporary)
 
 
 @contextmanager
 def atomic(target: Path) -> Iterator[Path]:
     """Yield a hidden path to make a file or folder at; it becomes `target` only on success."""
-    draft = temporary_beside(target)
+    temporary = temporary_beside(target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned_drafts(target.parent)
-        yield draft
-        draft.replace(target)
+        _remove_abandoned(target.parent)
+        yield temporary
+        temporary.replace(target)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
-        folder = next(each for each in target.parents if _DRAFT not in str(each))
+        folder = next(each for each in target.parents if _TEMPORARY not in str(each))
         raise DiskFull(
             f"No space left on the disk that holds {folder}. Free some, or set DISCDASH_HOME to a "
             "folder on another disk."
         ) from error
     finally:
         with suppress(OSError):
-            _remove(draft)
+            _remove(temporary)
 
 
 def write_json(target: Path, content: Any) -> None:
-    with atomic(target) as draft:
-        draft.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+    with atomic(target) as temporary:
+        temporary.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 
 def read_json(path: Path) -> Any:
@@ -93,7 +93,7 @@ def write_bundle(
 
     members: dict[str, Any] = {_HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)}
     save = np.savez_compressed if compress else np.savez
-    with atomic(target) as draft, draft.open("wb") as stream:
+    with atomic(target) as temporary, temporary.open("wb") as stream:
         save(stream, allow_pickle=False, **members, **arrays)
 
 

@@ -38,9 +38,9 @@ def unpack_run(file: IO[bytes], name: str) -> Run:
     [root] = roots
     if not (folder := run_folder(root.name)).is_dir():
         files = {x.relative_to(root): member for x, member in members.items() if root in x.parents}
-        with atomic(folder) as draft:
-            _extract(files, draft, name)
-            _check(draft, name)
+        with atomic(folder) as temporary:
+            _extract(files, temporary, name)
+            _check(temporary, name)
     return open_run(root.name)
 
 

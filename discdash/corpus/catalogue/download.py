@@ -40,8 +40,8 @@ def download(source: str, checksums: Mapping[str, str], folder: Path, progress: 
                 f"{origin.address(name)} does not match its checksum: it is damaged or from "
                 f"another release. {_REMEDY}"
             )
-        with atomic(folder / name) as draft:
-            draft.write_bytes(data)
+        with atomic(folder / name) as temporary:
+            temporary.write_bytes(data)
 
     pool = ThreadPoolExecutor(_CONNECTIONS)
     try:

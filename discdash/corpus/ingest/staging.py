@@ -76,8 +76,8 @@ def with_parses(stored: Path, progress: Progress) -> Path:
 
 
 def copy_stored(source: Path, target: Path) -> None:
-    with atomic(target) as draft:
-        shutil.copyfile(source, draft)
+    with atomic(target) as temporary:
+        shutil.copyfile(source, temporary)
 
 
 def _derived(stored: Path, step: object, change: Callable[[Corpus], Corpus]) -> Path:

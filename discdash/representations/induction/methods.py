@@ -50,10 +50,10 @@ def induce(
         raise DiscdashError(
             f"The size of {method} runs from 2 to {METHODS[method].max_size:,}, not {size:,}."
         )
-    with library.new_entry(name) as draft, _spooled(passages, stage(progress, 0, 0.1)) as spool:
+    with library.new_entry(name) as temporary, _spooled(passages, stage(progress, 0, 0.1)) as spool:
         progress(0.1, "counting words")
         text = spool.text(METHODS[method].lowercase, min_count)
-        _write(draft, text, source, method, size, seed, stage(progress, 0.15, 1))
+        _write(temporary, text, source, method, size, seed, stage(progress, 0.15, 1))
     return library.describe(name)
 
 
@@ -72,8 +72,8 @@ def induce_shipped(folder: Path, methods: Sequence[str], progress: Progress = si
             for step, size in enumerate(sizes, number * len(sizes)):
                 name, start = f"{method}-{size}", 0.05 + step * share
                 report = stage(progress, start, start + share, f"{name}: ")
-                with atomic(folder / name) as draft:
-                    _write(draft, text, source, method, size, 0, report)
+                with atomic(folder / name) as temporary:
+                    _write(temporary, text, source, method, size, 0, report)
                     shutil.rmtree(folder / name, ignore_errors=True)
 
 
