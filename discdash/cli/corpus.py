@@ -131,9 +131,11 @@ def list_corpora(as_json: JsonFlag = False) -> None:
 def remove(name: str) -> None:
     """Delete a stored corpus. Its runs and your own files stay."""
     from discdash.corpus.library import remove_corpus
+    from discdash.runs.dependencies import loss_of_corpus
 
+    loss = loss_of_corpus(name)
     remove_corpus(name)
-    note(f"Removed {name}.")
+    note("\n  ".join([f"Removed {name}. {loss.meaning}", *loss.names()]))
 
 
 def _role_and_header(written: str) -> tuple[str, str]:

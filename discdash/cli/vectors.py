@@ -122,9 +122,12 @@ def list_vectors(as_json: JsonFlag = False) -> None:
 def remove(name: str) -> None:
     """Delete vectors that you added or induced."""
     from discdash.representations.library import remove_representation
+    from discdash.runs.dependencies import loss_of_vectors
 
+    loss = loss_of_vectors(name)
     remove_representation(name)
     print(f"Removed {name}.")
+    note("\n  ".join([loss.meaning, *loss.names()]))
 
 
 def coverage(

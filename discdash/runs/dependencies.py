@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from discdash.corpus.library import corpus_digest, corpus_names
+from discdash.corpus.library import corpus_digest, corpus_names, stored_digests
 from discdash.errors import DiscdashError
 from discdash.representations.library import describe_all, representation_names
 from discdash.runs.identity import run_id
@@ -19,6 +19,11 @@ class Loss(NamedTuple):
 
     runs: list[Run]
     meaning: str
+
+    def names(self, most: int | None = None) -> list[str]:
+        lines = [f"{run.label}, on {run.corpus_name} ({run.id})" for run in self.runs[:most]]
+        more = len(self.runs) - len(lines)
+        return lines + [f"and {more:,} more"] * bool(more)
 
 
 def names_of_corpus(digest: str, *first: str) -> Iterator[str]:
@@ -60,9 +65,7 @@ def was_removed(name: str) -> bool:
 
 
 def loss_of_corpus(name: str) -> Loss:
-    try:
-        digest = corpus_digest(name)
-    except DiscdashError:
+    if not (digest := stored_digests().get(name)):
         runs = [run for run in list_runs() if run.corpus_name == name]
     else:
         if twin := next((each for each in names_of_corpus(digest) if each != name), None):

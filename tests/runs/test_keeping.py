@@ -8,9 +8,9 @@ import zipfile
 import pytest
 from toy_store import store_toy
 
-from discdash.corpus.library import remove_corpus, stored_path
+from discdash.corpus.library import stored_path
 from discdash.errors import DiscdashError
-from discdash.representations.library import add_representation, remove_representation
+from discdash.representations.library import add_representation
 from discdash.runs import dependencies, trash
 from discdash.runs.identity import run_id
 from discdash.runs.packing import pack_run, unpack_run
@@ -118,8 +118,8 @@ def test_a_removal_names_the_runs_that_lose_by_it(run, vectors):
 
 
 def test_the_same_content_under_a_new_name_is_found_again(run, vectors, cli):
-    remove_corpus("toy")
-    remove_representation("mine")
+    for removal in (cli("corpus", "remove", "toy"), cli("vectors", "remove", "mine")):
+        assert "can no longer" in removal[2] and run.id in removal[2]
     assert dependencies.was_removed("mine") and not dependencies.was_removed("never")
     store_toy("toy", seed=1)  # another corpus takes the name
     assert "mine, were removed" in cli("runs", "evaluate", run.id, "toy")[2]

@@ -4,6 +4,7 @@ import streamlit as st
 
 from discdash.corpus import library
 from discdash.errors import DiscdashError
+from discdash.runs.dependencies import loss_of_corpus
 from discdash.ui import context
 from discdash.ui.data.addition import show_addition
 from discdash.ui.widgets.confirm import remove_button
@@ -39,8 +40,7 @@ def _show_stored() -> None:
             about = "ships with discdash" if name == "sample" else _description(name)
             st.markdown(f"**{literal(name)}**: {literal(about)}", width="stretch")
             if name != "sample":
-                stays = "Its runs and your own files stay."
-                remove_button(name, stays, "data", _remove)
+                remove_button(name, loss_of_corpus, "data", _remove)
 
 
 def _show_catalogue() -> None:

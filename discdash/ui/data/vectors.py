@@ -18,6 +18,7 @@ from discdash.representations.base import Clusters
 from discdash.representations.coverage import coverage_table
 from discdash.representations.neighbours import nearest_words
 from discdash.representations.readers import convert
+from discdash.runs.dependencies import loss_of_vectors
 from discdash.ui import context, url
 from discdash.ui.widgets.confirm import remove_button
 from discdash.ui.widgets.tables import show_table
@@ -145,8 +146,7 @@ def _show_stored() -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             about = problems.get(name) or described[name]["origin"]
             st.markdown(f"**{literal(name)}**: {literal(about)}", width="stretch")
-            stays = "Your own files stay. Runs that use them keep their scores."
-            remove_button(name, stays, "vectors", _remove)
+            remove_button(name, loss_of_vectors, "vectors", _remove)
     names = sorted(described, key=lambda name: name not in yours)
     rows = [summary.overview(name, described[name]) for name in names]
     show_table(pd.DataFrame(rows), "representations", height="content")

@@ -5,14 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from discdash.runs.dependencies import Loss
 from discdash.ui.widgets.text import literal
 
-
-def remove_button(name: str, what_stays: str, key: str, remove: Callable[[str], None]) -> None:
-    with st.popover("Remove", icon=":material/delete:", key=f"{key}.confirm.{name}"):
-        st.markdown(what_stays)
-        label = literal(f"Remove {name}")
-        st.button(label, key=f"{key}.remove.{name}", type="primary", on_click=partial(remove, name))
+MOST_NAMED = 8
 
 
 def confirmed_button(
@@ -28,3 +24,17 @@ def confirmed_button(
         with popover:
             st.markdown(question())
             st.button(answer, key=f"confirm.{target}", type="primary", on_click=act)
+
+
+def remove_button(
+    name: str, loss_of: Callable[[str], Loss], key: str, remove: Callable[[str], None]
+) -> None:
+    """For a corpus or vectors: the question names the runs that depend on them."""
+
+    def question() -> str:
+        loss = loss_of(name)
+        runs = "".join(f"\n- {literal(line)}" for line in loss.names(MOST_NAMED))
+        return f"Your own files stay. {literal(loss.meaning)}{runs}"
+
+    answer = literal(f"Remove {name}")
+    confirmed_button("Remove", question, answer, f"{key}.{name}", partial(remove, name))

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from corpus_files import NO_PARSER, conllu, rels, table, write_files
-from ui_support import open_page, page_text, wait_for_jobs
+from ui_support import confirm, open_page, page_text, wait_for_jobs
 
 from discdash.corpus import library
 from discdash.ui import context
@@ -87,7 +87,7 @@ def test_upload_map_add_and_remove():
     assert app.run().selectbox(key="corpus").value == "my-table"
 
     app = open_page("data", view="corpora", corpus="my-table")
-    app.button(key="data.remove.my-table").click().run()
+    confirm(app, "data.my-table")
     assert library.corpus_names() == ["sample"] and not app.exception
 
 
@@ -158,6 +158,8 @@ def test_discogem_is_offered_and_a_damaged_corpus_can_be_removed(mine, monkeypat
         "discdash.jobs.queue.submit_call", lambda *args, **named: submitted.append((args[2], named))
     )
     app = open_page("data", view="corpora")
-    assert "is damaged" in page_text(app) and app.button(key="data.remove.mine")
+    assert "is damaged" in page_text(app)
+    confirm(app, "data.mine")
+    assert library.corpus_names() == ["sample"]
     app.button(key="get-discogem").click().run()
     assert submitted == [("discdash.corpus.library:fetch_corpus", {"name": "discogem"})]
