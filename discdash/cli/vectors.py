@@ -96,12 +96,17 @@ def neighbours(
         )
 
 
-def add(name: str, path: Path, as_json: JsonFlag = False) -> None:
+def add(
+    name: str,
+    path: Path,
+    encoding: Annotated[str, typer.Option(help="The words' encoding, if not Unicode.")] = "",
+    as_json: JsonFlag = False,
+) -> None:
     """Store word2vec, GloVe, fastText .vec, Turian, H-PCA or Brown files under a name."""
     from discdash.representations.library import add_representation
 
     with progress_bar() as progress:
-        about = add_representation(name, path, progress)
+        about = add_representation(name, path, progress, encoding)
     _report(name, about, as_json)
 
 

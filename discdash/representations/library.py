@@ -139,16 +139,18 @@ def _refuse_taken(name: str) -> None:
         )
 
 
-def add_representation(name: str, path: str | Path, progress: Progress = silent) -> About:
+def add_representation(
+    name: str, path: str | Path, progress: Progress = silent, encoding: str = ""
+) -> About:
     """Copies a file of vectors or clusters, in any known format, into the user's store."""
     path = Path(path).expanduser()
     with new_entry(name) as temporary:
         ready = path if (path / ABOUT).is_file() else _cache_entry(path)
-        if ready.exists():
+        if ready == path or (ready.exists() and not encoding):
             read_representation(ready, name, read_about(ready))
             shutil.copytree(ready, temporary)
         else:
-            convert(path, temporary, progress)
+            convert(path, temporary, progress, encoding)
     return describe(name)
 
 

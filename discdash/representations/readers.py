@@ -37,22 +37,25 @@ _FOREIGN = {
 }
 
 
-def convert(path: Path, folder: Path, progress: Progress) -> None:
+def convert(path: Path, folder: Path, progress: Progress, encoding: str = "") -> None:
     """Reads a file, a folder or an archive into a new folder in the store's format."""
     layout, sources = _recognise(path)
     about: store.About = {"origin": f"Read from {' and '.join(map(str, sources))} ({layout})"}
     with sources[-1].open() as stream:
+        words = Words(stream, encoding)
         if layout == _BROWN:
-            _convert_paths(stream, folder, about)
+            _convert_paths(stream, words, folder, about)
         elif len(sources) == 2:
             with sources[0].open() as word_list:
                 batches = text_vectors.read_pair(word_list, stream)
-                store.write_vectors(folder, _decoded(batches, stream, about, progress), about)
+                store.write_vectors(
+                    folder, _decoded(batches, stream, words, about, progress), about
+                )
         else:
             read = binary_vectors.read_binary if layout == _BINARY else text_vectors.read_rows
             unit = "word" if layout == _BINARY else "line"
             store.write_vectors(
-                folder, _decoded(read(stream), stream, about, progress, unit), about
+                folder, _decoded(read(stream), stream, words, about, progress, unit), about
             )
 
 
@@ -159,11 +162,12 @@ def _why_unknown(path: Path, sources: list[Source]) -> str:
 def _decoded(
     batches: Iterator[Batch],
     stream: Stream,
+    words: Words,
     about: store.About,
     progress: Progress,
     unit: str = "line",
 ) -> Iterator[tuple[list[str], np.ndarray]]:
-    words, n_kept = Words(), 0
+    n_kept = 0
     for numbered, vectors in batches:
         decoded = [words.new(number, raw) for number, raw in numbered]
         kept = [word for word in decoded if word is not None]
@@ -175,8 +179,7 @@ def _decoded(
     about["notes"] = words.notes(unit)
 
 
-def _convert_paths(stream: Stream, folder: Path, about: store.About) -> None:
-    words = Words()
+def _convert_paths(stream: Stream, words: Words, folder: Path, about: store.About) -> None:
     rows = [
         (word, path, count)
         for number, raw, path, count in brown_paths.read_paths(stream)

@@ -207,3 +207,13 @@ def test_a_label_with_no_room_is_left_out_and_none_overlap():
     shown = places[~np.isnan(places[:, 0])]
     overlapping = (np.abs(shown[:, None] - shown) < [0.2 - 1e-6, 0.03]).all(axis=2)
     assert 10 < len(shown) < 60 and overlapping.sum() == len(shown)
+
+
+@pytest.mark.parametrize("text", ["uzavřen 1 0\nmost 0 1\n", "0\tuzavřen\t5\n1\tmost\t2\n"])
+def test_the_words_encoding_is_told_and_can_be_named(file, cli, text):
+    file.write_bytes(text.encode("cp1250"))
+    assert "--encoding" in cli("vectors", "add", "guessed", file)[1]
+    assert library.load_representation(file).words[0] == "uzavøen"
+    assert "Windows-1250" in cli("vectors", "add", "named", file, "--encoding", "cp1250")[1]
+    assert library.load_representation("named").words[0] == "uzavřen"
+    assert "not valid" in cli("vectors", "add", "wrong", file, "--encoding", "utf-8")[2]

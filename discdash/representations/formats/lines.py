@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from discdash.errors import DiscdashError
-from discdash.files.decoding import decode_piece
+from discdash.files.decoding import codec_name, decode_piece, encoding_label
 from discdash.representations.streams import Stream
 
 MAX_SIZE = 10_000  # dimensions
@@ -63,19 +63,34 @@ def shown(field: bytes) -> str:
 
 
 class Words:
-    """Decodes a file's words leniently, and keeps only the first of any duplicate."""
+    """Decodes a file's words, and keeps only the first of any duplicate."""
 
-    def __init__(self) -> None:
+    def __init__(self, stream: Stream, encoding: str = "") -> None:
+        self._source = stream.source
+        codec = codec_name(encoding) if encoding else ""
+        self._codec = "utf-8" if codec.startswith("utf") else codec  # a stream is never wide
         self._seen: set[str] = set()
         self._duplicates: list[int] = []
         self._not_utf8: list[int] = []
         self._spaced: list[int] = []
         self._blank: list[int] = []
 
-    def new(self, number: int, raw: bytes) -> str | None:
+    def _decode(self, number: int, raw: bytes) -> str:
+        if self._codec:
+            try:
+                return raw.decode(self._codec)
+            except UnicodeDecodeError:
+                raise DiscdashError(
+                    f"{self._source}: the word {shown(raw)} is not valid in the encoding "
+                    f"{self._codec}. Name another encoding, or none."
+                ) from None
         word = decode_piece(raw)
         if word.encode() != raw:
             self._not_utf8.append(number)
+        return word
+
+    def new(self, number: int, raw: bytes) -> str | None:
+        word = self._decode(number, raw)
         if not word.strip(" \t"):
             self._blank.append(number)
             return None
@@ -95,4 +110,9 @@ class Words:
             ("Words that hold a space", self._spaced),
             ("Rows whose word is blank, left out", self._blank),
         )
-        return [f"{what}: {len(at):,} (first at {unit} {at[0]:,})." for what, at in findings if at]
+        notes = [f"{what}: {len(at):,} (first at {unit} {at[0]:,})." for what, at in findings if at]
+        if self._not_utf8:
+            notes.append("If their letters look wrong, choose another encoding (--encoding).")
+        elif self._codec not in ("", "utf-8"):
+            notes.append(f"Words were read as {encoding_label(self._codec)}.")
+        return notes

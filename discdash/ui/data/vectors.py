@@ -11,6 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from discdash.corpus.library import corpus_digest, load_corpus
 from discdash.errors import DiscdashError
+from discdash.files.decoding import ENCODINGS, encoding_label
 from discdash.files.paths import cache_dir
 from discdash.progress import Progress
 from discdash.representations import library, summary
@@ -50,17 +51,26 @@ def _show_addition() -> None:
     if context.paths_allowed():
         written = st.text_input("Or a file or folder on this machine", key=f"vectors.path.{form}")
         written = written.strip().strip("\"'")  # as a file manager copies it
-    if not uploads:
+    if not uploads and not written:
         st.session_state.pop("vectors.upload", None)
-        if not written:
-            return
+        return
+    encodings = {"": "UTF-8, else Windows-1252"} | {x: encoding_label(x) for x in ENCODINGS}
+    encoding = st.selectbox(
+        "Encoding",
+        list(encodings),
+        format_func=encodings.__getitem__,
+        key=f"vectors.encoding.{form}",
+        width=320,
+    )
     bar = st.empty()
 
     def progress(fraction: float, message: str) -> None:
         bar.progress(fraction, literal(message))
 
     try:
-        path = _staged(uploads, progress) if uploads else Path(written).expanduser().resolve()
+        path = Path(written).expanduser().resolve()
+        if uploads or encoding:
+            path = _staged(uploads or path, encoding, progress)
         library.load_representation(path, progress)
     finally:
         bar.empty()
@@ -78,27 +88,32 @@ def _show_addition() -> None:
         st.rerun()
     with st.container(border=True):
         _show_preview(str(path), Path(source).name, "new-vectors")
-    show_commands([shlex.join(["discdash", "vectors", "add", name, source])])
+    flags = [f"--encoding={encoding}"] * bool(encoding)
+    show_commands([shlex.join(["discdash", "vectors", "add", name, source, *flags])])
 
 
-def _staged(uploads: Sequence[UploadedFile], progress: Progress) -> Path:
-    """The uploads converted once, in a folder that goes when the visitor's session does."""
-    identity = [upload.file_id for upload in uploads]
+def _staged(source: Sequence[UploadedFile] | Path, encoding: str, progress: Progress) -> Path:
+    """The files converted once, in a folder that goes when the visitor's session does."""
+    identity = encoding, source if isinstance(source, Path) else [each.file_id for each in source]
     known, folder = st.session_state.get("vectors.upload", (None, None))
     if known != identity:
         parent = cache_dir("uploads")
         folder = tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True)
         with tempfile.TemporaryDirectory(dir=parent) as scratch:
-            files = Path(scratch, "upload")
-            files.mkdir()
-            for number, upload in enumerate(uploads, 1):
-                file = files / (Path(upload.name.replace("\\", "/")).name.lstrip(".") or "file")
-                if file.exists():
-                    file = file.with_name(f"{number}-{file.name}")
-                file.write_bytes(upload.getbuffer())
-            convert(files, Path(folder.name, "converted"), progress)
+            files = source if isinstance(source, Path) else _saved(source, Path(scratch, "upload"))
+            convert(files, Path(folder.name, "converted"), progress, encoding)
         st.session_state["vectors.upload"] = identity, folder
     return Path(folder.name, "converted")
+
+
+def _saved(uploads: Sequence[UploadedFile], folder: Path) -> Path:
+    folder.mkdir()
+    for number, upload in enumerate(uploads, 1):
+        file = folder / (Path(upload.name.replace("\\", "/")).name.lstrip(".") or "file")
+        if file.exists():
+            file = file.with_name(f"{number}-{file.name}")
+        file.write_bytes(upload.getbuffer())
+    return folder
 
 
 def _show_preview(name_or_path: str, title: str, key: str) -> None:

@@ -1,5 +1,5 @@
 import pytest
-from ui_support import open_page, page_text
+from ui_support import confirm, open_page, page_text
 
 from discdash.representations import library
 
@@ -76,7 +76,7 @@ def test_the_panel_previews_adds_and_removes_an_upload():
     app.button(key="vectors.add").click().run()
     assert library.load_representation("my").words == ["the", "of", "and"]
     assert "The 2 nearest words" in page_text(neighbourhoods(word="of", representation="my"))
-    app.button(key="vectors.remove.my").click().run()
+    confirm(app, "vectors.my")
     assert library.user_names() == [] and not app.exception
 
 
