@@ -11,8 +11,6 @@ from discdash.ui.widgets import glossary, training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
-WHOLE_ANSWER = "all"
-
 page_header(
     "Errors",
     "Where a model goes wrong, alone or beside another. "
@@ -27,12 +25,12 @@ commands = on.run_commands(chosen)
 with st.container():
     if runs and len(runs) == len(chosen):
         training.show_warnings(runs)
-        task, aspect = task_named(runs[0].task), WHOLE_ANSWER
+        task, aspect = task_named(runs[0].task), None
         with st.container(horizontal=True, vertical_alignment="bottom"):
             views = error_views(task, len(runs))
             view = url.select("View", "view", views, kind="segments", label_visibility="collapsed")
             if view != "confusion" and (aspects := task.aspects(runs[0].labels)):
-                aspect = url.select(
+                part = url.select(
                     "Classifier",
                     "sense",
                     aspects,
@@ -40,7 +38,8 @@ with st.container():
                     width=220,
                     label_visibility="collapsed",
                 )
-        commands += show_view(runs, on, view, None if aspect == WHOLE_ANSWER else aspect)
+                aspect = None if part == next(iter(aspects)) else part
+        commands += show_view(runs, on, view, aspect)
 
 show_terms(glossary.ERRORS)
 show_commands(commands)

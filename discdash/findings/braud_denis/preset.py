@@ -20,7 +20,7 @@ from discdash.tasks.config import Config
 from discdash.tasks.implicit.arguments import pairs_of
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of
-from discdash.tasks.implicit.scores import ALL_SENSES, implicit_difference, implicit_scores
+from discdash.tasks.implicit.scores import all_senses, implicit_difference, implicit_scores
 
 # With one word per argument, the segment normalizations equal the plain ones.
 VARIANTS = (
@@ -63,7 +63,7 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
     test = grid.entries[0].run.summary()
     tables = {
         "labels": grid.labels,
-        "all_positive": test["baseline_f1"] | {ALL_SENSES: test["mean_baseline_f1"]},
+        "all_positive": test["baseline_f1"] | {all_senses(grid.labels): test["mean_baseline_f1"]},
         "head_syntax": syntax,
         "coverage": _coverage(corpus, names, syntax),
         "examples": _example_counts(corpus),

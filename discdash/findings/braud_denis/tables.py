@@ -9,7 +9,7 @@ import pandas as pd
 from discdash.findings import published
 from discdash.findings.store import Findings
 from discdash.findings.wording import Table, numbers_of, p_value, with_interval
-from discdash.tasks.implicit.scores import ALL_SENSES
+from discdash.tasks.implicit.scores import all_senses
 
 MEAN = "Mean"
 WORDS = {"all": "all words", "heads": "heads"}
@@ -68,10 +68,6 @@ def _listed(names: pd.Series) -> str:
     )
 
 
-def _name(sense: str) -> str:
-    return MEAN if sense == ALL_SENSES else sense
-
-
 def _stars(p_values: Sequence[float]) -> str:
     larger = max(p_values, default=1)
     return " **" if larger <= 0.05 else " *" if larger <= 0.1 else ""
@@ -85,9 +81,10 @@ def _scores(
     paper: pd.DataFrame,
 ) -> Iterator[Table]:
     tested = {each["sense"]: each["test"] for each in findings["examples"]}
-    tested[ALL_SENSES] = sum(tested.values())
-    senses = [*findings["labels"], ALL_SENSES]
-    heading = {sense: f"{_name(sense)}, n = {tested[sense]}" for sense in senses}
+    labels = findings["labels"]
+    tested[all_senses(labels)] = sum(tested.values())
+    senses = {label: label for label in labels} | {all_senses(labels): all_senses(labels, MEAN)}
+    heading = {sense: f"{senses[sense]}, n = {tested[sense]}" for sense in senses}
     shown = [
         {"Model": row["row"]}
         | {heading[s]: with_interval(row["f1"][s]) + _stars(row["p"].get(s, ())) for s in senses}
@@ -96,7 +93,7 @@ def _scores(
     floor = findings["all_positive"]
     shown.append({"Model": "all positive"} | {heading[s]: f"{floor[s]:.1f}" for s in senses})
     numbers = [
-        {"model": row["row"], "sense": _name(sense), "n": tested[sense]}
+        {"model": row["row"], "sense": senses[sense], "n": tested[sense]}
         | numbers_of(row["f1"][sense])
         | {"run": row["chosen"].get(sense, ""), "stars": _stars(row["p"].get(sense, ())).strip()}
         | dict(zip(("t-test p", "Wilcoxon p"), row["p"].get(sense, ()), strict=False))
@@ -104,7 +101,7 @@ def _scores(
         for sense in senses
     ]
     numbers += [
-        {"model": "all positive", "sense": _name(sense), "n": tested[sense], "value": floor[sense]}
+        {"model": "all positive", "sense": senses[sense], "n": tested[sense], "value": floor[sense]}
         for sense in senses
     ]
     about = {"metric": "binary F1", "split": "test", "baseline": "one-hot product"}
@@ -114,7 +111,7 @@ def _scores(
     details = [
         {
             "Model": row["row"],
-            "Sense": _name(sense),
+            "Sense": senses[sense],
             "Run chosen on dev": row["chosen"].get(sense, ""),
             "Difference": with_interval(row["difference"][sense], signed=True),
             "t-test p": p_value(row["p"][sense][0]),

@@ -1,6 +1,6 @@
 """Scores of implicit relations, from 0 to 100, and the differences between two runs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,9 +13,15 @@ from discdash.evaluation.significance import fold_f1, paired_difference, t_test_
 from discdash.tasks.implicit.examples import Example
 
 KEY = ("doc", "relation")
-ALL_SENSES = "all"
 SENSE_METRICS = ("f1", "precision", "recall", "baseline_f1")
 OVERALL_METRICS = ("mean_f1", "baseline_f1", "macro_f1", "accuracy")
+
+
+def all_senses(labels: Collection[str], name: str = "all") -> str:
+    """What stands beside the labels for all of them, in a name that none of them has."""
+    while name in labels:
+        name += " (overall)"
+    return name
 
 
 def implicit_scores(table: pd.DataFrame, labels: Sequence[str]) -> pd.DataFrame:
@@ -53,7 +59,7 @@ def implicit_summary(table: pd.DataFrame, labels: Sequence[str]) -> dict[str, An
 def implicit_score_names(labels: Sequence[str]) -> list[tuple[str, str]]:
     """The sense and metric of each column that the statistic of `implicit_counts` gives."""
     by_sense = [(label, metric) for label in labels for metric in SENSE_METRICS]
-    return by_sense + [(ALL_SENSES, metric) for metric in OVERALL_METRICS]
+    return by_sense + [(all_senses(labels), metric) for metric in OVERALL_METRICS]
 
 
 def implicit_counts(table: pd.DataFrame, labels: Sequence[str]) -> tuple[np.ndarray, Statistic]:
@@ -109,7 +115,7 @@ def implicit_difference(
     ]
     return pd.DataFrame(
         {
-            "sense": [*labels, ALL_SENSES],
+            "sense": [*labels, all_senses(labels)],
             **interval,
             "t_p": [t_test_p(each) for each in gaps],
             "wilcoxon_p": [wilcoxon_p(each) for each in gaps],

@@ -15,6 +15,7 @@ from discdash.tasks.implicit.exchange import implicit_tables
 from discdash.tasks.implicit.rels import rels_lines, words_at
 from discdash.tasks.implicit.scores import (
     KEY,
+    all_senses,
     implicit_difference,
     implicit_scores,
     implicit_summary,
@@ -84,14 +85,15 @@ class ImplicitTask(Task):
         shown = pd.concat([binary.assign(**{"all-positive F1": baselines}), overall])
         kind = "multi-class F1" if is_multi_class_only(table, labels) else "F1"
         names = [
-            *(f"{x} {kind}" for x in (*labels, "mean")),
+            *(f"{x} {kind}" for x in (*labels, all_senses(labels, "mean"))),
             "multi-class macro F1",
             "multi-class accuracy",
         ]
         return shown.drop(columns="sense").assign(metric=names)
 
     def aspects(self, labels: Sequence[str]) -> dict[str, str]:
-        return {"all": "All senses at once"} | {label: f"{label} or not" for label in labels}
+        binary = {label: f"{label} or not" for label in labels}
+        return {all_senses(labels): "All senses at once"} | binary
 
     def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:
         """A sense stands for its binary classifier, and no aspect for the multi-class one."""

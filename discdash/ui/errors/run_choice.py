@@ -53,10 +53,9 @@ def choose_runs(corpus: Corpus) -> list[Run]:
     linked = everywhere.get(url.read("run"))
     is_astray = url.read("run") and linked not in stored and not address.was_chosen("run")
     with st.container(border=True):
-        task_column, first_column, second_column = st.columns([2.4, 3, 3])
-    with task_column:
         titles = {name: task_named(name).title for name in TASKS}
         task = url.select("Task", "task", titles, linked.task if linked else None, kind="segments")
+        first_column, second_column = st.columns(2)
     runs = {run.id: run for run in stored if run.task == task}
     starters = starter_pair(task, corpus)
     starting = any(job and job.active for job in map(queue.job_for, starters))

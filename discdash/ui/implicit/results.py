@@ -12,7 +12,7 @@ from discdash.evaluation.slices import is_error
 from discdash.runs.store import Run
 from discdash.tasks.config import Config
 from discdash.tasks.implicit.config import ImplicitConfig
-from discdash.tasks.implicit.scores import ALL_SENSES, implicit_difference, implicit_scores
+from discdash.tasks.implicit.scores import all_senses, implicit_difference, implicit_scores
 from discdash.tasks.registry import task_named
 from discdash.ui import url
 from discdash.ui.implicit import charts
@@ -25,7 +25,6 @@ from discdash.ui.widgets.tables import About, show_table
 from discdash.ui.widgets.text import counted, literal
 
 METRICS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
-MEAN = "Mean"
 BASELINE = "all-positive baseline"
 _OVERALL = {"macro_f1": "Multi-class macro F1", "accuracy": "Multi-class accuracy"}
 
@@ -47,8 +46,16 @@ class Comparison:
         return next(iter(self.runs.values())).labels
 
     @property
+    def overall(self) -> str:
+        """The sense of the rows that hold a mean."""
+        return all_senses(self.labels)
+
+    def titled(self, senses: pd.Series) -> pd.Series:
+        return senses.replace(self.overall, all_senses(self.labels, "Mean"))
+
+    @property
     def colours(self) -> dict[str, str]:
-        return sense_colours(self.labels) | {ALL_SENSES: ACCENT}
+        return sense_colours(self.labels) | {self.overall: ACCENT}
 
     def cache_key(self) -> Any:
         return list(self.runs), self.on.cache_key(list(self.runs.values()))
@@ -75,19 +82,20 @@ def _scores(comparison: Comparison) -> pd.DataFrame:
     return table.assign(mark=ids + ":" + table["sense"])
 
 
-def _with_panels(table: pd.DataFrame) -> pd.DataFrame:
+def _with_panels(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:
     """Title each sense's panel. A sense with no example has no score, and so no panel."""
     table = table[table["n"] > 0]
-    names = table["sense"].replace(ALL_SENSES, MEAN)
+    names = comparison.titled(table["sense"])
     # Second-level senses are told apart by their last part, and by their top level's colour.
     short = names.str.split(".").str[-1]
     names = short if short.nunique() == names.nunique() else names
     return table.assign(panel=names + " (n = " + table["n"].astype(str) + ")")
 
 
-def _of_metric(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
+def _of_metric(comparison: Comparison, metric: str) -> pd.DataFrame:
     """One metric's rows, with what calling every example positive would score."""
-    rows = _with_panels(scores[scores["metric"].isin([metric, f"mean_{metric}"])])
+    scores = _scores(comparison)
+    rows = _with_panels(comparison, scores[scores["metric"].isin([metric, f"mean_{metric}"])])
     if metric == "f1":
         baselines = scores[scores["metric"] == "baseline_f1"].groupby("sense")["value"].first()
         return rows.assign(baseline=rows["sense"].map(baselines))
@@ -103,7 +111,7 @@ def _cell(value: float, low: float, high: float) -> str:
 @_cached
 def _score_view(comparison: Comparison, metric: str) -> tuple[Spec, pd.DataFrame, pd.DataFrame]:
     scores = _scores(comparison)
-    drawn = _of_metric(scores, metric)
+    drawn = _of_metric(comparison, metric)
     overall = scores[scores["metric"].isin(_OVERALL)]
     listed = pd.concat([drawn, overall.assign(panel=overall["metric"].map(_OVERALL))])
     rows: dict[str, dict[str, Any]] = {
@@ -125,14 +133,14 @@ def _show_clickable(comparison: Comparison, spec: Spec, name: str, key: str, abo
     """
     identifier, _, sense = url.read(key).partition(":")
     model = next((name for name, run in comparison.runs.items() if run.id == identifier), None)
-    is_drawn = model is not None and sense in (*comparison.labels, ALL_SENSES)
+    is_drawn = model is not None and sense in (*comparison.labels, comparison.overall)
     marked = highlighting(spec, url.read(key) if is_drawn else "")
     show_chart(
         marked, name, lambda mark: url.toggle_mark(key, mark["mark"]) if mark else None, about
     )
     if model is None or not is_drawn:
         return
-    run, aspect = comparison.runs[model], None if sense == ALL_SENSES else sense
+    run, aspect = comparison.runs[model], None if sense == comparison.overall else sense
     classifier = aspect or "multi-class"
     st.markdown(f"**{literal(f'Errors of {model}: its {classifier} classifier')}**")
     labelled = task_named(run.task).with_outcomes(comparison.on.predictions(run), aspect)
@@ -174,7 +182,7 @@ def _heat_map(comparison: Comparison) -> Spec:
         name: " · ".join(part for part in name.split(" · ") if part != composition)
         for name, composition in compositions.items()
     }
-    table = _of_metric(_scores(comparison), "f1")
+    table = _of_metric(comparison, "f1")
     table = table.assign(row=table["model"].map(rows), composition=table["model"].map(compositions))
     return to_spec(charts.heat_map(table, comparison.colours))
 
@@ -207,9 +215,9 @@ def _difference_view(comparison: Comparison, baseline: str) -> tuple[Spec, pd.Da
         for name, run in others.items()
     }
     drawn = _with_panels(
-        pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+        comparison, pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
     )
-    table = drawn.drop(columns="panel").assign(sense=drawn["sense"].replace(ALL_SENSES, MEAN))
+    table = drawn.drop(columns="panel").assign(sense=comparison.titled(drawn["sense"]))
     table = table.rename(columns={"t_p": "t-test p", "wilcoxon_p": "Wilcoxon p"})
     return to_spec(charts.difference_dots(drawn, comparison.colours)), table
 

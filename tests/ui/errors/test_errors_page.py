@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 from html import unescape
 
 import pytest
@@ -9,6 +10,7 @@ from ui_support import open_page, page_text
 
 from discdash.jobs import queue
 from discdash.runs.store import find_run, list_runs, save_run
+from discdash.runs.training import train
 from discdash.tasks.implicit.config import ImplicitConfig
 
 pytestmark = pytest.mark.usefixtures("toy", "idle_queue")
@@ -124,3 +126,31 @@ def test_an_imported_run_is_analysed_like_the_rest(toy):
     app.button(key="examples.why.0").click().run()
     assert "no features" in page_text(app)
     assert "imported without them" in page_text(opened(run=theirs.id, split="dev"))
+
+
+def test_labels_named_all_and_mean_are_senses_like_any_other(cli):
+    def relabelled(document):
+        names = {"Temporal": "all", "Comparison": "Mean"}
+        relations = (
+            replace(x, senses=(names.get(x.senses[0], "other"),)) for x in document.relations
+        )
+        return replace(document, relations=tuple(relations))
+
+    store_toy("own", change=relabelled)
+    run, _ = (train(ImplicitConfig(corpus="own", normalization=x)) for x in ("l2", "none"))
+    table = run.predictions()
+    binary = (table["is:all"] != (table["gold"] == "all")).sum()
+    wrong = (table["gold"] != table["predicted"]).sum()
+    assert binary != wrong
+    link = {"corpus": "own", "run": run.id, "view": "genre"}
+    assert (listed(opened(**link, sense="all")), listed(opened(**link))) == (binary, wrong)
+    counted = json.loads(cli("runs", "errors", run.id, "--aspect", "all", "--json")[1])["errors"]
+    assert sum(row["count"] for row in counted) == binary
+
+    grid = {"representation": "onehot", "composition": "concat", "normalization": ["l2", "none"]}
+    app = open_page("implicit", corpus="own", bar=f"{run.id}:all", **grid)
+    scores, differences = (each.value for each in app.dataframe)
+    assert listed(app) == binary
+    assert scores["all (n = 12)"][0].startswith(f"{run.summary()['f1']['all']:.1f} (")
+    assert scores["Mean (overall) (n = 48)"][0].startswith(f"{run.summary()['mean_f1']:.1f} (")
+    assert sorted(differences["sense"]) == ["Mean", "Mean (overall)", "all", "other"]
