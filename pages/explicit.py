@@ -7,7 +7,6 @@ import streamlit as st
 from discdash.runs.store import list_runs
 from discdash.tasks.explicit.config import CHOICES, ExplicitConfig, lacks_trees
 from discdash.ui import context, url
-from discdash.ui.errors.views import show_view
 from discdash.ui.explicit import results
 from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
@@ -46,7 +45,8 @@ else:
     chosen = [config for config in grid if config.syntax in syntaxes and config.parse in parses]
     if not chosen and not wanted:
         st.info("Choose at least one framework and one source of syntax.")
-    configs = training.supported(chosen, corpus)
+    with st.container():
+        configs = training.supported(chosen, corpus)
     runs = on.ready([*training.finished_runs(configs).values(), *map(imported.__getitem__, wanted)])
     commands = on.commands(configs)
 
@@ -62,16 +62,8 @@ else:
                 "the model reads its words and any tags."
             )
         if runs:
-            results.show_differences(runs, on, results.show_scores(runs, on))
-            caption = "Wrong arguments and senses. Click a bar to read the examples."
-            with st.card("Errors per connective", caption=caption, height="content"):
-                by_id = {run.id: run for run in runs}
-                labels = {run.id: run.label for run in runs}
-                run = by_id[url.select("Model", "run", labels, pin=False, width=320)]
-                show_view([run], on, "connective", None)
-                keys = {"task": "explicit", "run": run.id, **on.url_keys}
-                label = "By sense, place of Arg1 and genre, and two models side by side"
-                url.link("errors", label, ":material/troubleshoot:", **keys)
+            commands += results.show_differences(runs, on, results.show_scores(runs, on))
+            commands += results.show_errors(runs, configs, on)
 
 show_terms(results.TERMS)
 show_commands(commands)

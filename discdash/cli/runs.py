@@ -69,16 +69,26 @@ def evaluate(
 @runs.command()
 def compare(
     others: RunIds,
-    baseline: Annotated[str, typer.Option(help="The run to measure them against.")],
+    baseline: Annotated[
+        str,
+        typer.Option(help="The run to measure them against; for explicit relations also: trivial."),
+    ],
     metric: Annotated[str, typer.Option(help="The task's headline unless given.")] = "",
     split: SplitOption = "test",
     corpus: OtherCorpus = "",
+    comparisons: Annotated[
+        int,
+        typer.Option(
+            min=0, help="Widen for this many, if more are made than these.", show_default=False
+        ),
+    ] = 0,
     as_json: JsonFlag = False,
 ) -> None:
     """Paired differences from a baseline, with 95% intervals widened for their number."""
     from discdash.runs.comparing import differences
 
-    _print_frame("differences", differences(others, baseline, metric, split, corpus), as_json)
+    table = differences(others, baseline, metric, split, corpus, comparisons)
+    _print_frame("differences", table, as_json)
 
 
 @runs.command()

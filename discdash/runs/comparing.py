@@ -11,6 +11,8 @@ from discdash.runs.store import Run, open_run
 from discdash.tasks.registry import task_named
 from discdash.tasks.task import Table, Task
 
+TRIVIAL = "trivial"  # in place of a baseline's id
+
 
 def error_views(task: Task, run_count: int) -> dict[str, str]:
     """The ways of grouping errors, with their titles."""
@@ -33,16 +35,29 @@ def _opened(ids: Sequence[str], split: str, corpus: str) -> tuple[Run, dict[str,
 
 
 def differences(
-    ids: Sequence[str], baseline: str, metric: str = "", split: str = "test", corpus: str = ""
+    ids: Sequence[str],
+    baseline: str,
+    metric: str = "",
+    split: str = "test",
+    corpus: str = "",
+    comparisons: int = 0,
 ) -> pd.DataFrame:
-    first, tables = _opened([baseline, *ids], split, corpus)
-    task, reference = task_named(first.task), tables.pop(baseline)
+    """Intervals are widened for the number of runs, or for `comparisons` if that is more."""
+    first, tables = _opened([*[baseline] * (baseline != TRIVIAL), *ids], split, corpus)
+    task = task_named(first.task)
+    metric = metric or task.headline
+    if baseline != TRIVIAL:
+        reference = tables.pop(baseline)
+    elif (trivial := task.trivial_baseline(tables[first.id], metric)) is not None:
+        reference = trivial
+    else:
+        raise DiscdashError(f"These runs hold no trivial baseline for {metric}. Name a run.")
     if not tables:
         raise DiscdashError("Name at least one run besides the baseline.")
-    metric = metric or task.headline
+    count = max(comparisons, len(tables))
     return stacked(
         {
-            run: task.differences(table, reference, first.labels, metric, len(tables))
+            run: task.differences(table, reference, first.labels, metric, count)
             for run, table in tables.items()
         }
     )
@@ -54,9 +69,10 @@ def error_counts(
     first, tables = _opened(ids, split, corpus)
     task = task_named(first.task)
     require_choice("grouping", view, error_views(task, len(tables)))
+    aspects = list(task.aspects(first.labels))
     if aspect:
-        require_choice("aspect", aspect, task.aspects(first.labels))
-    part = None if aspect in ("", "all") else aspect
+        require_choice("aspect", aspect, aspects)
+    part = aspect if aspect in aspects[1:] else None
     if view == "agreement":
         pair = (task.with_outcomes(each, part) for each in task.paired(*tables.values()))
         return slices.agreement_counts(slices.with_agreement(*pair))

@@ -80,6 +80,10 @@ class Task(ABC):
         counts, wanted = (_counts(ours), _counts(theirs)), [list(ours).index(metric)]
         return pd.DataFrame(paired_difference(a["doc"], *counts, _accuracies, wanted, comparisons))
 
+    def trivial_baseline(self, table: Table, metric: str) -> Table | None:
+        """The same examples as answered without a model, if the predictions hold that."""
+        return None
+
     def headline_of(self, table: Table, labels: Sequence[str]) -> str:
         """The headline's title, where its meaning depends on what the predictions hold."""
         return self.headline_title
@@ -94,7 +98,7 @@ class Task(ABC):
         return self.scores(table, labels)
 
     def aspects(self, labels: Sequence[str]) -> dict[str, str]:
-        """Titles for the parts of an answer whose errors can be studied alone, "all" first."""
+        """Titles for the parts of an answer whose errors can be studied alone, the whole first."""
         return {}
 
     def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:

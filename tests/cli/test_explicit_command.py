@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from discdash import ExplicitConfig, open_run, train
-from discdash.tasks.explicit.scores import difference
+from discdash.tasks.explicit.task import ExplicitTask
 
 
 @pytest.fixture
@@ -49,7 +49,8 @@ def test_exported_predictions_come_back_with_the_same_scores(cli, run, exported,
     report = imported(cli, exported(extension))
     assert (report["task"], report["test"]) == ("explicit", run.summary("test"))
     tables = (each.predictions("test") for each in (open_run(report["run"]), run))
-    assert difference(*tables) == {"difference": 0, "low": 0, "high": 0}
+    gap = ExplicitTask().differences(*tables, (), "both")
+    assert gap.to_dict("records") == [{"difference": 0, "low": 0, "high": 0}]
 
 
 def test_the_gold_file_is_all_right(cli, exported):

@@ -1,12 +1,8 @@
-"""Scores of explicit relations, the trivial baseline's, and the differences between two runs."""
+"""Scores of explicit relations, and the trivial baseline's."""
 
-import numpy as np
 import pandas as pd
 
-from discdash.evaluation.bootstrap import percent
-from discdash.evaluation.pairing import paired
-from discdash.evaluation.significance import paired_difference
-from discdash.tasks.explicit.predictions import KEY, PARTS
+from discdash.tasks.explicit.predictions import PARTS
 
 # Each metric is the share of connectives for which these parts are all right.
 METRICS = {
@@ -39,17 +35,3 @@ def baseline_metrics(table: pd.DataFrame) -> list[str]:
 def baseline_scores(table: pd.DataFrame) -> dict[str, float]:
     right = right_answers(as_baseline(table))
     return {each: round(100 * float(right[each].mean()), 2) for each in baseline_metrics(table)}
-
-
-def difference(
-    a: pd.DataFrame, b: pd.DataFrame, metric: str = "both", comparisons: int = 1
-) -> dict[str, float]:
-    """A metric of `a` minus that of `b`, with its paired interval."""
-    a, b = paired(a, b, KEY)
-    first, second = (np.column_stack([right_answers(x)[metric], np.ones(len(x))]) for x in (a, b))
-    found = paired_difference(a["doc"], first, second, _share, [0], comparisons)
-    return {name: float(values[0]) for name, values in found.items()}
-
-
-def _share(sums: np.ndarray) -> np.ndarray:
-    return percent(sums[:, :1], sums[:, 1:])

@@ -12,7 +12,12 @@ from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.explicit.examples import wording_of
 from discdash.tasks.explicit.exchange import TOKEN_COLUMNS, explicit_tables
 from discdash.tasks.explicit.predictions import KEY, tokens_in
-from discdash.tasks.explicit.scores import baseline_scores, right_answers
+from discdash.tasks.explicit.scores import (
+    as_baseline,
+    baseline_metrics,
+    baseline_scores,
+    right_answers,
+)
 from discdash.tasks.model import Model
 from discdash.tasks.task import Row, Table, Task
 
@@ -49,6 +54,9 @@ class ExplicitTask(Task):
 
     def right_answers(self, table: Table) -> Mapping[str, pd.Series]:
         return right_answers(table)
+
+    def trivial_baseline(self, table: Table, metric: str) -> Table | None:
+        return as_baseline(table) if metric in baseline_metrics(table) else None
 
     def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
         return super().summary(table, labels) | {"baseline": baseline_scores(table)}

@@ -1,5 +1,6 @@
-"""The Explicit relations page's scores and paired differences."""
+"""The Explicit relations page's scores, paired differences and errors."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import Any, NamedTuple
@@ -8,12 +9,16 @@ import pandas as pd
 import streamlit as st
 
 from discdash.errors import DiscdashError
+from discdash.runs.command import analysis_command
+from discdash.runs.comparing import TRIVIAL
+from discdash.runs.identity import run_id
 from discdash.runs.store import Run
 from discdash.tasks.explicit.config import ExplicitConfig
-from discdash.tasks.explicit.scores import as_baseline, baseline_metrics, difference
+from discdash.tasks.explicit.scores import as_baseline, baseline_metrics
 from discdash.tasks.explicit.task import ExplicitTask
 from discdash.ui import url
 from discdash.ui.connectives.charts import IMPORTED, difference_dots, score_dots
+from discdash.ui.errors.views import show_view
 from discdash.ui.widgets.charts import Spec, show_chart, to_spec
 from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.tables import show_table
@@ -46,6 +51,7 @@ BASELINE = "trivial baseline"
 
 
 class _Entry(NamedTuple):
+    id: str
     name: str
     framework: str
     predictions: pd.DataFrame
@@ -58,10 +64,13 @@ def _entries(runs: Sequence[Run], on: ScoredOn) -> list[_Entry]:
     for run in runs:
         if isinstance(config := run.config, ExplicitConfig) and not run.imported:
             settings = config.syntax, config.parse
-            entries.append(_Entry(run.label, config.syntax.upper(), on.predictions(run), settings))
+            entries.append(
+                _Entry(run.id, run.label, config.syntax.upper(), on.predictions(run), settings)
+            )
         else:
-            entries.append(_Entry(f"{run.label} ({run.id[:4]})", IMPORTED, on.predictions(run)))
-    return [*entries, _Entry(BASELINE, "no syntax", as_baseline(entries[0].predictions))]
+            name = f"{run.label} (imported, {run.id[:4]})"
+            entries.append(_Entry(run.id, name, IMPORTED, on.predictions(run)))
+    return [*entries, _Entry(TRIVIAL, BASELINE, "no syntax", as_baseline(entries[0].predictions))]
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
@@ -88,7 +97,8 @@ def show_scores(runs: Sequence[Run], on: ScoredOn) -> str:
         size = counted(int(scores["n"].iloc[0]), "connective")
         st.caption(literal(f"Scored on {on.label}: {size}. Lines are 95% intervals."))
         chart = score_dots(scores[scores["metric"] == metric], f"{METRICS[metric]}, % right")
-        show_chart(chart, f"explicit-{metric}", width="stretch")
+        about = {"metric": f"{METRICS[metric]}, % right"} | on.about
+        show_chart(chart, "explicit-scores", about=about, width="stretch")
         with st.expander("Table of all metrics", icon=":material/table:", type="compact"):
             cells: dict[str, dict[str, str]] = {}
             for row in scores.to_dict("records"):
@@ -97,7 +107,8 @@ def show_scores(runs: Sequence[Run], on: ScoredOn) -> str:
                     cell
                 )
             numbers = scores[["model", "metric", "value", "low", "high", "n"]]
-            show_table(pd.DataFrame(cells.values()), "explicit-scores", scores=True, csv=numbers)
+            table = pd.DataFrame(cells.values())
+            show_table(table, "explicit-metrics", scores=True, csv=numbers, about=on.about)
     return metric
 
 
@@ -121,34 +132,66 @@ def _contrasts(entries: Sequence[_Entry], metric: str) -> Iterator[tuple[str, _E
 @st.cache_resource(max_entries=64, show_spinner=False)
 def _differences(
     _runs: Sequence[Run], _on: ScoredOn, key: Any, metric: str
-) -> tuple[Spec, pd.DataFrame] | None:
+) -> tuple[Spec, pd.DataFrame, list[str]] | None:
+    """The chart, its table, and the commands that give its rows."""
     contrasts = list(_contrasts(_entries(_runs, _on), metric))
     if not contrasts:
         return None
-    table = pd.DataFrame(
-        {"model": name, "framework": a.framework}
-        | difference(a.predictions, b.predictions, metric, len(contrasts))
+    table = pd.concat(
+        ExplicitTask()
+        .differences(a.predictions, b.predictions, (), metric, len(contrasts))
+        .assign(model=name, framework=a.framework, run=a.name, baseline=b.name)
         for name, a, b in contrasts
-    )
+    ).reset_index(drop=True)
     chart = difference_dots(
         table.rename(columns={"difference": "value"}), f"{METRICS[metric]}, points"
     )
-    return to_spec(chart), table.drop(columns="framework").rename(columns={"model": "comparison"})
+    rivals = defaultdict(list)
+    for _, a, b in contrasts:
+        rivals[b.id].append(a.id)
+    options = {"metric": metric, "comparisons": str(len(contrasts)), "split": _on.split}
+    commands = [
+        analysis_command("compare", ids, baseline=baseline, **options, corpus=_on.corpus)
+        for baseline, ids in rivals.items()
+    ]
+    listed = table[["model", "difference", "low", "high", "run", "baseline"]]
+    return to_spec(chart), listed.rename(columns={"model": "comparison"}), commands
 
 
-def show_differences(runs: Sequence[Run], on: ScoredOn, metric: str) -> None:
+def show_differences(runs: Sequence[Run], on: ScoredOn, metric: str) -> list[str]:
+    """Gives the commands."""
     try:
         found = _differences(runs, on, on.cache_key(runs), metric)
     except DiscdashError as error:
         st.warning(literal(error))
-        return
+        return []
     if found is None:
-        return
-    spec, table = found
+        return []
+    spec, table, commands = found
     caption = "On the same connectives. A filled dot's 95% interval excludes zero."
     if len(table) > 1:
         caption += f" Intervals are widened for {counted(len(table), 'comparison')}."
+    about = {"metric": METRICS[metric]} | on.about
     with st.card("Is the difference real?", caption=caption, height="content"):
-        show_chart(spec, "explicit-differences", width="stretch")
+        show_chart(spec, "explicit-differences", about=about, width="stretch")
         with st.expander("Table", icon=":material/table:", type="compact"):
-            show_table(table, "explicit-differences", scores=True)
+            show_table(table, "explicit-differences", scores=True, about=about)
+    return commands
+
+
+def show_errors(runs: Sequence[Run], planned: Sequence[ExplicitConfig], on: ScoredOn) -> list[str]:
+    """Gives the commands. Unfinished models are offered too, so that a link keeps its choice."""
+    caption = "Wrong arguments and senses. Click a bar to read the examples."
+    by_id = {run.id: run for run in runs}
+    labels = {run_id(config): config.label() for config in planned}
+    labels |= {run.id: run.label for run in runs}
+    with st.card("Errors per connective", caption=caption, height="content"):
+        chosen = url.select("Model", "run", labels, runs[0].id, pin=False, width=320)
+        if chosen not in by_id:
+            st.caption("This model has no scores yet.")
+            return []
+        commands = show_view([by_id[chosen]], on, "connective", None)
+        keys = {"task": "explicit", "run": chosen, **on.url_keys}
+        label = "By sense, place of Arg1 and genre, and two models side by side"
+        url.link("errors", label, ":material/troubleshoot:", **keys)
+    return commands

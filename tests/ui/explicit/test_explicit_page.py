@@ -1,3 +1,6 @@
+import json
+import shlex
+
 import pytest
 from ui_support import open_page, page_text
 
@@ -20,6 +23,17 @@ def test_the_page_compares_frameworks_with_each_other_and_the_baseline(runs):
     over_baseline = ud["both"] - ud["baseline"]["both"]
     assert gaps[f"{runs[0].label} − baseline"] == pytest.approx(over_baseline, abs=0.02)
     assert "discdash explicit --corpus sample --syntax ptb" in app.code[0].value
+
+
+def test_the_commands_give_the_pages_differences(runs, cli):
+    app = open_page("explicit", corpus="sample", parse="corpus", metric="arg1", split="dev")
+    commands = [shlex.split(line)[1:] for line in app.code[0].value.splitlines()]
+    compared = (cli(*each, "--json")[1] for each in commands if each[1] == "compare")
+    rows = [row for output in compared for row in json.loads(output)["differences"]]
+    shown = app.dataframe[1].value
+    for column in ("difference", "low", "high"):
+        assert [row[column] for row in rows] == pytest.approx(list(shown[column]))
+    assert commands[-1][:3] == ["runs", "errors", runs[0].id]
 
 
 def test_with_nothing_chosen_the_page_says_so():
