@@ -63,12 +63,12 @@ def samples():
 
 @pytest.fixture(scope="session")
 def gum_home(mirror, tmp_path_factory):
-    from discdash.corpus.catalogue.gum import fetch_gum
+    from discdash.corpus.library import fetch_corpus
 
     folder = tmp_path_factory.mktemp("gum-home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DISCDASH_HOME", str(folder))
-        fetch_gum()
+        fetch_corpus("gum")
     return folder
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.corpus.catalogue import CATALOGUE, published
 from discdash.errors import DiscdashError
 
 if TYPE_CHECKING:
@@ -35,21 +36,48 @@ _Sheet = Annotated[str, typer.Option(help="A workbook's sheet, by its name.")]
 _HeaderRow = Annotated[int | None, typer.Option(min=0, help="A table's header row; 0 for none.")]
 _Separator = Annotated[str, typer.Option(help="tab, comma, semicolon, pipe or a character.")]
 
+_DESCRIBED = ("title", "language", "size", "about", "supports", "credit", "terms", "address")
+_ENTRY = """{name}: {title} ({language}, {size}, {state})
+  {about}
+  Supports: {supports}
+  Credit: {credit}
+  Terms: {terms}
+  {address}"""
+
 
 def register(app: typer.Typer) -> None:
     app.add_typer(commands, name="corpus")
 
 
 @commands.command()
+def catalogue(as_json: JsonFlag = False) -> None:
+    """Describe the published corpora that can be fetched, with their credit and terms."""
+    from discdash.corpus.library import fetch_state
+
+    described = {}
+    for name in CATALOGUE:
+        record = published(name)
+        described[name] = {key: getattr(record, key) for key in _DESCRIBED}
+        described[name]["state"] = fetch_state(name)
+    if as_json:
+        print_json({"corpora": described})
+    else:
+        print("\n\n".join(_ENTRY.format(name=name, **each) for name, each in described.items()))
+
+
+@commands.command()
 def fetch(
-    name: Annotated[str, typer.Argument(help="gum (35 MB) or discogem (5 MB).")] = "gum",
+    name: Annotated[str, typer.Argument(help=f"One of {', '.join(CATALOGUE)}.")] = "gum",
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Store the splits that arrive, even if others do not.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Download a published corpus, or copy it from DISCDASH_MIRROR."""
     from discdash.corpus.library import fetch_corpus, import_report
 
     with progress_bar() as progress:
-        corpus = fetch_corpus(name, progress)
+        corpus = fetch_corpus(name, progress, partial)
     _describe(corpus, import_report(name), as_json)
 
 

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from discdash.corpus.catalogue import CATALOGUE, published
+from discdash.corpus.catalogue import CATALOGUE, INCOMPLETE, published
 from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import files_at
 from discdash.corpus.ingest import staging
@@ -34,6 +34,8 @@ _SUFFIX = ".json.gz"
 _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
 _BUILT_IN = ("gum", "sample")
 
+FetchState = Literal["not fetched", "stored", "incomplete", "damaged", "name taken"]
+
 _imported: dict[object, Path] = {}
 """Where the files at a path were stored, as long as their sizes and times stay the same."""
 
@@ -54,20 +56,44 @@ def download_corpus(name: str, progress: Progress = silent) -> Path:
     return downloads_path(name)
 
 
-def fetch_corpus(name: str, progress: Progress = silent) -> Corpus:
-    """Download a published corpus and store it under its name, unless that is done already."""
-    record = published(name)
-    is_own = name not in _BUILT_IN and not downloads_path(name).is_dir()
-    if not stored_path(name).is_file() or not (is_own or is_whole(stored_path(name))):
-        folder = download_corpus(name, stage(progress, 0, 0.3))
-        corpus, report = record.read(folder, stage(progress, 0.3, 1))
-        write_corpus(corpus, stored_path(name), report.to_json())
-    elif is_own:
+def fetch_corpus(name: str, progress: Progress = silent, partial: bool = False) -> Corpus:
+    """Download a published corpus and store it under its name, unless that is done already.
+
+    With `partial`, the splits that arrive are stored even if others do not.
+    """
+    record, folder = published(name), downloads_path(name)
+    if (state := fetch_state(name)) == "name taken":
         raise DiscdashError(
             f"A corpus of yours is called {name!r}. To fetch the published one, first add yours "
             f"under another name, and then run: discdash corpus remove {name}"
         )
+    if state != "stored":
+        try:
+            download_corpus(name, stage(progress, 0, 0.3))
+        except DiscdashError as error:
+            if not (splits := record.splits_in(folder)):
+                raise
+            if not partial:
+                raise DiscdashError(
+                    f"{error} To make do with {' and '.join(splits)}: "
+                    f"discdash corpus fetch {name} --partial"
+                ) from error
+        corpus, report = record.read(folder, stage(progress, 0.3, 1))
+        write_corpus(corpus, stored_path(name), report.to_json())
     return load_corpus(name)
+
+
+def fetch_state(name: str) -> FetchState:
+    """What is stored under a published corpus's name. A user may have taken it for their own."""
+    if not (file := stored_path(name)).is_file():
+        return "not fetched"
+    if not is_whole(file):
+        return "damaged" if name in _BUILT_IN or downloads_path(name).is_dir() else "name taken"
+    notes = read_header(file)["notes"]
+    # A fetched corpus has a note of credit, which starts with its title.
+    if name not in _BUILT_IN and not any(x.startswith(published(name).title) for x in notes):
+        return "name taken"
+    return "incomplete" if any(note.startswith(INCOMPLETE) for note in notes) else "stored"
 
 
 def _add_optional_layers(name: str, progress: Progress) -> None:

@@ -1,6 +1,6 @@
 """The published corpora that can be fetched, one record each."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from discdash.errors import require_choice
@@ -9,12 +9,21 @@ if TYPE_CHECKING:
     from discdash.corpus.catalogue.record import Published
 
 CATALOGUE = {
-    "gum": "discdash.corpus.catalogue.gum",
-    "discogem": "discdash.corpus.catalogue.discogem",
+    "gum": "gum:RECORD",
+    "discogem": "discogem:RECORD",
+    "eng.pdtb.tedm": "disrpt:TED_ENGLISH",
+    "por.pdtb.tedm": "disrpt:TED_PORTUGUESE",
+    "tur.pdtb.tedm": "disrpt:TED_TURKISH",
+    "ita.pdtb.luna": "disrpt:LUNA",
+    "por.pdtb.crpc": "disrpt:CRPC",
+    "tha.pdtb.tdtb": "disrpt:THAI",
 }
-"""The module with each corpus's `RECORD`, imported on demand since it brings the readers."""
+"""Where in this package each record is. It is imported on demand, since it brings the readers."""
+
+INCOMPLETE = "Incomplete: "
+"""Starts the note of a corpus that was stored without some of its splits."""
 
 
 def published(name: str) -> "Published":
     require_choice("download", name, CATALOGUE)
-    return import_module(CATALOGUE[name]).RECORD
+    return resolve_name(f"{__name__}.{CATALOGUE[name]}")

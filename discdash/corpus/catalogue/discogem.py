@@ -72,6 +72,12 @@ def _read(folder: Path, progress: Progress) -> tuple[Corpus, ImportReport]:
 
 RECORD = Published(
     title="DiscoGeM",
+    about="Pairs of adjacent sentences from novels, Europarl and Wikipedia, parsed when fetched.",
+    language="English",
+    size="5 MB",
+    supports="Training and testing of implicit relations only.",
+    credit="Scholman, Dong, Yung and Demberg (2022); labelled by crowd workers.",
+    terms="For research and training. No licence is stated, and some novels are in copyright.",
     repository="merelscholman/DiscoGeM",
     commit="a3e217adb6cdbb696733d43b6c09753fabdf5524",
     mirror_folder="discogem",

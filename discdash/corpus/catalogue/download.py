@@ -3,7 +3,9 @@
 import hashlib
 import threading
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from multiprocessing import TimeoutError as StillWaiting
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -12,49 +14,80 @@ import requests
 
 from discdash.corpus.limits import MAX_DOWNLOAD_BYTES
 from discdash.errors import DiscdashError
+from discdash.files import web
 from discdash.files.storage import atomic
 from discdash.progress import Progress
 
 FIRST_ANSWER_SECONDS = 6
+CONNECTIONS = 6
 _STALL_SECONDS = 20
-_CONNECTIONS = 6
-_ATTEMPTS = 3
-_REMEDY = (
-    "Check the network, or set DISCDASH_MIRROR to a folder or URL that holds a copy. "
-    "Fetching again resumes where this stopped."
-)
+_QUIET_SECONDS = 3
+_NAMES_SHOWN = 3
+_GIT_ID_LENGTH = 40
+_NOT_TRIED = "not tried, since the server had stopped serving"
+_MIRROR = "set DISCDASH_MIRROR to a folder or URL that holds a copy"
+_RESUMES = "Fetching again resumes where this stopped"
 
 
 def download(source: str, checksums: Mapping[str, str], folder: Path, progress: Progress) -> None:
-    """Complete `folder`. Files appear only once verified, so an interrupted download resumes."""
+    """Complete `folder`, or get all that can be had and then say what cannot.
+
+    Files appear only once verified, so an interrupted download resumes.
+    """
     missing = [name for name, digest in checksums.items() if not _holds(folder / name, digest)]
     if not missing:
         return
     origin = _Origin(source)
     origin.require_answer(missing[0])
 
-    def fetch(name: str) -> None:
-        data = origin.read(name)
-        if hashlib.sha256(data).hexdigest() != checksums[name]:
-            raise DiscdashError(
-                f"{origin.address(name)} does not match its checksum: it is damaged or from "
-                f"another release. {_REMEDY}"
-            )
-        with atomic(folder / name) as temporary:
-            temporary.write_bytes(data)
+    def fetch(name: str) -> tuple[str, str]:
+        (folder / name).unlink(missing_ok=True)
+        try:
+            data = origin.read(name)
+        except DiscdashError as error:
+            return name, str(error)
+        if not _matches(data, checksums[name]):
+            return name, "it does not match its checksum, being damaged or from another release"
+        with atomic(folder / name) as draft:
+            draft.write_bytes(data)
+        return name, ""
 
-    pool = ThreadPoolExecutor(_CONNECTIONS)
-    try:
-        tasks = [pool.submit(fetch, name) for name in missing]
-        for done, task in enumerate(as_completed(tasks), len(checksums) - len(missing) + 1):
-            task.result()
-            progress(done / len(checksums), f"Downloading file {done} of {len(checksums)}")
-    finally:
-        pool.shutdown(cancel_futures=True)
+    causes: dict[str, str] = {}
+    # Unlike an executor's, these threads do not hold up Ctrl-C while they wait for the server.
+    with ThreadPool(CONNECTIONS) as pool:
+        results = pool.imap_unordered(fetch, missing)
+        while len(causes) < len(missing):
+            waiting = ""
+            try:
+                causes.update([results.next(_QUIET_SECONDS)])
+            except StillWaiting:
+                waiting = "; waiting for the server"
+            done = len(checksums) - len(missing) + len(causes)
+            progress(done / len(checksums), f"Downloading, {done} of {len(checksums)}{waiting}")
+    if failures := {name: causes[name] for name in missing if causes[name]}:
+        raise DiscdashError(
+            f"{len(failures)} of {len(checksums)} files could not be fetched from {origin.base}. "
+            f"{_by_cause(failures)} {_RESUMES}; or {_MIRROR}."
+        )
+
+
+def _by_cause(failures: Mapping[str, str]) -> str:
+    sentences = []
+    for cause in dict.fromkeys(failures.values()):
+        names = [name for name in failures if failures[name] == cause]
+        more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+        sentences.append(f"{', '.join(names[:_NAMES_SHOWN])}{more}: {cause}.")
+    return " ".join(sentences)
 
 
 def _holds(path: Path, digest: str) -> bool:
-    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == digest
+    return path.is_file() and _matches(path.read_bytes(), digest)
+
+
+def _matches(data: bytes, digest: str) -> bool:
+    if len(digest) == _GIT_ID_LENGTH:
+        return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest() == digest
+    return hashlib.sha256(data).hexdigest() == digest
 
 
 class _Origin:
@@ -65,44 +98,57 @@ class _Origin:
         self.is_remote = parts.scheme in ("http", "https")
         self.base = url2pathname(parts.path) if parts.scheme == "file" else source
         self._local = threading.local()
-
-    def address(self, name: str) -> str:
-        return f"{self.base}/{name}" if self.is_remote else str(Path(self.base, name).expanduser())
+        self._refusals_in_a_row = 0
+        self._has_stopped = False
 
     def require_answer(self, name: str) -> None:
         """Fail within seconds offline. A name look-up obeys no timeout, hence the thread."""
         answered = threading.Event()
 
         def ask() -> None:
-            try:
-                requests.head(self.address(name), timeout=FIRST_ANSWER_SECONDS)
-            except requests.RequestException:
-                return
-            answered.set()
+            with suppress(requests.RequestException):
+                requests.head(f"{self.base}/{name}", timeout=FIRST_ANSWER_SECONDS)
+                answered.set()
 
         if self.is_remote:
             probe = threading.Thread(target=ask, daemon=True)
             probe.start()
             probe.join(FIRST_ANSWER_SECONDS)
             if not answered.is_set():
-                raise DiscdashError(f"Cannot reach {self.base}. {_REMEDY}")
+                raise DiscdashError(
+                    f"Cannot reach {self.base}. Check the network, or {_MIRROR}. {_RESUMES}."
+                )
 
     def read(self, name: str) -> bytes:
-        address = self.address(name)
-        for _ in range(_ATTEMPTS):
-            try:
-                return self._get(address) if self.is_remote else Path(address).read_bytes()
-            except requests.RequestException as error:
-                status = getattr(error.response, "status_code", None)
-                cause = f"the server answered {status}" if status else "the connection broke"
-            except OSError as error:
-                cause = str(error.strerror).lower()
-        raise DiscdashError(f"Cannot fetch {address}: {cause}. {_REMEDY}")
+        """Raises the bare cause."""
+        if self._has_stopped:
+            raise DiscdashError(_NOT_TRIED)
+        try:
+            data = self._get(name) if self.is_remote else self._copy(name)
+        except requests.RequestException as error:
+            # Hundreds of files would each wait out their retries on a server that serves none.
+            self._refusals_in_a_row += web.status_of(error) in (None, *web.BUSY_STATUSES)
+            if isinstance(error, web.LongWaitError) or self._refusals_in_a_row >= CONNECTIONS:
+                self._has_stopped = True
+            raise DiscdashError(web.cause_of(error)) from error
+        except OSError as error:
+            raise DiscdashError(str(error.strerror).lower()) from error
+        self._refusals_in_a_row = 0
+        return data
 
-    def _get(self, address: str) -> bytes:
+    def _copy(self, name: str) -> bytes:
+        return Path(self.base, name).expanduser().read_bytes()
+
+    def _get(self, name: str) -> bytes:
+        # The session's retries end where the body begins.
+        with suppress(requests.exceptions.ChunkedEncodingError):
+            return self._body(name)
+        return self._body(name)
+
+    def _body(self, name: str) -> bytes:
         if not hasattr(self._local, "session"):
-            self._local.session = requests.Session()
-        data = bytearray()
+            self._local.session = web.retrying_session()
+        data, address = bytearray(), f"{self.base}/{name}"
         with self._local.session.get(address, timeout=_STALL_SECONDS, stream=True) as response:
             response.raise_for_status()
             for chunk in response.iter_content(1 << 16):

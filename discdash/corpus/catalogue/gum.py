@@ -2,24 +2,13 @@
 
 from pathlib import Path
 
-from discdash.corpus.catalogue.record import Published
+from discdash.corpus.catalogue.record import Published, read_checksums
 from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import files_at
 from discdash.corpus.ingest.assembly import read_files
 from discdash.corpus.model import Corpus
 from discdash.corpus.report import ImportReport
-from discdash.progress import Progress, silent
-
-
-def checksums() -> dict[str, str]:
-    lines = Path(__file__).with_name("gum.sha256").read_text(encoding="ascii").splitlines()
-    return {name: digest for digest, name in map(str.split, lines)}
-
-
-def fetch_gum(progress: Progress = silent) -> Corpus:
-    from discdash.corpus.library import fetch_corpus
-
-    return fetch_corpus("gum", progress)
+from discdash.progress import Progress
 
 
 def _read(folder: Path, progress: Progress) -> tuple[Corpus, ImportReport]:
@@ -28,9 +17,15 @@ def _read(folder: Path, progress: Progress) -> tuple[Corpus, ImportReport]:
 
 RECORD = Published(
     title="GUM",
+    about="Written and spoken texts of many genres, with gold UD trees and constituent trees.",
+    language="English",
+    size="35 MB",
+    supports="Training and testing of every task, under PTB and UD.",
+    credit="Amir Zeldes and the annotators named in its LICENSE.txt (Zeldes, 2017).",
+    terms="Annotations CC BY 4.0; texts under several CC licences, some non-commercial.",
     repository="amir-zeldes/gum",
     commit="72ce5ac14978a324c2fd18d49484e65292cbe316",  # tag V11.1.0
     mirror_folder="gum",
-    checksums=checksums(),
+    checksums=read_checksums("gum.sha256"),
     read=_read,
 )

@@ -7,10 +7,10 @@ from pathlib import Path
 import requests
 from filelock import FileLock
 from huggingface_hub import constants, try_to_load_from_cache
-from requests.adapters import HTTPAdapter, Retry
 
 from discdash.errors import DiscdashError
 from discdash.files.paths import home
+from discdash.files.web import cause_of, retrying_session
 from discdash.progress import Progress, silent
 
 NAME = "roberta-base"
@@ -96,8 +96,7 @@ def _download(target: Path, progress: Progress) -> None:
         if _size(part) < FILES[target.name][0]:
             _append_rest(address, part, FILES[target.name][0], progress)
     except requests.RequestException as error:
-        status = getattr(error.response, "status_code", None)
-        cause = f"the server answered {status}" if status else "there is no connection, or it broke"
+        cause = cause_of(error)
         raise DiscdashError(
             f"Cannot fetch {NAME} from {constants.ENDPOINT}: {cause}. Fetching again resumes "
             f"where this stopped. Offline, set {FOLDER_VARIABLE} to a folder with its files."
@@ -109,10 +108,8 @@ def _download(target: Path, progress: Progress) -> None:
 
 
 def _append_rest(address: str, part: Path, size: int, progress: Progress) -> None:
-    retry = Retry(total=3, connect=1, backoff_factor=0.5, status_forcelist=(429, 502, 503))
     wanted = {"Range": f"bytes={_size(part)}-", "Accept-Encoding": "identity"}
-    with requests.Session() as session:
-        session.mount(address, HTTPAdapter(max_retries=retry))
+    with retrying_session() as session:
         response = session.get(address, headers=wanted, stream=True, timeout=_TIMEOUTS)
         response.raise_for_status()
         with part.open("ab" if response.status_code == requests.codes.partial else "wb") as stream:

@@ -7,23 +7,16 @@ from discdash.errors import DiscdashError
 from discdash.runs.dependencies import loss_of_corpus
 from discdash.ui import context
 from discdash.ui.data.addition import show_addition
+from discdash.ui.data.catalogue import show_catalogue
 from discdash.ui.widgets.confirm import remove_button
-from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.text import counted, literal
-
-_FETCH = "discdash.corpus.library:fetch_corpus"
-_PUBLISHED = {
-    "gum": "**GUM**: English texts of many genres, with connectives, relations and gold syntax.",
-    "discogem": "**DiscoGeM**: implicit relations in novels, speeches and Wikipedia, labelled by "
-    "crowd workers. It states no licence.",
-}
 
 
 def show_library() -> None:
     show_addition()
     st.subheader("Stored corpora", anchor=False)
     _show_stored()
-    _show_catalogue()
+    show_catalogue()
 
 
 def _remove(name: str) -> None:
@@ -41,20 +34,6 @@ def _show_stored() -> None:
             st.markdown(f"**{literal(name)}**: {literal(about)}", width="stretch")
             if name != "sample":
                 remove_button(name, loss_of_corpus, "data", _remove)
-
-
-def _show_catalogue() -> None:
-    missing = [name for name in _PUBLISHED if name not in library.corpus_names()]
-    if missing:
-        st.subheader("Published corpora", anchor=False)
-    for name in missing:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(_PUBLISHED[name], width="stretch")
-            if name == "gum":
-                context.show_gum_button()
-            else:
-                label = "Downloading DiscoGeM"
-                background_button("Get DiscoGeM (5 MB)", "get-discogem", label, _FETCH, name=name)
 
 
 def _description(name: str) -> str:

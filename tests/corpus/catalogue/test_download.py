@@ -3,13 +3,14 @@ import socket
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from corpus_files import write_files
 
 from discdash.corpus.catalogue import download as downloading
 from discdash.corpus.catalogue.download import download
-from discdash.corpus.catalogue.gum import checksums
+from discdash.corpus.catalogue.gum import RECORD
 from discdash.errors import DiscdashError
 from discdash.progress import silent
 
@@ -28,11 +29,35 @@ def origin(tmp_path):
 
 
 @pytest.fixture
-def server(origin):
+def troubles():
+    """For a path, what its next requests meet: a status with a Retry-After, or a cut body."""
+    return {}
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """What the HTTP library would have slept."""
+    slept = []
+    monkeypatch.setattr("urllib3.util.retry.time", SimpleNamespace(sleep=slept.append))
+    return slept
+
+
+@pytest.fixture
+def server(origin, troubles):
     """A loopback server's address, and the files that it has been asked for."""
     asked = []
 
     class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if not troubles.get(self.path):
+                return super().do_GET()
+            status, wait = troubles[self.path].pop(0)
+            self.send_response(status)
+            self.send_header("Content-Length", "9" if status == 200 else "0")
+            if wait:
+                self.send_header("Retry-After", wait)
+            return self.end_headers()
+
         def log_request(self, *_):
             asked.extend([self.path] * (self.command == "GET"))
 
@@ -67,9 +92,46 @@ def test_an_interrupted_download_resumes_and_mends_damage(server, origin, tmp_pa
     assert contents(tmp_path / "out") == FILES
 
 
+def test_a_busy_server_is_given_the_time_that_it_asks_or_growing_pauses(
+    server, troubles, pauses, tmp_path
+):
+    troubles["/dep/0.txt"] = [(429, "40"), (503, ""), (429, "soon"), (502, "")]
+    troubles["/dep/1.txt"] = [(200, "")]
+    download(server[0], SUMS, tmp_path / "out", silent)
+    assert contents(tmp_path / "out") == FILES
+    assert list(map(int, pauses)) == [40, 2, 4, 8]
+
+
+def test_one_failed_file_does_not_stop_the_others(server, troubles, pauses, tmp_path, monkeypatch):
+    monkeypatch.setattr(downloading, "CONNECTIONS", 2)
+    troubles["/dep/0.txt"] = [(429, "1")] * 9
+    with pytest.raises(DiscdashError, match="1 of 4 files .* dep/0.txt: the server limits") as stop:
+        download(server[0], SUMS, tmp_path / "out", silent)
+    assert "network" not in str(stop.value)
+    assert list(contents(tmp_path / "out")) == list(FILES)[1:]
+
+
+@pytest.mark.parametrize(("wait", "requests"), [("3600", 1), ("1", 6)])
+def test_a_server_that_serves_nothing_is_left_alone(
+    server, troubles, pauses, tmp_path, monkeypatch, wait, requests
+):
+    monkeypatch.setattr(downloading, "CONNECTIONS", 1)
+    troubles.update({f"/{name}": [(429, wait)] * 9 for name in FILES})
+    with pytest.raises(DiscdashError, match="dep/1.txt, dep/2.txt, dep/3.txt: not tried"):
+        download(server[0], SUMS, tmp_path / "out", silent)
+    assert len(server[1]) == requests
+
+
+def test_a_git_blob_id_serves_as_a_checksum(tmp_path):
+    origin = write_files(tmp_path / "origin", {"a": "hello\n", "b": "other\n"})
+    sums = dict.fromkeys("ab", "ce013625030ba8dba906f756967f9e9ca394464a")  # git hash-object
+    with pytest.raises(DiscdashError, match="1 of 2 files .* b: it does not match"):
+        download(str(origin), sums, tmp_path / "out", silent)
+
+
 def test_a_wrong_file_is_refused_and_not_kept(origin, tmp_path):
     write_files(origin, {"dep/1.txt": "another release"})
-    with pytest.raises(DiscdashError, match="1.txt does not match its checksum"):
+    with pytest.raises(DiscdashError, match="1.txt: it does not match its checksum"):
         download(str(origin), SUMS, tmp_path / "out", silent)
     assert "dep/1.txt" not in contents(tmp_path / "out")
 
@@ -88,7 +150,7 @@ def test_no_network_names_the_mirror(cli, home, monkeypatch, listens):
 
 
 def test_only_what_is_needed_is_listed():
-    assert {name.split("/")[0] for name in checksums()} == {
+    assert {name.split("/")[0] for name in RECORD.checksums} == {
         "dep",
         "const",
         "splits.md",
