@@ -17,7 +17,8 @@ from discdash.runs.config import config_to_dict
 from discdash.tasks.registry import task_named
 
 if TYPE_CHECKING:
-    from discdash.sweeps.cells import Outcome, Runner
+    from discdash.sweeps.cells import Cell, Outcome, Runner
+    from discdash.sweeps.grid_file import Plan
 
 _SPLITS = ("dev", "test", "cv")
 
@@ -45,6 +46,9 @@ def sweep(
     output: Annotated[
         Path | None, typer.Option(help="Also write the result to this JSON file.")
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what can run, and how long it will take.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Train every cell of a grid that is not cached. Exits with 1 if a cell failed."""
@@ -58,7 +62,15 @@ def sweep(
         raise DiscdashError(f"{output} is a folder. Name a file in it.")
     runner = _runner(jobs, scheduler)
     if file:
-        outcomes = _sweep_file(file, corpus, runner, output, as_json)
+        from discdash.sweeps.grid_file import read_sweep
+
+        plan = read_sweep(file, corpus)
+        announce(plan.cells, jobs, scheduler, dry_run)
+        if dry_run:
+            return
+        outcomes = _sweep_file(file, plan, runner, output, as_json)
+    elif dry_run:
+        raise DiscdashError("--dry-run goes with a sweep file.")
     else:
         outcomes = _sweep_presets(preset, corpus, representation or [], runner, output, as_json)
     if any(outcome.state == "failed" for outcome in outcomes):
@@ -78,13 +90,22 @@ def _runner(jobs: int | None, scheduler: str) -> "Runner":
     return partial(run_on_cluster, address=scheduler)
 
 
+def announce(cells: Sequence["Cell"], jobs: int | None, scheduler: str, in_full: bool) -> None:
+    """Say how many cells can run and for how long; `in_full`, also why the others cannot."""
+    from discdash.sweeps.forecast import forecast
+
+    with progress_bar(patience=2) as progress:
+        found = forecast(cells, progress)
+    note(found.sentence(jobs or 0, bool(scheduler)))
+    for reason, count in found.obstacles.items() if in_full else ():
+        note(f"{count:,} cannot run: {reason}")
+
+
 def _sweep_file(
-    file: Path, corpus: str, runner: "Runner", output: Path | None, as_json: bool
+    file: Path, plan: "Plan", runner: "Runner", output: Path | None, as_json: bool
 ) -> Sequence["Outcome"]:
     from discdash.sweeps.cells import sweep as run_sweep
-    from discdash.sweeps.grid_file import read_sweep
 
-    plan = read_sweep(file, corpus)
     with progress_bar() as progress:
         outcomes = run_sweep(plan.cells, runner, progress)
     cells = list(map(_record, outcomes))

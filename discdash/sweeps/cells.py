@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
@@ -68,14 +69,18 @@ class Tally:
         self._progress(min(self._work / self._total, 1), f"{done}; {message}")
 
 
-def sweep(cells: Sequence[Cell], runner: Runner, progress: Progress = silent) -> list[Outcome]:
-    """One outcome for each cell. Cells that name the same run are computed once."""
-    settled: dict[Cell, Outcome] = {}
-    wanted: dict[str, Cell] = {}
-    identifiers: dict[Cell, str] = {}
+class Survey(NamedTuple):
+    settled: dict[Cell, Outcome]  # the cells that are cached or cannot run
+    identifiers: dict[Cell, str]  # the run of each of the others
+    wanted: dict[str, Cell]  # by run, all that those cells ask of it
+
+
+def survey(cells: Sequence[Cell], progress: Progress = silent) -> Survey:
+    """What there is to compute. Cells that name the same run are merged."""
+    settled, identifiers, wanted = found = Survey({}, {}, {})
     for at, cell in enumerate(cells):
         try:
-            if outcome := _settled(cell, stage(progress, 0, 0.02 * at / len(cells))):
+            if outcome := _settled(cell, stage(progress, 0, at / len(cells))):
                 settled[cell] = outcome
                 continue
             identifier = identifiers[cell] = run_id(cell.config)
@@ -84,6 +89,12 @@ def sweep(cells: Sequence[Cell], runner: Runner, progress: Progress = silent) ->
             continue
         first = wanted.get(identifier, cell)
         wanted[identifier] = replace(first, cv=first.cv or cell.cv)
+    return found
+
+
+def sweep(cells: Sequence[Cell], runner: Runner, progress: Progress = silent) -> list[Outcome]:
+    """One outcome for each cell."""
+    settled, identifiers, wanted = survey(cells, stage(progress, 0, 0.02))
     # The long ones go first, so that no core is left with one at the end.
     queue = sorted(wanted.values(), key=lambda cell: not cell.cv)
     failures = runner(queue, stage(progress, 0.02, 1)) if queue else {}

@@ -31,6 +31,16 @@ class Config:
         """Whether the model sees the parser's syntax, for tasks that have the setting `parse`."""
         return getattr(self.canonical(), "parse", "") == "predicted"
 
+    @property
+    def uses_encoder(self) -> bool:
+        """Whether a pretrained model reads the text, which may mean a large download."""
+        return False
+
+    @property
+    def is_finetuned(self) -> bool:
+        """Whether that model is trained further, and not frozen."""
+        return False
+
     def canonical(self) -> Self:
         """The same run with every setting that has no effect at its default."""
         return self

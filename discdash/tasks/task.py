@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from discdash.corpus.model import Document, Relation, Span
+from discdash.corpus.model import Corpus, Document, Relation, Span
 from discdash.errors import require_choice
 from discdash.evaluation import slices
 from discdash.evaluation.bootstrap import estimate, percent
@@ -55,6 +55,10 @@ class Task(ABC):
     @abstractmethod
     def example(self, document: Document, row: Row) -> Relation | Span:
         """What a row of predictions stands for."""
+
+    def seconds(self, config: Any, corpus: Corpus) -> float:
+        """Roughly how long a run takes on one core. Stored runs correct it for the machine."""
+        return sum(each.sentence_starts[-1] for each in corpus.split("train")) / 50_000
 
     def texts(self, document: Document, row: Row) -> dict[str, str]:
         """The example's words, as further columns of a CSV."""

@@ -74,6 +74,10 @@ class ConnectiveConfig(Config):
         used = [name for name, layers in owners.items() if layers.intersection(self.layers)]
         return " + ".join(used) or "no syntax"
 
+    @property
+    def uses_encoder(self) -> bool:
+        return bool(self.encoder)
+
     def canonical(self) -> Self:
         choices = FEATURE_SETS[self.features].layers
         syntax = next(name for name, layers in choices.items() if layers == self.layers)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from discdash.corpus.model import Document, Span
+from discdash.corpus.model import Corpus, Document, Span
 from discdash.evaluation import slices
 from discdash.tasks.connectives.config import PRESETS, ConnectiveConfig
 from discdash.tasks.connectives.exchange import connective_tables, token_lines
@@ -18,6 +18,9 @@ from discdash.tasks.connectives.scores import (
 )
 from discdash.tasks.model import Model
 from discdash.tasks.task import Row, Table, Task
+
+_SECONDS_PER_THOUSAND = {"li": 0.4, "rich": 1.2, "combined": 1.6}  # connectives, timed on GUM
+_PAPERS_FOLDS = 3
 
 
 class ConnectiveTask(Task):
@@ -44,6 +47,11 @@ class ConnectiveTask(Task):
 
     def example(self, document: Document, row: Row) -> Span:
         return row["start"], row["end"]
+
+    def seconds(self, config: ConnectiveConfig, corpus: Corpus) -> float:
+        rate = _SECONDS_PER_THOUSAND.get(config.features, _SECONDS_PER_THOUSAND["li"])
+        rate *= _PAPERS_FOLDS if config.protocol == "paper" else 1
+        return rate * sum(len(each.connectives) for each in corpus.split("train")) / 1000
 
     def texts(self, document: Document, row: Row) -> dict[str, str]:
         start, end = self.example(document, row)

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from discdash.corpus.formats.conll2016_output import output_line
-from discdash.corpus.model import Document, Relation
+from discdash.corpus.model import Corpus, Document, Relation
 from discdash.evaluation import slices
 from discdash.tasks.explicit.config import ExplicitConfig
-from discdash.tasks.explicit.examples import wording_of
+from discdash.tasks.explicit.examples import explicit_relations, wording_of
 from discdash.tasks.explicit.exchange import TOKEN_COLUMNS, explicit_tables
 from discdash.tasks.explicit.predictions import KEY, tokens_in
 from discdash.tasks.explicit.scores import (
@@ -22,6 +22,7 @@ from discdash.tasks.model import Model
 from discdash.tasks.task import Row, Table, Task
 
 ERRORS = {"arg1": "wrong Arg1", "arg2": "wrong Arg2", "sense": "wrong sense"}
+_SECONDS_PER_THOUSAND = 6  # relations, timed on GUM
 
 
 class ExplicitTask(Task):
@@ -47,6 +48,10 @@ class ExplicitTask(Task):
 
     def example(self, document: Document, row: Row) -> Relation:
         return _relation(document, row, row["gold"], "gold_")
+
+    def seconds(self, config: ExplicitConfig, corpus: Corpus) -> float:
+        relations = sum(len(explicit_relations(each)) for each in corpus.split("train"))
+        return _SECONDS_PER_THOUSAND * relations / 1000
 
     def texts(self, document: Document, row: Row) -> dict[str, str]:
         columns = "connective_tokens", "gold_arg1_tokens", "gold_arg2_tokens", *TOKEN_COLUMNS[1:]

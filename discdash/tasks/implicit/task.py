@@ -10,6 +10,7 @@ from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation import slices
 from discdash.representations import encoders
 from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
+from discdash.tasks.implicit.effort import implicit_seconds
 from discdash.tasks.implicit.examples import relation_at
 from discdash.tasks.implicit.exchange import implicit_tables
 from discdash.tasks.implicit.rels import rels_lines, words_at
@@ -42,6 +43,7 @@ class ImplicitTask(Task):
     }
     formats = ("rels", "csv")
     import_columns = [(*key, "predicted"), ("doc", "unit1_toks", "unit2_toks", "predicted")]
+    seconds = staticmethod(implicit_seconds)
     summary = staticmethod(implicit_summary)
     scores = staticmethod(implicit_scores)
     imported_tables = staticmethod(implicit_tables)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from discdash.corpus.model import Corpus, Document
+from discdash.progress import duration
 from discdash.representations import encoders
 from discdash.representations.encoders.files import layer_weights
 from discdash.tasks.implicit.config import ImplicitConfig
@@ -19,16 +20,19 @@ _WIDTH = 768
 _BASE_WEIGHTS = 12 * 12 * _WIDTH**2
 
 
-def time_estimate(config: ImplicitConfig, corpus: Corpus, cv: bool = False) -> str:
-    """In words, for a config that has no obstacle."""
-    weights = layer_weights(config.encoder)
+def finetuning_seconds(config: ImplicitConfig, corpus: Corpus) -> float:
     work = config.epochs * _pieces(corpus.split("train"), config)
     work += _READING * _pieces(corpus.documents, config)
-    speed, processor = _probe()
-    seconds = _OVERHEAD * work * (weights or _BASE_WEIGHTS) / speed
+    return _OVERHEAD * work * (layer_weights(config.encoder) or _BASE_WEIGHTS) / _probe()[0]
+
+
+def time_estimate(config: ImplicitConfig, corpus: Corpus, cv: bool = False) -> str:
+    """In words, for a config that has no obstacle."""
+    weights, processor = layer_weights(config.encoder), _probe()[1]
+    seconds = finetuning_seconds(config, corpus)
     return (
         f"Fine-tuning {config.encoder} on {corpus.name}{', with cross-validation,' * cv} should "
-        f"take {_duration(seconds * (_CROSS_VALIDATION if cv else 1))} on this machine's "
+        f"take {duration(seconds * (_CROSS_VALIDATION if cv else 1))} on this machine's "
         f"{processor}{'' if weights else f', if it is as large as {encoders.DEFAULT_ENCODER}'}. "
         + "The model is downloaded first. " * (not encoders.is_at_hand(config.encoder))
         + "If it is stopped, it resumes from its last checkpoint."
@@ -41,14 +45,6 @@ def _pieces(documents: Sequence[Document], config: ImplicitConfig) -> float:
         for example in examples_of(documents, config.scope, config.level)
         for argument in (example.relation.arg1, example.relation.arg2)
     )
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return "a minute or so"
-    if seconds < 2 * 3600:
-        return f"about {seconds / 60:.0f} minutes"
-    return f"about {seconds / 3600:.0f} hours"
 
 
 @cache
