@@ -12,7 +12,7 @@ from discdash.corpus.model import Corpus, Document
 from discdash.evaluation.bootstrap import f1
 from discdash.pipeline.accurate.structure import StructureModel
 from discdash.pipeline.analyzer import Analyzer
-from discdash.pipeline.connectives import ConnectiveFinder, accurate_finder
+from discdash.pipeline.connectives import accurate_finder
 from discdash.pipeline.pairs import ShippedPairs
 from discdash.pipeline.scoring import (
     f1_scores,
@@ -36,29 +36,27 @@ def choose_for_structure(
 ) -> dict[str, float]:
     """The encoder's say on connectives, and the cut-off for relations inside a sentence."""
     assert analyzer.connectives is not None
-    judges, golds = analyzer.connectives.judges, [*map(with_text, dev)]
-    parsed = [analyzer.syntax(from_raw_text(analyzer, gold), silent) for gold in golds]
-
-    def totals(measure: str, documents: Sequence[Document]) -> np.ndarray:
-        pairs = zip(golds, documents, strict=True)
-        return np.sum([match_counts(gold, found)[measure] for gold, found in pairs], axis=0)
-
-    def judged(finder: ConnectiveFinder) -> list[Document]:
-        return [*map(finder, parsed)]
-
-    by_weight = {x: judged(accurate_finder(judges, structure, x)) for x in _ENCODER_WEIGHTS}
-    weight = max(by_weight, key=lambda x: float(f1(*totals("connectives", by_weight[x]))))
-    counts = {
-        cutoff: totals(
-            "inner_arguments", [structure.find_inner(cutoff, x) for x in by_weight[weight]]
-        )
-        for cutoff in _INNER_CUTOFFS
+    finders = {
+        weight: accurate_finder(analyzer.connectives.judges, structure, weight)
+        for weight in _ENCODER_WEIGHTS
     }
+    by_weight = {weight: np.zeros(3) for weight in _ENCODER_WEIGHTS}
+    by_cutoff = {cutoff: np.zeros(3) for cutoff in _INNER_CUTOFFS}
+    for gold in map(with_text, dev):  # outermost, so that each document is encoded once
+        parsed = analyzer.syntax(from_raw_text(analyzer, gold), silent)
+        for weight, finder in finders.items():
+            judged = finder(parsed)
+            by_weight[weight] += match_counts(gold, judged)["connectives"]
+        for cutoff in _INNER_CUTOFFS:
+            found = structure.find_inner(cutoff, judged)
+            by_cutoff[cutoff] += match_counts(gold, found)["inner_arguments"]
     precise = [
-        x for x, (hits, _, found) in counts.items() if hits >= _LEAST_INNER_PRECISION * found
+        x for x, (hits, _, found) in by_cutoff.items() if hits >= _LEAST_INNER_PRECISION * found
     ]
-    cutoff = max(precise, key=lambda x: float(f1(*counts[x])), default=1.0)
-    return {"encoder_weight": weight, "inner_cutoff": cutoff}
+    return {
+        "encoder_weight": max(by_weight, key=lambda x: float(f1(*by_weight[x]))),
+        "inner_cutoff": max(precise, key=lambda x: float(f1(*by_cutoff[x])), default=1.0),
+    }
 
 
 def tier_scores(

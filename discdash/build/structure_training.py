@@ -24,7 +24,7 @@ from discdash.progress import Progress
 from discdash.representations.encoders.pieces import Pieces
 from discdash.syntax.conllu import read_conllu
 
-EPOCHS = 8
+EPOCHS = 4
 _SEED, _RATE, _BATCH_PIECES = 0, 1e-3, 680
 _LIMITS = (24, 96, 160, 224, 224, layout.WINDOW_PIECES)  # users give short texts too
 # Few words are connectives or cuts, so a mean over words needs more weight there.
