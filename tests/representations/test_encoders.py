@@ -89,14 +89,14 @@ def test_a_folder_without_its_tokenizer_is_refused(small_encoder, home, tmp_path
         small_encoder, tmp_path / "partial", ignore=shutil.ignore_patterns("tok*", "vocab*")
     )
     with pytest.raises(DiscdashError, match="incomplete: its tokenizer has 5 word pieces"):
-        encoders.load_encoder(str(partial)).load()
+        encoders.load_encoder(str(partial)).span_vectors([(["word"], [(0, 1)])])
 
 
 def test_truncated_weights_are_refused(small_encoder, home, tmp_path):
     weights = shutil.copytree(small_encoder, tmp_path / "cut") / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-100])
     with pytest.raises(DiscdashError, match="Cannot load the encoder"):
-        encoders.load_encoder(str(weights.parent)).load()
+        encoders.load_encoder(str(weights.parent)).span_vectors([(["word"], [(0, 1)])])
 
 
 def test_cached_weights_are_at_hand_only_with_their_tokenizer(small_encoder, monkeypatch):

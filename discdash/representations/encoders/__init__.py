@@ -55,15 +55,6 @@ class Encoder:
         self._transformer: Transformer | None = None
         self._lock = threading.Lock()  # browser tabs are threads, and tokenizers are not shared
 
-    @property
-    def is_loaded(self) -> bool:
-        return self._transformer is not None
-
-    def load(self) -> None:
-        """Read the weights now, which takes seconds, and not at the first encoding."""
-        with self._lock:
-            self._loaded()
-
     def word_vectors(
         self, sentences: Sequence[Sequence[str]], progress: Progress = silent
     ) -> Iterator[np.ndarray]:
