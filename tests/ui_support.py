@@ -14,7 +14,10 @@ from streamlit.testing.v1 import AppTest
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+CHROMIUM_FLAGS = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-quic"),
+    "--disable-gpu",  # emulating one costs as much as the pages do
+]
 PATIENCE = 180
 
 
@@ -93,6 +96,7 @@ def browser_page(dark=False, width=1440, height=1000):
             page = browser.new_page(
                 viewport={"width": width, "height": height},
                 color_scheme="dark" if dark else "light",
+                reduced_motion="reduce",
             )
             page.set_default_timeout(PATIENCE * 1000)
             yield page

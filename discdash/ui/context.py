@@ -7,6 +7,7 @@ import streamlit as st
 
 from discdash.corpus import library
 from discdash.corpus.model import Corpus
+from discdash.errors import DiscdashError
 from discdash.ui import url
 from discdash.ui.widgets.text import literal
 
@@ -32,16 +33,23 @@ def choose_corpus() -> None:
     names = library.corpus_names()
     if "gum" in names and st.session_state.pop("context.wants_gum", False):
         switch_corpus("gum")
-    previous = st.session_state.get("context.corpus")
+    previous, default = st.session_state.get("context.corpus"), library.default_corpus()
     with st.sidebar:
+        try:
+            library.corpus_digest(default)
+            damage = ""
+        except DiscdashError as error:  # it must not stop the pages that merely open on it
+            default, damage = "sample", str(error)
         st.session_state["context.corpus"] = url.select(
             "Corpus",
             "corpus",
             names,
-            previous if previous in names else library.default_corpus(),
+            previous if previous in names else default,
             help="The annotated texts that models are trained and scored on. "
             "Add your own on the Data page.",
         )
+        if damage:
+            st.warning(literal(damage), icon=":material/warning:")
 
 
 def switch_corpus(name: str) -> None:

@@ -10,11 +10,14 @@ from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
 import pytest
+from toy_store import store_toy
 from ui_support import CHROMIUM, PATIENCE, browser_page, running_server
 
+from discdash.corpus.library import corpus_names, stored_path
 from discdash.jobs import queue
 from discdash.runs.store import find_run, list_runs
 from discdash.runs.training import train
+from discdash.runs.trash import delete_run
 from discdash.tasks.implicit.config import ImplicitConfig
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
@@ -63,7 +66,7 @@ def dashboard(tmp_path_factory):
 
 @pytest.fixture
 def visit(dashboard, trained_home):
-    """Opens a link in a new session, on the toy corpus's runs."""
+    """Opens a link in a new session, on the toy corpus's runs, beside damage that stays local."""
     folder, address, page = dashboard
     page.goto("about:blank")
     for job in queue.list_jobs():
@@ -72,6 +75,9 @@ def visit(dashboard, trained_home):
         shutil.rmtree(folder / name, ignore_errors=True)
     for name in ("corpora", "runs"):
         shutil.copytree(trained_home / name, folder / name)
+    stored_path("empty").touch()
+    (damaged := folder / "runs" / ("0" * 16)).mkdir()
+    (damaged / "run.json").write_text("null")
 
     def open_link(link):
         page.goto(f"{address}/{link}")
@@ -136,6 +142,7 @@ def upload(page, form, name, content, action):
 def test_a_second_click_deletes_no_other_run_and_undo_brings_the_first_back(visit):
     before = [run.id for run in list_runs()]
     page = visit(f"runs?corpus=toy&run={before[2]}")
+    expect(page.get_by_text("is damaged")).to_have_count(1)
     packed = download(page, button(page, "Export as zip")).path().read_bytes()
     pill(page, "Delete").click()
     (yes := button(page, "Yes, delete it")).hover()
@@ -172,6 +179,31 @@ def test_corrected_predictions_count_and_their_kind_of_f1_is_named(visit):
     history = download(drawn(page), page.locator(".st-key-runs-csv button"))
     newest = pd.read_csv(io.BytesIO(history.path().read_bytes())).iloc[0]
     assert list(newest[["Metric", "Score", "split"]]) == ["mean multi-class F1", 100, "test"]
+
+
+def test_a_removal_names_its_runs_removes_nothing_else_and_is_told_afterwards(visit):
+    store_toy("zoo", seed=1)
+    page = visit("data?corpus=toy&view=corpora")
+    pill(page, "Remove").nth(1).click()
+    expect(page.get_by_role("listitem").filter(has_text=list_runs()[0].id)).to_be_visible()
+    page.evaluate("held = []")
+    pill(page, "Remove toy").dblclick(delay=75)
+    page.evaluate("release()")
+    wait_for_key(page, "corpus", "sample")
+    assert corpus_names() == ["empty", "zoo", "sample"]
+    drawn(page).go_back()
+    expect(page.get_by_text("“toy” was removed")).to_be_visible()
+
+
+def test_neither_a_link_nor_a_visit_trains_deleted_runs_again(visit):
+    runs = list_runs()
+    for run in runs:
+        delete_run(run.id)
+    page = visit(f"errors?corpus=toy&run={runs[0].id}")
+    expect(page.get_by_text("was deleted. The Runs page can restore it")).to_be_visible()
+    go_to(page, "Implicit relations")
+    expect(button(page, "Train 4 models")).to_be_visible()
+    assert not queue.list_jobs()
 
 
 def test_a_poll_with_the_old_address_does_not_undo_a_click(visit):

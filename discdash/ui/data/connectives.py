@@ -29,11 +29,12 @@ def show_ambiguity(corpus: Corpus) -> None:
     )
     if any(each.connective_inferred for doc in corpus.documents for each in doc.relations):
         st.caption("The files do not link connectives to relations, so their senses are inferred.")
-    if picked := show_chart(chart, "ambiguity"):
+    about = {"corpus": corpus.name}
+    if picked := show_chart(chart, "ambiguity", about=about):
         _show_uses(corpus, picked["form"], picked["use"])
     st.subheader("Every connective", anchor=False)
     share = st.column_config.ProgressColumn(format="%.0f", min_value=0, max_value=100)
-    show_table(table, "connectives", column_config={"Share, %": share})
+    show_table(table, "connectives", about=about, column_config={"Share, %": share})
 
 
 def _colours(corpus: Corpus) -> dict[str, str]:

@@ -50,7 +50,8 @@ def _show_senses(corpus: Corpus) -> None:
         levels = {"1": "Top", "2": "Second"}
         level = int(url.select("Level of sense", "level", levels, kind="segments", pin=False))
         by = url.select("Count", "by", groupings, kind="segments", pin=False)
-    picked = show_chart(_sense_chart(corpus, corpus.digest, kind, level, by), "senses")
+    about = {"corpus": corpus.name, "relations": kind, "level": str(level), "count": groupings[by]}
+    picked = show_chart(_sense_chart(corpus, corpus.digest, kind, level, by), "senses", about=about)
     if not picked:
         st.caption("Click a bar to read its relations.")
         return

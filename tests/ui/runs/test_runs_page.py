@@ -54,6 +54,13 @@ def test_damage_to_a_corpus_or_a_table_leaves_the_page_whole():
     assert len(app.dataframe[0].value) == 6 and app.button(key="import")
 
 
+def test_a_damaged_default_corpus_gives_way_to_the_sample(home):
+    (home / "corpora" / "gum.json.gz").touch()
+    app = open_page("runs")
+    assert app.selectbox(key="corpus").value == "sample" and not app.error
+    assert "is damaged" in app.sidebar.warning[0].value
+
+
 def test_commands_name_a_corpus_as_it_is_now_called():
     run = find_run(ImplicitConfig(corpus="toy"))
     remove_corpus("toy")
