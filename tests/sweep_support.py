@@ -16,6 +16,8 @@ def in_process(cells, progress):
             run = training.train(cell.config)
             if cell.cv:
                 training.cross_validate(run)
+            for corpus in cell.on:
+                training.evaluate(run, corpus)
         except DiscdashError as error:
             failures[cell] = str(error)
     return failures

@@ -5,7 +5,15 @@ from typing import Annotated
 import typer
 
 from discdash.cli.console import JsonFlag
-from discdash.cli.training import CorpusOption, CvFlag, option, train_and_report
+from discdash.cli.training import (
+    AlsoOption,
+    CorpusOption,
+    CvFlag,
+    ShareOption,
+    ShareSeedOption,
+    option,
+    train_and_report,
+)
 from discdash.tasks.connectives.config import CHOICES, PRESETS
 
 
@@ -25,6 +33,9 @@ def connectives(
     preset: Annotated[
         str | None, option("Settings that other options override", "none", PRESETS)
     ] = None,
+    also: AlsoOption = None,
+    share: ShareOption = None,
+    share_seed: ShareSeedOption = None,
     cv: CvFlag = False,
     as_json: JsonFlag = False,
 ) -> None:

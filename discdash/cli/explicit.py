@@ -5,13 +5,24 @@ from typing import Annotated
 import typer
 
 from discdash.cli.console import JsonFlag
-from discdash.cli.training import CorpusOption, CvFlag, option, train_and_report
+from discdash.cli.training import (
+    AlsoOption,
+    CorpusOption,
+    CvFlag,
+    ShareOption,
+    ShareSeedOption,
+    option,
+    train_and_report,
+)
 
 
 def explicit(
     corpus: CorpusOption = "",
     syntax: Annotated[str | None, option("The framework", "ud", ["ud", "ptb"])] = None,
     parse: Annotated[str | None, option("Whose syntax", "corpus", ["corpus", "predicted"])] = None,
+    also: AlsoOption = None,
+    share: ShareOption = None,
+    share_seed: ShareSeedOption = None,
     cv: CvFlag = False,
     as_json: JsonFlag = False,
 ) -> None:

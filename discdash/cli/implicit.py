@@ -6,7 +6,15 @@ from typing import Annotated, Any
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_table
-from discdash.cli.training import CorpusOption, CvFlag, option, train_and_report
+from discdash.cli.training import (
+    AlsoOption,
+    CorpusOption,
+    CvFlag,
+    ShareOption,
+    ShareSeedOption,
+    option,
+    train_and_report,
+)
 from discdash.runs.config import config_from_dict
 
 
@@ -60,6 +68,9 @@ def implicit(
         str | None,
         option("best, best-encoder, finetuned or rutherford-xue; options override it.", "none"),
     ] = None,
+    also: AlsoOption = None,
+    share: ShareOption = None,
+    share_seed: ShareSeedOption = None,
     cv: CvFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -71,17 +82,22 @@ def implicit(
 
 def _announce_finetuning(cv: bool, as_json: bool, **options: Any) -> None:
     from discdash.corpus.library import load_corpus
+    from discdash.corpus.model import Corpus
     from discdash.runs.store import find_run
+    from discdash.runs.training_data import as_trained_on, training_obstacle
     from discdash.tasks.implicit.config import ImplicitConfig
     from discdash.tasks.implicit.finetuned.estimate import time_estimate
 
     config = config_from_dict("implicit", {k: v for k, v in options.items() if v is not None})
     if not (isinstance(config, ImplicitConfig) and config.is_finetuned):
         return
-    corpus, stored = load_corpus(config.corpus), find_run(config)
+    corpora = [as_trained_on(load_corpus(name), config) for name in config.corpora]
+    stored = find_run(config)
     folds = cv and not (stored and stored.has("cv"))
-    if (folds or not stored) and not config.obstacle(corpus):
-        note(time_estimate(config, corpus, folds))
+    if (folds or not stored) and not training_obstacle(config):
+        documents = tuple(document for each in corpora for document in each.documents)
+        together = Corpus(" and ".join(each.name for each in corpora), "", documents)
+        note(time_estimate(config, together, folds))
 
 
 lexicon = typer.Typer(help="The word lists behind the extra features.", no_args_is_help=True)

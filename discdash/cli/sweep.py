@@ -119,8 +119,10 @@ def _sweep_file(
     elif finished := [cell for cell in cells if cell["run"]]:
         splits = [split for split in _SPLITS if any(split in cell for cell in finished)]
         tasks = {cell["task"]: task_named(cell["task"]) for cell in finished}
+        elsewhere = any(cell["on"] != cell["corpus"] for cell in finished)
+        columns = ["run", "corpus", *["on"] * elsewhere, "label"]
         rows = (
-            [cell["run"], cell["corpus"], cell["label"]]
+            [cell[column] for column in columns]
             + [
                 cell[split][tasks[cell["task"]].headline] if split in cell else ""
                 for split in splits
@@ -128,26 +130,29 @@ def _sweep_file(
             for cell in finished
         )
         title = f"Scores: {', or '.join(x.headline_title for x in tasks.values())}. Choose on dev."
-        print_table(["run", "corpus", "label", *splits], rows, title)
+        print_table([*columns, *splits], rows, title)
     if not any(outcome.state != "skipped" for outcome in outcomes):
         raise DiscdashError(f"{file}: none of its cells can run, for the reasons above.")
     return outcomes
 
 
 def _record(outcome: "Outcome") -> dict[str, Any]:
-    from discdash.corpus.library import default_corpus
+    from discdash.corpus.library import corpus_digest, default_corpus
 
     config, run = outcome.cell.config, outcome.run
     splits = _SPLITS if outcome.cell.cv else _SPLITS[:2]
+    [on] = outcome.cell.on or [""]
+    digest = corpus_digest(on) if run and on else None
     return {
         "run": run.id if run else None,
         "state": outcome.state,
         "reason": outcome.reason,
         "task": config.task,
         "corpus": config.corpus or default_corpus(),
+        "on": on or config.corpus or default_corpus(),
         "label": config.label(),
         "config": config_to_dict(config),
-        **{split: run.summary(split) for split in splits if run and run.has(split)},
+        **{split: run.summary(split, digest) for split in splits if run and run.has(split, digest)},
     }
 
 

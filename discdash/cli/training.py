@@ -1,6 +1,7 @@
 """What the training commands share: their options and their report."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -17,6 +18,16 @@ CorpusOption = Annotated[
     typer.Option(
         help="A corpus's name or path; gum once it is fetched, else sample.", show_default=False
     ),
+]
+AlsoOption = Annotated[
+    list[str] | None,
+    typer.Option(help="A further corpus to train on; repeatable.", show_default=False),
+]
+ShareOption = Annotated[
+    int | None, typer.Option(help="Train on this percentage of the documents.  [default: 100]")
+]
+ShareSeedOption = Annotated[
+    int | None, typer.Option(help="Decides which documents those are.  [default: 0]")
 ]
 CvFlag = Annotated[bool, typer.Option("--cv", help="Also cross-validate over documents.")]
 
@@ -45,9 +56,13 @@ def train_and_report(task: str, as_json: bool, cv: bool, **options: Any) -> None
 
 
 def report(run: "Run", as_json: bool, corpus_digest: str | None = None, **more: Any) -> None:
-    """A run's scores on each split of one corpus: its own, unless another is given."""
+    """A run's scores on each split of the corpora that it learned from, or of another."""
+    from discdash.runs.dependencies import training_digests
+
     digest = corpus_digest or run.corpus_digest
     evaluations = [each for each in run.evaluations() if each.corpus_digest == digest]
+    others = training_digests(run)[1:] if corpus_digest is None else []
+    further = [each for each in run.evaluations() if each.corpus_digest in others]
     for warning in run.warnings:
         note(f"Warning: {warning}")
     if as_json:
@@ -61,11 +76,16 @@ def report(run: "Run", as_json: bool, corpus_digest: str | None = None, **more: 
             "warnings": run.warnings,
         }
         splits = {each.split: run.summary(each.split, digest) for each in evaluations}
+        if further:
+            about["also"] = {
+                name: {x.split: run.summary(x.split, x.corpus_digest) for x in group}
+                for name, group in groupby(further, key=lambda each: each.corpus)
+            }
         print_json(about | {name: scores for name, scores in splits.items() if name not in about})
         return
     cached = ", cached" if more.get("cached") else ""
     print(f"{run.label}\nRun {run.id}{cached}; {run.n_features:,} features")
-    held_out = [each for each in evaluations if corpus_digest or each.split != "train"]
+    held_out = [each for each in evaluations + further if corpus_digest or each.split != "train"]
     for evaluation in held_out or evaluations:
         print()
         _print_scores(run, evaluation)

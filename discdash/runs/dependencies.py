@@ -10,7 +10,7 @@ from discdash.errors import DiscdashError
 from discdash.representations.library import describe_all, representation_names
 from discdash.runs.identity import run_id
 from discdash.runs.models import vectors_of, with_vectors_found
-from discdash.runs.store import Run, list_runs
+from discdash.runs.store import Run, list_runs, read_run
 from discdash.tasks.config import Config
 
 
@@ -43,9 +43,24 @@ def own_corpus_name(run: Run, *first: str) -> str:
     )
 
 
+def _further_digests(run: Run) -> dict[str, str]:
+    """By their names at the time. A run is scored on each, and its scores record the digest."""
+    if not run.config.also:
+        return {}
+    recorded = {each.corpus: each.corpus_digest for each in run.evaluations()}
+    return {name: recorded.get(name, "") for name in read_run(run.folder).config.also}
+
+
+def training_digests(run: Run) -> list[str]:
+    """Of each corpus that it was trained on, its own first."""
+    return [run.corpus_digest, *_further_digests(run).values()]
+
+
 def current_config(run: Run, *first: str) -> Config:
     """The run's settings, under the names that its corpus and vectors have now."""
-    return replace(with_vectors_found(run.config, run.folder), corpus=own_corpus_name(run, *first))
+    config = with_vectors_found(run.config, run.folder)
+    also = (next(names_of_corpus(digest, x), x) for x, digest in _further_digests(run).items())
+    return replace(config, corpus=own_corpus_name(run, *first), also=tuple(also))
 
 
 def reproducing_config(run: Run, *first: str) -> Config:

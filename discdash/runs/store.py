@@ -83,6 +83,9 @@ class Run:
     def has(self, split: str, corpus_digest: str | None = None) -> bool:
         return self._table(split, corpus_digest).is_file()
 
+    def was_scored_on(self, corpus_digest: str) -> bool:
+        return any(each.corpus_digest == corpus_digest for each in self.evaluations())
+
     def predictions(self, split: str = "test", corpus_digest: str | None = None) -> pd.DataFrame:
         if not self.has(split, corpus_digest):
             stored = ", ".join(f"{each.corpus} {each.split}" for each in self.evaluations())

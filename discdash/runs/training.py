@@ -20,10 +20,17 @@ from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
 from discdash.progress import Progress, silent, stage
 from discdash.representations.library import representation_names
-from discdash.runs.dependencies import current_config, own_corpus_name
+from discdash.runs.dependencies import current_config, own_corpus_name, reproducing_config
 from discdash.runs.folds import FOLDS, hold_out_dev, partition, without
 from discdash.runs.identity import run_id
+from discdash.runs.mismatches import mixing_warnings
 from discdash.runs.store import Run, find_run, save_run
+from discdash.runs.training_data import (
+    as_trained_on,
+    joined_splits,
+    training_obstacle,
+    whole_splits,
+)
 from discdash.tasks.config import Config
 from discdash.tasks.model import Model
 from discdash.tasks.registry import task_named
@@ -78,9 +85,10 @@ def train(config: Config, progress: Progress = silent) -> Run:
     corpus = load_corpus(config.corpus, stage(progress, 0, 0.05))
     if run := find_run(config):
         return run
-    if reason := config.obstacle(corpus):
+    if reason := training_obstacle(config):
         raise DiscdashError(reason)
-    config = replace(config.canonical().with_resources(_absolute), corpus=corpus.name)
+    also = tuple(load_corpus(name).name for name in config.also)
+    config = replace(config.canonical().with_resources(_absolute), corpus=corpus.name, also=also)
     identifier = run_id(config)
     with _exclusively(identifier, progress) as checkpoints, collector_paused():
         return find_run(config) or _train(identifier, config, checkpoints, progress)
@@ -96,20 +104,25 @@ def _train(identifier: str, config: Config, checkpoints: Path, progress: Progres
     started = time.perf_counter()
     corpus = corpus_for(config, progress=stage(progress, 0.05, 0.1))
     warnings = [warning] if (warning := duplicate_warning(corpus)) else []
-    training, dev = corpus.split("train"), corpus.split("dev")
-    if not dev:
-        training, dev = hold_out_dev(training)
+    others = [corpus_for(config, name, stage(progress, 0.05, 0.1)) for name in config.also]
+    warnings += mixing_warnings(config, [corpus, *others])
+    training, dev = own = whole_splits(corpus)
+    if not corpus.split("dev"):
         tuned_on = "its one training document" if training is dev else "a sixth of train, held out"
         warnings.append(f"The corpus has no dev split, so settings were tuned on {tuned_on}.")
-    model = _fit(checkpoints, config, (training, dev), corpus.language, stage(progress, 0.1, 0.85))
-    predictions = _predict_splits(model, corpus, stage(progress, 0.85, 1))
+    splits = joined_splits(config, own, others)
+    model = _fit(checkpoints, config, splits, corpus.language, stage(progress, 0.1, 0.85))
+    predictions, *elsewhere = (
+        _predict_splits(model, as_trained_on(each, config), stage(progress, 0.85, 1))
+        for each in (corpus, *others)
+    )
     if unlearned := sorted(_gold_labels(config, predictions) - set(model.labels)):
         warnings.append(
             f"No training example has the sense {', '.join(unlearned)}: it has no classifier, "
             "and its examples count as errors."
         )
     seconds = time.perf_counter() - started
-    return save_run(
+    run = save_run(
         identifier,
         config,
         corpus,
@@ -119,6 +132,10 @@ def _train(identifier: str, config: Config, checkpoints: Path, progress: Progres
         seconds=seconds,
         warnings=warnings,
     )
+    for other, tables in zip(others, elsewhere, strict=True):
+        for split, table in tables.items():
+            run.add_evaluation(other, split, table)
+    return run
 
 
 def _predict_splits(model: Model, corpus: Corpus, progress: Progress) -> dict[str, pd.DataFrame]:
@@ -170,16 +187,18 @@ def cross_validate(run: Run, progress: Progress = silent) -> None:
                     "scores. Remove the corpus and add it again, which renames that split."
                 )
             return
-        corpus, config = own_corpus(run), current_config(run)
+        corpus = own_corpus(run)
+        config = reproducing_config(run) if run.config.also else current_config(run)
         documents = [each for each in corpus.documents if each.split in FOLDED_SPLITS]
         if len(documents) < FOLDS:
             raise DiscdashError(
                 f"Cross-validation needs {FOLDS} documents, and {corpus.name} has {len(documents)}."
             )
+        others = [corpus_for(config, name) for name in config.also]
         tables, columns = [], list(run.predictions("train").columns)
         for at, fold in enumerate(partition(documents, FOLDS)):
             step = stage(progress, at / FOLDS, (at + 1) / FOLDS, f"Fold {at + 1} of {FOLDS}: ")
-            splits = hold_out_dev(without(documents, fold))
+            splits = joined_splits(config, hold_out_dev(without(documents, fold)), others)
             model = _fit(checkpoints / str(at), config, splits, corpus.language, step)
             # A fold whose training part lacks a rare sense never predicts it.
             table = task_named(run.task).completed(model.predict(fold), run.labels)

@@ -4,13 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from discdash.corpus.library import load_corpus
+from discdash.corpus.library import corpus_digest, load_corpus
 from discdash.errors import DiscdashError
 from discdash.progress import Progress, silent, stage
 from discdash.runs.folds import FOLDS
 from discdash.runs.identity import run_id
+from discdash.runs.mismatches import scoring_obstacle
 from discdash.runs.store import Run, find_run
 from discdash.runs.training import CROSS_VALIDATION
+from discdash.runs.training_data import training_obstacle
 from discdash.tasks.config import Config
 
 STATES = ("computed", "cached", "skipped", "failed")
@@ -20,13 +22,17 @@ STATES = ("computed", "cached", "skipped", "failed")
 class Cell:
     config: Config
     cv: bool = False
+    on: tuple[str, ...] = ()  # other corpora to score the run on
 
     def label(self) -> str:
-        return self.config.label() + ", cross-validated" * self.cv
+        scored = f", scored on {' and '.join(self.on)}" * bool(self.on)
+        return self.config.label() + ", cross-validated" * self.cv + scored
 
     def finished(self) -> Run | None:
         run = find_run(self.config)
-        return run if run and (not self.cv or run.has(CROSS_VALIDATION)) else None
+        if not run or (self.cv and not run.has(CROSS_VALIDATION)):
+            return None
+        return run if all(run.was_scored_on(corpus_digest(name)) for name in self.on) else None
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,8 @@ def survey(cells: Sequence[Cell], progress: Progress = silent) -> Survey:
             settled[cell] = Outcome(cell, "failed", reason=str(error))
             continue
         first = wanted.get(identifier, cell)
-        wanted[identifier] = replace(first, cv=first.cv or cell.cv)
+        on = tuple(dict.fromkeys(first.on + cell.on))
+        wanted[identifier] = replace(first, cv=first.cv or cell.cv, on=on)
     return found
 
 
@@ -108,8 +115,13 @@ def sweep(cells: Sequence[Cell], runner: Runner, progress: Progress = silent) ->
 
 
 def _settled(cell: Cell, progress: Progress) -> Outcome | None:
-    corpus = load_corpus(cell.config.corpus, progress)
-    if reason := cell.config.obstacle(corpus):
+    for name in (*cell.config.corpora, *cell.on):
+        load_corpus(name, progress)
+    if reason := training_obstacle(cell.config):
         return Outcome(cell, "skipped", reason=reason)
-    run = cell.finished()
-    return Outcome(cell, "cached", run) if run else None
+    if run := cell.finished():
+        return Outcome(cell, "cached", run)
+    for name in cell.on:
+        if reason := scoring_obstacle(cell.config, load_corpus(name)):
+            return Outcome(cell, "skipped", reason=reason)
+    return None

@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import re
 import time
 import uuid
 import warnings
@@ -160,17 +161,20 @@ def _store(cell: Cell, files: Mapping[str, bytes]) -> None:
         for name in files
         if name.startswith("evaluations/")
     )
-    tables = {table.attrs["split"]: table for table in read}
+    tables = {(table.attrs["corpus_digest"], table.attrs["split"]): table for table in read}
+    also = tuple(load_corpus(name).name for name in cell.config.also)
+    corpora = {each.digest: each for each in map(load_corpus, (*cell.on, *cell.config.corpora))}
+    digests = re.compile("|".join(corpora))  # which are the names that the worker knew
     run = save_run(
         run_id(cell.config),
-        replace(cell.config.canonical(), corpus=corpus.name),
+        replace(cell.config.canonical(), corpus=corpus.name, also=also),
         corpus,
         record["labels"],
-        tables,
+        {split: table for (digest, split), table in tables.items() if digest == corpus.digest},
         cast(Model, _ReceivedModel(record["n_features"], record["chosen"], files)),
         seconds=record["seconds"],
-        warnings=record["warnings"],
+        warnings=[digests.sub(lambda x: corpora[x[0]].name, each) for each in record["warnings"]],
     )
-    for split, table in tables.items():
-        if not run.has(split):  # the run was here already, without its cross-validation
-            run.add_evaluation(corpus, split, table)
+    for (digest, split), table in tables.items():
+        if not run.has(split, digest):
+            run.add_evaluation(corpora[digest], split, table)

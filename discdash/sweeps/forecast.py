@@ -9,17 +9,20 @@ from statistics import median
 
 from joblib import cpu_count
 
-from discdash.corpus.library import load_corpus
+from discdash.corpus.library import corpus_digest, load_corpus
 from discdash.errors import DiscdashError
 from discdash.progress import Progress, duration, silent
 from discdash.runs.folds import FOLDS
 from discdash.runs.store import find_run, list_runs
 from discdash.sweeps.cells import Cell, survey
+from discdash.tasks.config import Config
 from discdash.tasks.registry import task_named
 
 _RUNS_CONSULTED = 15
 _SHORTEST_TIMED = 1.0  # seconds; a shorter run's time says more of imports than of the machine
 _SECONDS_TO_START = 3
+_HELD_OUT_WORK = 0.15  # the part of a run that does not shrink with the share
+_SCORING = 0.2  # of an example, against training on it
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,10 @@ def forecast(cells: Sequence[Cell], progress: Progress = silent) -> Forecast:
     found, pace = survey(cells, progress), cache(_pace)
     costs = []
     for cell in found.wanted.values():
-        config, corpus = cell.config, load_corpus(cell.config.corpus)
-        seconds = task_named(config.task).seconds(config, corpus)
-        if not config.uses_encoder:
-            seconds *= pace(config.task, corpus.name)
-        costs.append(seconds * ((not find_run(config)) + FOLDS * cell.cv))
+        config, run = cell.config, find_run(cell.config)
+        seconds = _training_seconds(config) * ((not run) + FOLDS * cell.cv)
+        seconds += sum(_scoring_seconds(config, name) for name in {*cell.on} - {*config.corpora})
+        costs.append(seconds * (1 if config.uses_encoder else pace(config.task, config.corpus)))
     settled = [found.settled[cell] for cell in cells if cell in found.settled]
     return Forecast(
         cached=sum(outcome.run is not None for outcome in settled),
@@ -85,19 +87,30 @@ def forecast(cells: Sequence[Cell], progress: Progress = silent) -> Forecast:
     )
 
 
+def _training_seconds(config: Config) -> float:
+    task = task_named(config.task)
+    whole = sum(task.seconds(config, load_corpus(name)) for name in config.corpora)
+    return whole * (_HELD_OUT_WORK + (1 - _HELD_OUT_WORK) * config.share / 100)
+
+
+def _scoring_seconds(config: Config, name: str) -> float:
+    corpus = load_corpus(name)
+    documents = tuple(replace(document, split="train") for document in corpus.documents)
+    return _SCORING * task_named(config.task).seconds(config, replace(corpus, documents=documents))
+
+
 def _pace(task: str, name: str) -> float:
     """How many times its estimate a run on this corpus has lately taken."""
-    corpus = load_corpus(name)
+    digest = corpus_digest(name)
     timed = [
         run
         for run in list_runs(task)
-        if run.corpus_digest == corpus.digest
+        if run.corpus_digest == digest
         and run.seconds >= _SHORTEST_TIMED
         and not run.config.uses_encoder
     ]
     ratios = []
     for run in timed[:_RUNS_CONSULTED]:
         with suppress(DiscdashError, ZeroDivisionError):  # its vectors may be gone
-            config = replace(run.config, corpus=name)
-            ratios.append(run.seconds / task_named(task).seconds(config, corpus))
+            ratios.append(run.seconds / _training_seconds(replace(run.config, corpus=name)))
     return median(ratios) if ratios else 1.0

@@ -13,10 +13,11 @@ from discdash.errors import DiscdashError, require_choice
 from discdash.files.decoding import decode_text
 from discdash.runs.config import config_from_dict
 from discdash.sweeps.cells import Cell
+from discdash.tasks.config import DATA_SETTINGS
 from discdash.tasks.registry import TASKS, task_named
 
 MOST_CELLS = 10_000
-_SHARED = ("corpus", "cv")
+_SHARED = (*DATA_SETTINGS, "on", "cv")
 _WRITTEN_AS: dict[type, list[type]] = {tuple: [str, list], float: [int, float]}
 
 
@@ -42,9 +43,10 @@ def read_sweep(path: Path, corpus: str = "") -> Plan:
     for task, axes in grids:
         for values in product(*axes.values()):
             settings = dict(zip(axes, values, strict=True))
-            cv = settings.pop("cv", False)
+            cv, on = settings.pop("cv", False), settings.pop("on", "")
             try:
-                cells.append(Cell(config_from_dict(task, settings).canonical(), cv))
+                config = config_from_dict(task, settings).canonical()
+                cells.append(Cell(config, cv, (on,) if on else ()))
             except DiscdashError as error:
                 invalid.append((task, settings, str(error)))
     return Plan(list(dict.fromkeys(cells)), invalid)
@@ -66,8 +68,8 @@ def _grids(path: Path, text: str) -> list[tuple[str, dict[str, list[Any]]]]:
         listed = tables if isinstance(tables, list) else [tables]
         if task not in TASKS or not all(isinstance(each, dict) for each in listed):
             raise DiscdashError(
-                f"{_place(path, text, task)}: {task!r} cannot stand here. Only corpus and cv come "
-                f"first; settings go under {example}."
+                f"{_place(path, text, task)}: {task!r} cannot stand here. Only "
+                f"{', '.join(_SHARED)} come first; settings go under {example}."
             )
         grids += [(task, _axes(task, shared | table, path, text)) for table in listed]
     if not grids:
@@ -96,6 +98,10 @@ def _check(task: str, name: str, value: Any) -> None:
     if name == "cv":
         if not isinstance(value, bool):
             raise DiscdashError("cv is true or false, without quotes.")
+        return
+    if name == "on":
+        if not isinstance(value, str):
+            raise DiscdashError("on names corpora to score on, each in quotes.")
         return
     settings = fields(task_named(task).config_class)
     usual = {"preset": str} | {field.name: type(field.default) for field in settings}

@@ -20,10 +20,10 @@ from discdash.progress import stage
 from discdash.runs.config import config_from_dict
 from discdash.runs.folds import FOLDS
 from discdash.runs.identity import run_id
-from discdash.runs.training import cross_validate, train
+from discdash.runs.training import cross_validate, evaluate, train
 
 Request = dict[str, Any]
-"""task, settings, cv, and the id that the run must have."""
+"""task, settings, cv, on, and the id that the run must have."""
 
 _ATTEMPTS = 2
 _IDLE_SECONDS = 300
@@ -91,6 +91,8 @@ def _compute(request: Request, replies: TextIO) -> None:
     run = train(config, stage(report, 0, trained))
     if request["cv"]:
         cross_validate(run, stage(report, trained, 1))
+    for corpus in request["on"]:
+        evaluate(run, corpus)
 
 
 def _listen(requests: "SimpleQueue[Request]") -> None:

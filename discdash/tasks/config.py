@@ -2,14 +2,20 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, Self
 
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import training_obstacle
+from discdash.errors import DiscdashError
 
 Rename = Callable[[Literal["encoder", "representation", "lexicon"], str], str]
 """From the kind and name of a resource to the name that it is to have."""
+
+DATA_SETTINGS = ("corpus", "also", "share", "share_seed")
+"""Those that say what is learned from. All others say what kind of model learns."""
+
+_LATER = {"added later": True}
 
 
 @dataclass(frozen=True)
@@ -20,11 +26,32 @@ class Config:
     method_version: ClassVar[int] = 1
 
     corpus: str = ""
+    also: tuple[str, ...] = field(  # further corpora to train on
+        default=(), kw_only=True, metadata=_LATER | {"repeated option": True}
+    )
+    share: int = field(default=100, kw_only=True, metadata=_LATER)  # of the training documents
+    share_seed: int = field(default=0, kw_only=True, metadata=_LATER)
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if isinstance(value, os.PathLike):
                 object.__setattr__(self, name, os.fspath(value))
+        if type(self.share) is not int or not 1 <= self.share <= 100:
+            raise DiscdashError(
+                f"The share is a percentage of the training documents. Give a whole number from "
+                f"1 to 100, not {self.share!r}."
+            )
+        if type(self.share_seed) is not int or self.share_seed < 0:
+            raise DiscdashError(f"A share's seed is 0 or more, and not {self.share_seed!r}.")
+        if self.share == 100:
+            object.__setattr__(self, "share_seed", 0)
+        also = [self.also] if isinstance(self.also, str | os.PathLike) else self.also
+        object.__setattr__(self, "also", tuple(sorted(set(map(str, also)) - {"", self.corpus})))
+
+    @property
+    def corpora(self) -> tuple[str, ...]:
+        """All that are trained on. The run is listed under the first."""
+        return (self.corpus, *self.also)
 
     @property
     def uses_parser(self) -> bool:
@@ -46,7 +73,12 @@ class Config:
         return self
 
     def label(self) -> str:
-        return self.task
+        return " · ".join([self.task, *self.data_labels()])
+
+    def data_labels(self) -> list[str]:
+        """The parts with which a label ends."""
+        parts = [f"with {' and '.join(self.also)}"] * bool(self.also)
+        return parts + [f"{self.share}% of train, seed {self.share_seed}"] * (self.share < 100)
 
     def resources(self) -> dict[str, str]:
         """The digest of everything besides the corpus and the parser that the model reads."""

@@ -56,6 +56,10 @@ class Task(ABC):
     def example(self, document: Document, row: Row) -> Relation | Span:
         """What a row of predictions stands for."""
 
+    def example_labels(self, config: Any, documents: Sequence[Document]) -> list[str] | None:
+        """The gold label of each example, if the task can tell them without a model."""
+        return None
+
     def seconds(self, config: Any, corpus: Corpus) -> float:
         """Roughly how long a run takes on one core. Stored runs correct it for the machine."""
         return sum(each.sentence_starts[-1] for each in corpus.split("train")) / 50_000

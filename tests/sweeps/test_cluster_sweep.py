@@ -47,6 +47,7 @@ def cells_with_private_inputs(folder):
     """They need a stored corpus, vectors by name and by path, a lexicon and cached parses."""
     store_toy()
     write_corpus(make_corpus("", load_corpus("toy").documents), stored_path("english"))
+    store_toy("third", seed=3)
     embedding, clusters = toy_vectors(folder)
     add_representation("mine", embedding)
     (lexicon := folder / "clues.tff").write_text("type=weaksubj word1=broke priorpolarity=negative")
@@ -58,6 +59,7 @@ def cells_with_private_inputs(folder):
         Cell(replace(quick, representation="brown-100")),
         Cell(replace(quick, extra=("polarity",))),
         Cell(ConnectiveConfig("english", parse="predicted"), cv=True),
+        Cell(replace(quick, also=("english",), share=50), on=("third",)),
     ]
 
 
@@ -78,7 +80,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_runs(
 
     runner = partial(cluster.run_on_cluster, address=dask_cluster.scheduler_address)
     remote = sweep(cells, runner, lose_a_busy_worker)
-    assert [(outcome.state, outcome.reason) for outcome in remote] == [("computed", "")] * 5
+    assert [(outcome.state, outcome.reason) for outcome in remote] == [("computed", "")] * 6
     assert lost[0] not in dask_cluster.scheduler.workers
     assert not (tmp_path / "workers-home").exists()
 
@@ -88,11 +90,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_runs(
     ):
         received, trained = theirs.run, open_run(ours.run.id)
         assert received.id == trained.id and received.folder.parent.parent == home
-        for field in ("config", "label", "labels", "chosen", "n_features", "corpus_name"):
+        for field in (
+            "config",
+            "label",
+            "labels",
+            "chosen",
+            "n_features",
+            "corpus_name",
+            "warnings",
+        ):
             assert getattr(received, field) == getattr(trained, field)
         assert received.evaluations() == trained.evaluations()
-        for split in (each.split for each in trained.evaluations()):
-            pd.testing.assert_frame_equal(received.predictions(split), trained.predictions(split))
+        for scored in ((each.split, each.corpus_digest) for each in trained.evaluations()):
+            pd.testing.assert_frame_equal(*(x.predictions(*scored) for x in (received, trained)))
         assert (received.model().weights == trained.model().weights).all()
 
 

@@ -47,6 +47,13 @@ def test_a_config_takes_a_path_and_survives_as_plain_data(run):
         assert config_from_dict(run.task, {"preset": preset}).task == run.task
 
 
+def test_a_config_keeps_and_names_what_it_learns_from(run):
+    for preset in ["", *task_named(run.task).presets]:
+        given = {"preset": preset, "also": ["other"], "share": 25, "share_seed": 2}
+        config = config_from_dict(run.task, given).canonical()
+        assert config.label().endswith("with other · 25% of train, seed 2")
+
+
 def test_predictions_have_what_the_task_declares(run):
     task, table = task_named(run.task), run.predictions("test")
     assert len(table) and not table.duplicated(list(task.key)).any()

@@ -7,7 +7,7 @@ from discdash.corpus.model import Corpus
 from discdash.corpus.splits import training_obstacle
 from discdash.errors import DiscdashError, require_choice
 from discdash.syntax.parser_files import parser_file
-from discdash.tasks.config import Config, Rename
+from discdash.tasks.config import DATA_SETTINGS, Config, Rename
 from discdash.tasks.connectives.features import FEATURE_SETS
 
 CHOICES: dict[str, dict[str, str]] = {
@@ -48,7 +48,7 @@ class ConnectiveConfig(Config):
     def __post_init__(self) -> None:
         super().__post_init__()
         for name, value in vars(self).items():
-            if not isinstance(value, str):
+            if not isinstance(value, str) and name not in DATA_SETTINGS[1:]:
                 raise DiscdashError(f"The setting {name} takes one string, and not {value!r}.")
         require_choice("features", self.features, FEATURE_SETS)
         frameworks = FEATURE_SETS[self.features].frameworks
@@ -91,7 +91,7 @@ class ConnectiveConfig(Config):
             parts.append("paper's protocol")
         if self.encoder:
             parts.append(self.encoder)
-        return " · ".join(parts)
+        return " · ".join(parts + self.data_labels())
 
     def resources(self) -> dict[str, str]:
         from discdash.representations import encoders  # every command imports this module

@@ -19,7 +19,7 @@ from discdash.tasks.connectives.scores import (
 from discdash.tasks.model import Model
 from discdash.tasks.task import Row, Table, Task
 
-_SECONDS_PER_THOUSAND = {"li": 0.4, "rich": 1.2, "combined": 1.6}  # connectives, timed on GUM
+_SECONDS_PER_THOUSAND = {"li": 0.4, "rich": 3, "combined": 4}  # connectives, timed on GUM
 _PAPERS_FOLDS = 3
 
 
@@ -47,6 +47,9 @@ class ConnectiveTask(Task):
 
     def example(self, document: Document, row: Row) -> Span:
         return row["start"], row["end"]
+
+    def example_labels(self, config: ConnectiveConfig, documents: Sequence[Document]) -> list[str]:
+        return ["connective"] * sum(len(each.connectives) for each in documents)
 
     def seconds(self, config: ConnectiveConfig, corpus: Corpus) -> float:
         rate = _SECONDS_PER_THOUSAND.get(config.features, _SECONDS_PER_THOUSAND["li"])

@@ -44,7 +44,7 @@ class ExplicitConfig(Config):
             require_choice(name, getattr(self, name), list(allowed))
 
     def label(self) -> str:
-        return f"{self.syntax.upper()} · {self.parse} syntax"
+        return " · ".join([self.syntax.upper(), f"{self.parse} syntax", *self.data_labels()])
 
     def layers_digest(self) -> str:
         layers = [

@@ -11,6 +11,7 @@ from discdash.evaluation import slices
 from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.explicit.examples import explicit_relations, wording_of
 from discdash.tasks.explicit.exchange import TOKEN_COLUMNS, explicit_tables
+from discdash.tasks.explicit.matching import second_level
 from discdash.tasks.explicit.predictions import KEY, tokens_in
 from discdash.tasks.explicit.scores import (
     as_baseline,
@@ -48,6 +49,9 @@ class ExplicitTask(Task):
 
     def example(self, document: Document, row: Row) -> Relation:
         return _relation(document, row, row["gold"], "gold_")
+
+    def example_labels(self, config: ExplicitConfig, documents: Sequence[Document]) -> list[str]:
+        return [second_level(x.senses[0]) for each in documents for x in explicit_relations(each)]
 
     def seconds(self, config: ExplicitConfig, corpus: Corpus) -> float:
         relations = sum(len(explicit_relations(each)) for each in corpus.split("train"))

@@ -11,7 +11,7 @@ from discdash.representations import encoders
 from discdash.representations.base import Embedding
 from discdash.representations.library import load_representation
 from discdash.syntax.parser_files import parser_file
-from discdash.tasks.config import Config, Rename
+from discdash.tasks.config import DATA_SETTINGS, Config, Rename
 from discdash.tasks.implicit.examples import examples_of
 from discdash.tasks.implicit.lexicons import lexicon_digest, missing_lexicons, missing_message
 from discdash.tasks.implicit.settings import (
@@ -42,7 +42,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "demo": _SYNTAX_AND_WORDS | {"cutoff": 2, "parse": "predicted", "scope": "adjacent"},
 }
 PRESETS["demo-encoder"] = PRESETS["demo"] | {"fuse": ("encoder:segment-l2",)}
-_FINETUNING_SETTINGS = ("corpus", "classifier", "scope", "level", "encoder", "epochs", "seed")
+_FINETUNING_SETTINGS = (*DATA_SETTINGS, "classifier", "scope", "level", "encoder", "epochs", "seed")
 _COUNTS = {"epochs": range(1, 1001), "seed": range(2**32)}
 _LAYER_NAMES = {"brackets": "constituent trees", "heads": "dependency trees", "tags": "tags"}
 
@@ -76,6 +76,7 @@ class ImplicitConfig(Config):
     def __post_init__(self) -> None:
         for name in ("corpus", "representation", "encoder"):
             object.__setattr__(self, name, str(getattr(self, name)))
+        super().__post_init__()
         object.__setattr__(self, "extra", expand_templates(_listed(self.extra)))
         object.__setattr__(self, "fuse", tuple(dict.fromkeys(_listed(self.fuse))))
         for name, allowed in CHOICES.items():
@@ -183,7 +184,7 @@ class ImplicitConfig(Config):
             name, value = setting.name, getattr(config, setting.name)
             if wording.get(name) and value != setting.default:
                 parts.append(wording[name].format(value))
-        return " · ".join(parts)
+        return " · ".join(parts + self.data_labels())
 
     def resources(self) -> dict[str, str]:
         if self.is_finetuned:

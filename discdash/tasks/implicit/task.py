@@ -11,7 +11,7 @@ from discdash.evaluation import slices
 from discdash.representations import encoders
 from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
 from discdash.tasks.implicit.effort import implicit_seconds
-from discdash.tasks.implicit.examples import relation_at
+from discdash.tasks.implicit.examples import examples_of, relation_at
 from discdash.tasks.implicit.exchange import implicit_tables
 from discdash.tasks.implicit.rels import rels_lines, words_at
 from discdash.tasks.implicit.scores import (
@@ -62,6 +62,9 @@ class ImplicitTask(Task):
     def example(self, document: Document, row: Row) -> Relation:
         """In text order, by which the features name the arguments."""
         return replace(relation_at(document, row["relation"]), arg2_first=False)
+
+    def example_labels(self, config: ImplicitConfig, documents: Sequence[Document]) -> list[str]:
+        return [each.label for each in examples_of(documents, config.scope, config.level)]
 
     def texts(self, document: Document, row: Row) -> dict[str, str]:
         relation = self.example(document, row)

@@ -1,0 +1,121 @@
+"""What stands between two corpora: their labels, their languages, and text that both hold."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import permutations
+
+from discdash.corpus.library import load_corpus
+from discdash.corpus.model import Corpus, Document, ordered_labels
+from discdash.runs.dependencies import names_of_corpus, training_digests
+from discdash.runs.store import Run
+from discdash.tasks.config import Config
+from discdash.tasks.registry import task_named
+
+_SHORTEST_TELLING = 8  # tokens; any two texts may share a shorter sentence
+_MOST_NAMED = 6
+
+
+def _listed(labels: Collection[str]) -> str:
+    names = ordered_labels(labels)
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
+
+
+def _labels(config: Config, documents: Sequence[Document]) -> set[str]:
+    return set(task_named(config.task).example_labels(config, documents) or ())
+
+
+def scoring_obstacle(config: Config, corpus: Corpus) -> str | None:
+    """Why the config's run, trained or not yet, cannot be scored on another corpus."""
+    task = task_named(config.task)
+    if reason := config.scoring_obstacle(corpus):
+        return reason
+    if (theirs := task.example_labels(config, corpus.documents)) is None:
+        return None
+    if not theirs:
+        return f"{corpus.name} has no examples of the kind that this model classifies."
+    if not task.predicts_labels:
+        return None
+    ours = _labels(config, [x for name in config.corpora for x in load_corpus(name).split("train")])
+    if ours.isdisjoint(theirs):
+        return (
+            f"The label sets do not match at all: {corpus.name} has {_listed(theirs)}, and the "
+            f"model learns {_listed(ours)}."
+        )
+    return None
+
+
+def _telling_sentences(document: Document) -> list[str]:
+    """Without spaces, since two corpora may tokenize one text differently."""
+    return ["".join(x.forms).lower() for x in document.sentences if len(x) >= _SHORTEST_TELLING]
+
+
+def _count_repeated(documents: Sequence[Document], training: Sequence[Document]) -> int:
+    """The documents that have most of their sentences in `training`."""
+    seen = {sentence for document in training for sentence in _telling_sentences(document)}
+    return sum(
+        2 * sum(sentence in seen for sentence in own) > len(own)
+        for own in map(_telling_sentences, documents)
+    )
+
+
+def mixing_warnings(config: Config, corpora: Sequence[Corpus]) -> list[str]:
+    """What to know about a run that is trained on all of these."""
+    if len(corpora) < 2:
+        return []
+    found = []
+    if len({corpus.language for corpus in corpora}) > 1:
+        listing = ", ".join(f"{corpus.name} ({corpus.language})" for corpus in corpora)
+        found.append(f"One model is trained on several languages: {listing}.")
+    labels = {corpus.name: _labels(config, corpus.split("train")) for corpus in corpora}
+    for name, own in labels.items():
+        if lacking := set().union(*labels.values()) - own:
+            found.append(
+                f"The label sets of {' and '.join(labels)} differ, and the model learns all "
+                f"their labels: {name} has no training example of {_listed(lacking)}."
+            )
+    for one, other in permutations(corpora, 2):
+        if count := _count_repeated(one.documents, other.split("train")):
+            found.append(
+                f"The training split of {other.name} repeats {count:,} of the documents of "
+                f"{one.name}. Where those are held out, scores on {one.name} are too high."
+            )
+    return found
+
+
+def transfer_warnings(run: Run, corpus: Corpus, split: str) -> list[str]:
+    """What to know about a run's scores on a split of a corpus that it may not have seen."""
+    digests, task = training_digests(run), task_named(run.task)
+    trained = [load_corpus(name) for each in digests if (name := next(names_of_corpus(each), ""))]
+    source = " + ".join([run.corpus_name, *run.config.also])
+    found = []
+    if corpus.language not in (known := {run.language} | {each.language for each in trained}):
+        found.append(
+            f"Another language: a model trained on {source} ({', '.join(sorted(known))}) is scored "
+            f"on {corpus.name} ({corpus.language}). Unless its representation is multilingual, "
+            "the words that it learned say little there."
+        )
+    if corpus.digest in digests:
+        return found
+    theirs = task.example_labels(run.config, corpus.split(split))
+    if theirs is None:
+        theirs = list(run.predictions(split, corpus.digest)["gold"]) * task.predicts_labels
+    if unknown := Counter(label for label in theirs if label not in run.labels):
+        found.append(
+            f"The label sets differ: a model trained on {source} never answers "
+            f"{_listed(unknown)}, as {unknown.total():,} of the {len(theirs):,} examples in the "
+            f"{split} split of {corpus.name} need. They count as errors."
+        )
+    everywhere = _labels(run.config, corpus.documents)
+    if everywhere and (unused := set(run.labels) - everywhere):
+        found.append(
+            f"The label sets differ: a model trained on {source} can answer {_listed(unused)}, "
+            f"which {corpus.name} never uses."
+        )
+    for other in trained:
+        if count := _count_repeated(corpus.split(split), other.split("train")):
+            found.append(
+                f"The training split of {other.name} repeats {count:,} of the {split} documents "
+                f"of {corpus.name}, so that score is too high."
+            )
+    return found

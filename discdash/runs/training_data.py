@@ -1,0 +1,73 @@
+"""What a run learns from: a share of the training documents of one corpus, or of several."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from discdash.corpus.library import load_corpus
+from discdash.corpus.model import Corpus, Document
+from discdash.files.storage import digest_of
+from discdash.runs.folds import hold_out_dev
+from discdash.tasks.config import Config
+
+Splits = tuple[list[Document], list[Document]]
+"""The documents to fit on, and those to tune on."""
+
+
+def drawn(documents: Sequence[Document], config: Config) -> list[Document]:
+    """The config's share of them, even over genres. Under one seed, a share holds the smaller."""
+    if config.share == 100:
+        return list(documents)
+    lots = {each.id: int(digest_of([config.share_seed, each.id]), 16) for each in documents}
+    genres = defaultdict(list)
+    for document in sorted(documents, key=lambda each: lots[each.id]):
+        genres[document.genre].append(document.id)
+    # Each genre is spread evenly from 0 to 1, shifted so that small ones have their fair chance.
+    places = {
+        name: (rank + lots[names[0]] % 1000 / 1000) / len(names)
+        for names in genres.values()
+        for rank, name in enumerate(names)
+    }
+    count = max(round(len(documents) * config.share / 100), 1)
+    chosen = set(sorted(places, key=places.__getitem__)[:count])
+    return [document for document in documents if document.id in chosen]
+
+
+def whole_splits(corpus: Corpus) -> Splits:
+    """Train and dev. A corpus with no dev split gives up a part of train."""
+    training, dev = corpus.split("train"), corpus.split("dev")
+    return (training, dev) if dev else hold_out_dev(training)
+
+
+def as_trained_on(corpus: Corpus, config: Config) -> Corpus:
+    """The corpus less the training documents that the config's share leaves out."""
+    if config.share == 100:
+        return corpus
+    training = whole_splits(corpus)[0]
+    unused = {each.id for each in training} - {each.id for each in drawn(training, config)}
+    return replace(corpus, documents=tuple(x for x in corpus.documents if x.id not in unused))
+
+
+def joined_splits(config: Config, own: Splits, others: Sequence[Corpus]) -> Splits:
+    """The share is drawn from each corpus apart. Dev stays whole."""
+    training, dev = drawn(own[0], config), list(own[1])
+    for corpus in sorted(others, key=lambda each: each.digest):
+        more, tuning = whole_splits(corpus)
+        # Two corpora may use the same ids.
+        training += [replace(x, id=f"{corpus.digest}/{x.id}") for x in drawn(more, config)]
+        dev += [replace(x, id=f"{corpus.digest}/{x.id}") for x in tuning]
+    return training, dev
+
+
+def training_obstacle(config: Config) -> str | None:
+    """Why the run cannot be trained. Each corpus must support it with its own annotation."""
+    names: dict[str, str] = {}
+    for corpus in map(load_corpus, config.corpora):
+        if corpus.digest in names:
+            return f"{corpus.name} is the same corpus as {names[corpus.digest]}. Train on it once."
+        names[corpus.digest] = corpus.name
+        if reason := config.obstacle(corpus):
+            return reason
+        if config.share < 100 and (reason := config.obstacle(as_trained_on(corpus, config))):
+            return f"{config.share}% of the training documents are too few. {reason}"
+    return None
