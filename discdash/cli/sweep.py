@@ -1,7 +1,5 @@
-"""`discdash sweep` and `discdash findings`: grids of runs, and the papers' tables."""
+"""`discdash sweep`: a grid of runs, from a file or a paper's preset."""
 
-import shlex
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -69,10 +67,12 @@ def sweep(
         if dry_run:
             return
         outcomes = _sweep_file(file, plan, runner, output, as_json)
-    elif dry_run:
-        raise DiscdashError("--dry-run goes with a sweep file.")
     else:
-        outcomes = _sweep_presets(preset, corpus, representation or [], runner, output, as_json)
+        papers = _papers(preset, representation or [], output)
+        _announce_presets(papers, corpus, jobs, scheduler, dry_run)
+        if dry_run:
+            return
+        outcomes = _sweep_presets(papers, corpus, runner, output, as_json)
     if any(outcome.state == "failed" for outcome in outcomes):
         raise typer.Exit(1)
 
@@ -178,23 +178,41 @@ def _tell(outcomes: Sequence["Outcome"], invalid: Sequence[str] = ()) -> dict[st
     return counts
 
 
-def _sweep_presets(
-    preset: str,
-    corpus: str,
-    representations: Sequence[str],
-    runner: "Runner",
-    output: Path | None,
-    as_json: bool,
-) -> Sequence["Outcome"]:
-    from discdash.findings.presets import run_preset
-    from discdash.findings.store import PAPERS, write_findings
+def _papers(preset: str, representations: list[str], output: Path | None) -> dict[str, list[str]]:
+    """The papers to sweep, each with its representations."""
+    from discdash.findings.store import PAPERS
 
     require_choice("preset", preset, [*PAPERS, "both"])
-    if output and preset == "both":
+    if preset != "both":
+        return {preset: representations}
+    if output:
         raise DiscdashError("--output holds one paper's results. For both, redirect --json.")
+    return {paper: [] if paper == "han" else representations for paper in PAPERS}
+
+
+def _announce_presets(
+    papers: dict[str, list[str]], corpus: str, jobs: int | None, scheduler: str, in_full: bool
+) -> None:
+    from discdash.findings.presets import outlook
+
+    for paper, representations in papers.items():
+        with progress_bar(patience=2) as progress:
+            found = outlook(paper, corpus, representations, progress)
+        note(f"{paper}: {found.sentence(jobs or 0, bool(scheduler))}")
+        for reason in found.reasons:
+            note(f"Not testable: {reason}")
+        for reason, count in found.cells.obstacles.items() if in_full else ():
+            note(f"{count:,} cannot run: {reason}")
+
+
+def _sweep_presets(
+    papers: dict[str, list[str]], corpus: str, runner: "Runner", output: Path | None, as_json: bool
+) -> Sequence["Outcome"]:
+    from discdash.findings.presets import run_preset
+    from discdash.findings.store import write_findings
+
     everything, results = list["Outcome"](), {}
-    for paper in PAPERS if preset == "both" else [preset]:
-        own = [] if preset == "both" and paper == "han" else representations
+    for paper, own in papers.items():
         with progress_bar() as progress:
             found, outcomes = run_preset(paper, corpus, own, runner, progress)
         everything += outcomes
@@ -204,7 +222,7 @@ def _sweep_presets(
         if not as_json:
             _print_tables(found)
     if as_json:
-        print_json(results if preset == "both" else results[preset])
+        print_json(results if len(papers) > 1 else results[paper])
     return everything
 
 
@@ -221,31 +239,5 @@ def _print_tables(found: dict[str, Any]) -> None:
         note(f"Note: {caveat}")
 
 
-def findings(
-    corpus: Annotated[
-        str,
-        typer.Option(
-            help="A corpus that was swept here; unless given, the results shipped for GUM.",
-            show_default=False,
-        ),
-    ] = "",
-) -> None:
-    """Print the presets' tables and verdicts as Markdown, beside the published figures."""
-    from discdash.corpus.library import corpus_digest
-    from discdash.findings.report import markdown_report
-    from discdash.findings.store import PAPERS, computed_path, read_findings, shipped_path
-    from discdash.findings.wording import sweep_command
-
-    digest = corpus_digest(corpus) if corpus else ""
-    paths = [computed_path(paper, digest) if corpus else shipped_path(paper) for paper in PAPERS]
-    found = [read_findings(path) for path in paths if path.is_file()]
-    if not found:
-        command = sweep_command("han", corpus or "gum")
-        raise DiscdashError(f"No preset has been swept on this corpus. Start with: {command}")
-    command = shlex.join(["discdash", "findings", *["--corpus", corpus] * bool(corpus)])
-    sys.stdout.buffer.write(markdown_report(found, command).encode())
-
-
 def register(app: typer.Typer) -> None:
     app.command()(sweep)
-    app.command()(findings)

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from discdash.evaluation.bootstrap import FEWEST_DOCUMENTS, Statistic, estimate, f1
+from discdash.findings.store import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED
 from discdash.runs.store import Run
 from discdash.runs.training import CROSS_VALIDATION
 
-HOLDS, FAILS, UNDECIDED = "holds", "fails", "undecided"
 MARGIN = 2.0
 """In points of F1, the largest difference that a claim of "no better" or "no worse" allows."""
 
@@ -51,10 +51,15 @@ class Claim:
     id: str
     text: str
     comparisons: Sequence[Inequality]
+    lacks: Sequence[str] = ()  # for each thing that it needs, why that is lacking, if it is
 
     @property
-    def is_testable(self) -> bool:
-        return bool(self.comparisons) and all(each.runs for each in self.comparisons)
+    def obstacles(self) -> list[str]:
+        """Why it cannot be tested."""
+        if reasons := list(dict.fromkeys(filter(None, self.lacks))):
+            return reasons
+        has_runs = self.comparisons and all(each.runs for each in self.comparisons)
+        return [] if has_runs else ["It needs cells that were left out, or that failed."]
 
 
 def verdict_of(low: float, high: float, above: float, below: float) -> str:
@@ -115,7 +120,7 @@ def runs_to_cross_validate(claims: Sequence[Claim]) -> list[Run]:
     needed = {
         run.id: run
         for claim in claims
-        if claim.is_testable
+        if not claim.obstacles
         for comparison in claim.comparisons
         if not comparison.is_exact
         for run in comparison.runs
@@ -128,37 +133,37 @@ def judge(claims: Sequence[Claim], excluded: Sequence[str]) -> list[dict[str, An
 
     The `excluded` documents are dev's: they chose the best runs, and so would flatter them.
     """
-    obstacles = [_obstacle(claim, excluded) for claim in claims]
+    obstacles = [claim.obstacles or _fold_obstacles(claim, excluded) for claim in claims]
     intervals = sum(
         not comparison.is_exact
-        for claim, obstacle in zip(claims, obstacles, strict=True)
-        for comparison in (() if obstacle else claim.comparisons)
+        for claim, reasons in zip(claims, obstacles, strict=True)
+        for comparison in (() if reasons else claim.comparisons)
     )
     judged = []
-    for claim, obstacle in zip(claims, obstacles, strict=True):
-        parts = [] if obstacle else claim.comparisons
+    for claim, reasons in zip(claims, obstacles, strict=True):
+        parts = [] if reasons else claim.comparisons
         measured = [_measure(comparison, excluded, intervals) for comparison in parts]
+        verdict = NOT_TESTABLE if reasons else combined([each["verdict"] for each in measured])
         judged.append(
             {
                 "id": claim.id,
                 "claim": claim.text,
-                "verdict": combined([each["verdict"] for each in measured]),
-                "untested": obstacle,
+                "verdict": verdict,
+                "untested": " ".join(reasons),
+                **({"reasons": reasons} if reasons else {}),
                 "comparisons": measured,
             }
         )
     return judged
 
 
-def _obstacle(claim: Claim, excluded: Sequence[str]) -> str:
-    if not claim.is_testable:
-        return "It needs cells that were left out, or a sense or size that is not here."
+def _fold_obstacles(claim: Claim, excluded: Sequence[str]) -> list[str]:
     for run in runs_to_cross_validate([claim]):
         if not run.has(CROSS_VALIDATION):
-            return f"{run.label} could not be cross-validated."
+            return [f"{run.label} could not be cross-validated."]
         if len(set(run.predictions(CROSS_VALIDATION)["doc"]) - set(excluded)) < FEWEST_DOCUMENTS:
-            return f"An interval needs {FEWEST_DOCUMENTS} documents outside dev."
-    return ""
+            return [f"An interval needs {FEWEST_DOCUMENTS} documents outside dev."]
+    return []
 
 
 def _measure(comparison: Inequality, excluded: Sequence[str], intervals: int) -> dict[str, Any]:

@@ -1,7 +1,11 @@
 """A preset from start to end: train the grid, cross-validate what the claims need, and judge."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
 
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus
@@ -12,6 +16,7 @@ from discdash.findings.store import FORMAT, PAPERS, Findings, computed_path, wri
 from discdash.findings.study import Study
 from discdash.progress import Progress, silent, stage
 from discdash.sweeps.cells import Outcome, Runner
+from discdash.sweeps.forecast import Forecast, forecast
 from discdash.sweeps.local import run_locally
 
 
@@ -23,19 +28,13 @@ def run_preset(
     progress: Progress = silent,
 ) -> tuple[Findings, list[Outcome]]:
     """The findings, which are also stored for the dashboard, and what became of each cell."""
-    require_choice("preset", paper, PAPERS)
-    given = load_corpus(corpus, stage(progress, 0, 0.01))
-    study = Study(_split_as_in(paper, given), runner, stage(progress, 0.01, 0.98))
-    if missing := [name for name in ("train", "dev", "test") if not study.corpus.split(name)]:
+    given, split = _corpora(paper, corpus, stage(progress, 0, 0.01))
+    study = Study(split, runner, stage(progress, 0.01, 0.98))
+    tables, claims = _module(paper, "preset").measure(study, representations)
+    if not tables and (failed := [x.reason for x in study.outcomes if x.state == "failed"]):
         raise DiscdashError(
-            f"{given.name} has no {' or '.join(missing)} split, and a preset needs all three. "
-            f"To split it by document, give the corpus as {given.name}@seeded."
+            f"No cell of {paper} can be computed. {' '.join(dict.fromkeys(failed))}"
         )
-    module = import_module(f"discdash.findings.{PAPERS[paper].module}.preset")
-    tables, claims = module.measure(study, representations)
-    if not tables:
-        reasons = " ".join(dict.fromkeys(outcome.reason for outcome in study.outcomes))
-        raise DiscdashError(f"No cell of {paper} can be computed. {reasons}")
     study.compute((run.config for run in runs_to_cross_validate(claims)), (0.4, 1), cv=True)
     progress(0.98, "Judging the claims")
     findings = {
@@ -47,7 +46,7 @@ def run_preset(
         "representations": list(representations),
         "margin": MARGIN,
         "claims": judge(claims, [document.id for document in study.corpus.split("dev")]),
-        **tables,
+        **(tables or {"cells": []}),
         "left_out": [
             {"cell": outcome.cell.label(), "reason": outcome.reason}
             for outcome in study.outcomes
@@ -56,6 +55,48 @@ def run_preset(
     }
     write_findings(findings, computed_path(paper, given.digest))
     return findings, study.outcomes
+
+
+class Outlook(NamedTuple):
+    cells: Forecast
+    obstacles: Sequence[Sequence[str]]  # for each claim, why it cannot be tested
+
+    def sentence(self, processes: int = 0, on_cluster: bool = False) -> str:
+        testable = sum(not reasons for reasons in self.obstacles)
+        claims = f"{testable} of {len(self.obstacles)} claims can be tested."
+        return f"{self.cells.sentence(processes, on_cluster)} {claims}"
+
+    @property
+    def reasons(self) -> list[str]:
+        return list(dict.fromkeys(reason for reasons in self.obstacles for reason in reasons))
+
+
+def outlook(
+    paper: str, corpus: str = "", representations: Sequence[str] = (), progress: Progress = silent
+) -> Outlook:
+    """What `run_preset` would do. Trains nothing."""
+    _, split = _corpora(paper, corpus, stage(progress, 0, 0.5))
+    plan = _module(paper, "cells").plan(split, representations)
+    found = forecast(plan.cells, stage(progress, 0.5, 1))
+    refused = found.obstacles + Counter(plan.left_out.values())
+    return Outlook(replace(found, obstacles=refused), plan.obstacles)
+
+
+def _module(paper: str, name: str) -> ModuleType:
+    return import_module(f"discdash.findings.{PAPERS[paper].module}.{name}")
+
+
+def _corpora(paper: str, name: str, progress: Progress) -> tuple[Corpus, Corpus]:
+    """The corpus as given, and as the preset splits it."""
+    require_choice("preset", paper, PAPERS)
+    given = load_corpus(name, progress)
+    corpus = _split_as_in(paper, given)
+    if missing := [split for split in ("train", "dev", "test") if not corpus.split(split)]:
+        raise DiscdashError(
+            f"{given.name} has no {' or '.join(missing)} split, and a preset needs all three. "
+            f"To split it by document, give the corpus as {given.name}@seeded."
+        )
+    return given, corpus
 
 
 def _split_as_in(paper: str, corpus: Corpus) -> Corpus:

@@ -1,4 +1,4 @@
-"""Findings as JSON: those shipped for GUM, and those computed here for any corpus."""
+"""Findings as JSON: those shipped for three corpora, and those computed here for any corpus."""
 
 import json
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from discdash.files.paths import data_dir, home
 from discdash.files.storage import atomic, read_json
 
 FORMAT = 1
+HOLDS, FAILS, UNDECIDED, NOT_TESTABLE = "holds", "fails", "undecided", "not testable"
+SHIPPED_CORPORA = {"gum": "GUM", "ita.pdtb.luna": "LUNA"}
 
 Findings = dict[str, Any]
 
@@ -28,18 +30,30 @@ PAPERS = {
 }
 
 
-def shipped_path(paper: str) -> Path:
-    return data_dir() / "findings" / f"{paper}.json"
+def shipped_path(paper: str, corpus: str = "gum") -> Path:
+    stem = paper if corpus == "gum" else f"{paper}-{corpus}"
+    return data_dir() / "findings" / f"{stem}.json"
 
 
 def computed_path(paper: str, corpus_digest: str) -> Path:
     return home() / "findings" / f"{paper}-{corpus_digest}.json"
 
 
+def computed_paths() -> list[Path]:
+    """Oldest first."""
+    paths = (path for paper in PAPERS for path in home().glob(f"findings/{paper}-*.json"))
+    return sorted(paths, key=lambda path: path.stat().st_mtime)
+
+
 def read_findings(path: Path) -> Findings:
     try:
         findings = read_json(path)
         is_newer = findings["format"] > FORMAT
+        if not is_newer and not (findings["paper"] in PAPERS and findings["corpus"]):
+            raise ValueError("it names no paper or corpus")
+        for claim in () if is_newer else findings["claims"]:
+            if claim["untested"]:  # release 0.1 stored these as undecided
+                claim["verdict"] = NOT_TESTABLE
     except (ValueError, KeyError, TypeError) as error:
         raise DiscdashError(f"{path} is damaged ({error}). Delete it and sweep again.") from None
     if is_newer:

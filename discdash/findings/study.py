@@ -1,6 +1,6 @@
 """One paper's sweep under way: the runs that it has, and the cells that it had to leave out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +15,17 @@ from discdash.tasks.config import Config
 
 Score = list[float]
 """A value, then the two ends of its interval."""
+
+NO_CONSTITUENTS = "The corpus has no constituent trees."
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A paper's sweep before it starts."""
+
+    cells: Sequence[Cell]
+    left_out: Mapping[Config, str]  # further cells, which the preset refuses for this reason
+    obstacles: Sequence[Sequence[str]]  # for each claim, why it cannot be tested
 
 
 @dataclass
@@ -39,8 +50,10 @@ class Study:
             self.outcomes.append(outcome)
         return found
 
-    def leave_out(self, configs: Iterable[Config], reason: str) -> None:
-        self.outcomes += [Outcome(Cell(config), "skipped", reason=reason) for config in configs]
+    def leave_out(self, reasons: Mapping[Config, str]) -> None:
+        self.outcomes += [
+            Outcome(Cell(each), "skipped", reason=why) for each, why in reasons.items()
+        ]
 
 
 def rounded(values: Iterable[float]) -> Score:

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from discdash.findings.store import Findings
+from discdash.representations.library import SHIPPED
 from discdash.runs.folds import FOLDS
 
 
@@ -100,7 +101,9 @@ def rule(findings: Findings) -> str:
 
 def caveats(findings: Findings) -> list[str]:
     """What a reader should know before setting these results beside the paper's."""
-    if findings["paper"] == "han":
+    if not findings["cells"]:
+        own = []
+    elif findings["paper"] == "han":
         own = [
             "“Gold” is the corpus's own syntax, and “predicted” the parser's on the same tokens, "
             "in training and in testing. One parser predicts both tag sets. The shipped one is "
@@ -118,11 +121,14 @@ def caveats(findings: Findings) -> list[str]:
             "In the extra features, open lexicons stand in for Levin's classes, MPQA and the "
             "General Inquirer, unless the originals were added.",
         ]
-        if not findings["representations"]:
+        named = findings["representations"]
+        if shipped := [each for each in findings["coverage"] if each["representation"] in SHIPPED]:
             own.append(
                 "The shipped clusters and embeddings were induced from 7 million words, and the "
                 "paper's from far more. A claim that does not hold here may hold with those."
             )
+        if shipped and named:
+            own.append(f"“Best” is chosen among one-hot and these alone: {', '.join(named)}.")
     return [*findings["notes"], *own]
 
 

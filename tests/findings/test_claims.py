@@ -75,7 +75,7 @@ def test_verdicts_follow_the_predictions():
         "fails",
         "undecided",
         "holds",
-        "undecided",
+        "not testable",
     ]
     assert judged[4]["untested"] and not judged[4]["comparisons"]
     plain = [100 * f1_score(GOLD, run.predictions("cv")["predicted"]) for run in (good, bad)]

@@ -1,12 +1,20 @@
 from importlib import import_module
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from ui_support import open_page, page_text
 
 from discdash.errors import DiscdashError
 from discdash.findings.report import LAYOUTS
-from discdash.findings.store import PAPERS, read_findings, shipped_path, write_findings
+from discdash.findings.store import (
+    PAPERS,
+    SHIPPED_CORPORA,
+    computed_path,
+    read_findings,
+    shipped_path,
+    write_findings,
+)
 from discdash.findings.study import cell_record
 from discdash.runs.config import config_from_dict
 from discdash.runs.identity import run_id
@@ -70,6 +78,21 @@ def test_the_page_shows_stored_results_with_no_corpus_fetched(home, paper, chart
     assert len(app.get("vega_lite_chart")) == charts and len(app.dataframe) >= 6
     assert app.button(key=f"findings-{paper}").label == "Compute on sample"
     assert not (home / "runs").exists()
+
+
+def test_the_table_by_corpus_gives_reasons_and_survives_a_damaged_file(home, tmp_path, cli):
+    released = read_findings(shipped_path("han")) | {"corpus": "<mine>"}
+    released["claims"][0] |= {"verdict": "undecided", "untested": "A cell was left out."}
+    write_findings(released, computed_path("han", "0"))
+    computed_path("han", "1").write_text("{")
+    status, _, errors = cli("findings", "--by-corpus", "--output", tmp_path / "all.csv")
+    assert status == 0 and "han-1.json is damaged" in errors
+    table = pd.read_csv(tmp_path / "all.csv").set_index(["id", "corpus"])
+    assert len(table) == 15 * (len(SHIPPED_CORPORA) + 1)
+    assert list(table.loc["ud", "<mine>, here"][2:]) == ["not testable", "A cell was left out."]
+    assert table.loc["features", "LUNA"]["reason"] == "The corpus's tags are not the PTB's."
+    text = page_text(open_page("findings", paper="han", results="ita.pdtb.luna"))
+    assert "&lt;mine&gt;, here" in text and "Measured on LUNA" in text
 
 
 def test_a_newer_or_damaged_file_is_refused(tmp_path):

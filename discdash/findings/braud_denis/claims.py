@@ -1,13 +1,15 @@
 """Braud and Denis's claims, each as comparisons of runs chosen on dev."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Grid
+from discdash.findings.braud_denis.needs import Lacks
 from discdash.findings.claims import MARGIN, Claim, Inequality, System, difference, mean_f1
 
 EXPANSION = "Expansion"
-PEAK = 1000
+PEAK, FINEST = 1000, 3200
 
 
 def _gap(text: str, first: System, second: System, **bounds: float) -> Inequality:
@@ -18,8 +20,40 @@ def _only(system: System, senses: Sequence[str]) -> System:
     return {sense: run for sense, run in system.items() if sense in senses}
 
 
-def claims_about(grid: Grid, best_with_extras: System) -> list[Claim]:
+def claims_about(whole: Grid, best_with_extras: System, lacks: Lacks) -> list[Claim]:
     """A comparison is of mean binary F1 over the senses, unless it names some."""
+    grid = whole.without(lacks.unfit)
+    claims = _claims(grid, best_with_extras, whole.best(words="all"))
+    needs = _needs(grid, lacks)
+    return [
+        replace(claim, lacks=[lacks.examples] if lacks.examples else needs[claim.id])
+        for claim in claims
+    ]
+
+
+def _needs(grid: Grid, lacks: Lacks) -> dict[str, list[str]]:
+    sizes = set(grid.brown_sizes)
+
+    def clusters(are_here: bool, wording: str) -> str:
+        return lacks.brown or ("" if are_here else f"It needs Brown clusters of {wording}.")
+
+    expansion = "" if EXPANSION in grid.labels else f"The corpus has no sense {EXPANSION}."
+    has_peak = PEAK in sizes and min(sizes) < PEAK < max(sizes)
+    return {
+        "dense": [lacks.dense],
+        "sense": [lacks.dense],
+        "brown": [lacks.brown, lacks.embedding],
+        "head-embeddings": [lacks.brown, lacks.embedding, lacks.heads],
+        "word-pairs": [clusters(FINEST in sizes, f"size {FINEST:,}"), expansion],
+        "concat-size": [clusters(len(sizes) > 1, "two sizes or more")],
+        "product-size": [clusters(has_peak, f"size {PEAK:,}, a smaller size and a larger")],
+        "heads": [lacks.heads],
+        "head-pairs": [lacks.dense, lacks.heads],
+        "extra": [lacks.dense, *lacks.extras],
+    }
+
+
+def _claims(grid: Grid, with_extras: System, without_extras: System) -> list[Claim]:
     best, heads = grid.best(words="all"), grid.best(words="heads")
     pairs, head_pairs = (
         grid.best(words=words, kind=ONEHOT, composition="product") for words in ("all", "heads")
@@ -43,7 +77,7 @@ def claims_about(grid: Grid, best_with_extras: System) -> list[Claim]:
             [
                 _gap(
                     "best for each sense − best single one, all words",
-                    best if grid.where(kind=(BROWN, EMBEDDING)) else {},
+                    best,
                     grid.best_overall(words="all"),
                 )
             ],
@@ -96,7 +130,7 @@ def claims_about(grid: Grid, best_with_extras: System) -> list[Claim]:
         Claim(
             "extra",
             "Extra features add no significant gain to the best representation.",
-            [_gap("best + extra features − best", best_with_extras, best, below=MARGIN)],
+            [_gap("best + extra features − best", with_extras, without_extras, below=MARGIN)],
         ),
     ]
 
@@ -113,7 +147,7 @@ def _about_clusters(grid: Grid, pairs: System) -> list[Claim]:
         return _gap(f"{better:,} − {worse:,} clusters, {composition}", first, second)
 
     def against_pairs(sense: str, **bounds: float) -> Inequality:
-        first, second = (_only(each, [sense]) for each in (brown(3200, "product"), pairs))
+        first, second = (_only(each, [sense]) for each in (brown(FINEST, "product"), pairs))
         return _gap(f"Brown 3,200 product − one-hot product, {sense}", first, second, **bounds)
 
     return [

@@ -1,5 +1,6 @@
 """The trained grid of representations, from which "best" rows are chosen on dev."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,11 +37,14 @@ class Grid:
 
     @property
     def labels(self) -> list[str]:
-        return self.entries[0].run.labels
+        return self.entries[0].run.labels if self.entries else []
 
     @property
     def brown_sizes(self) -> list[int]:
         return sorted({entry.size for entry in self.where(kind=BROWN)})
+
+    def without(self, names: Container[str]) -> "Grid":
+        return Grid([each for each in self.entries if each.config.representation not in names])
 
     def where(self, **traits: Any) -> list[Entry]:
         """The entries with these traits; a tuple allows any of its values."""

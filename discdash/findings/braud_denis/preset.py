@@ -1,71 +1,54 @@
-"""Braud and Denis (2015): the grid, and tables 1 to 4 with the curves."""
+"""Braud and Denis (2015): tables 1 to 4 with the curves."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from discdash.corpus.model import Corpus, ordered_labels
+from discdash.findings.braud_denis.cells import (
+    BASELINE,
+    BEST_WITH_EXTRAS,
+    extra_configs,
+    grid_configs,
+    grid_of,
+    head_syntax,
+)
 from discdash.findings.braud_denis.claims import claims_about
-from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Entry, Grid
+from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Grid
+from discdash.findings.braud_denis.needs import lacks_of
 from discdash.findings.claims import Claim, System
 from discdash.findings.study import Score, Study, cell_record, rounded, scores_by
 from discdash.representations.coverage import coverage_table
-from discdash.representations.library import SHIPPED, describe
+from discdash.representations.library import SHIPPED
 from discdash.runs.store import Run
-from discdash.tasks.config import Config
 from discdash.tasks.implicit.arguments import pairs_of
-from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of
 from discdash.tasks.implicit.scores import all_senses, implicit_difference, implicit_scores
 
-# With one word per argument, the segment normalizations equal the plain ones.
-VARIANTS = (
-    *(("all", "concat", each) for each in ("l2", "segment-l2", "none", "segment")),
-    *(("all", "product", each) for each in ("l2", "none")),
-    *(("heads", "concat", each) for each in ("l2", "none")),
-    *(("heads", "product", each) for each in ("l2", "none")),
-)
 SPLITS = ("train", "dev", "test")
-BASELINE = "one-hot product"
 
 Rows = Mapping[tuple[str, str], System]
 """By the row's name and its choice of words."""
 
 
 def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any], list[Claim]]:
-    corpus = study.corpus
-    syntax = "ud" if "heads" in corpus.layers and "brackets" not in corpus.layers else "ptb"
+    corpus, syntax = study.corpus, head_syntax(study.corpus)
     names = list(dict.fromkeys(representations or SHIPPED))
-    if corpus.language != "en":
-        foreign = [name for name in names if name in SHIPPED]
-        study.leave_out(
-            _configs(corpus, foreign, syntax),
-            "The shipped representations are English. Make others with `discdash induce`, and "
-            "name each with --representation.",
-        )
-        names = [name for name in names if name not in foreign]
-    traits = {name: _traits(name) for name in (ONEHOT, *names)}
-    runs = study.compute(_configs(corpus, list(traits), syntax), (0, 0.3))
-    if not runs:
-        return {}, []
-    grid = Grid(
-        [
-            Entry(run, config, *traits[config.representation], run.summary("dev"))
-            for config, run in runs.items()
-            if isinstance(config, ImplicitConfig)
-        ]
-    )
+    configs, foreign = grid_configs(corpus, names)
+    study.leave_out(foreign)
+    lacks = lacks_of(corpus, names)
+    grid = grid_of(study.compute(configs, (0, 0.3)))
+    if not grid.entries:
+        return {}, claims_about(grid, {}, lacks)
     enriched, further = _with_extra_features(study, grid)
     test = grid.entries[0].run.summary()
     tables = {
         "labels": grid.labels,
         "all_positive": test["baseline_f1"] | {all_senses(grid.labels): test["mean_baseline_f1"]},
         "head_syntax": syntax,
-        "coverage": _coverage(corpus, names, syntax),
+        "coverage": _coverage(corpus, [x for x in names if grid.where(representation=x)], syntax),
         "examples": _example_counts(corpus),
         "cells": [
             cell_record(entry.run, ("dev", "test"), cell_scores) | entry.traits()
@@ -75,32 +58,7 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
         "lexical": _table(_lexical_rows(grid), grid),
         "extra": _table(enriched, grid),
     }
-    return tables, claims_about(grid, enriched["best + extra features", "all"])
-
-
-def _configs(corpus: Corpus, names: Sequence[str], syntax: str) -> list[Config]:
-    return [
-        ImplicitConfig(
-            corpus=corpus.name,
-            representation=name,
-            words=words,
-            composition=composition,
-            normalization=normalization,
-            syntax=syntax,
-        ).canonical()
-        for name in names
-        for words, composition, normalization in VARIANTS
-    ]
-
-
-def _traits(name: str) -> tuple[str, str, int]:
-    """A representation's kind, the family whose curve it lies on, and its size."""
-    if name == ONEHOT:
-        return ONEHOT, ONEHOT, 0
-    about = describe(name)
-    if about["kind"] == "clusters":
-        return BROWN, BROWN, about["size"]
-    return EMBEDDING, re.sub(rf"[-_.]?{about['size']}d?$", "", name) or name, about["size"]
+    return tables, claims_about(grid, enriched[BEST_WITH_EXTRAS, "all"], lacks)
 
 
 def _lexical_rows(grid: Grid) -> Rows:
@@ -124,18 +82,7 @@ def _lexical_rows(grid: Grid) -> Rows:
 def _with_extra_features(study: Study, grid: Grid) -> tuple[Rows, list[Run]]:
     """Table 4's rows, and the runs that it adds to the grid's."""
     best, pairs = grid.best(words="all"), grid.best(words="all", kind=ONEHOT, composition="product")
-    config_of = {entry.run.id: entry.config for entry in grid.entries}
-    wanted: dict[str, dict[str, Config]] = {}
-    if clusters := grid.where(kind=BROWN):
-        finest = max(clusters, key=lambda entry: entry.size).config.representation
-        preset = ImplicitConfig(corpus=study.corpus.name, **PRESETS["rutherford-xue"])
-        for classifier, name in (("nb", "naive Bayes"), ("maxent", "maxent")):
-            config = replace(preset, representation=finest, classifier=classifier)
-            wanted[f"Rutherford and Xue, {name}"] = dict.fromkeys(grid.labels, config)
-    for name, system in ((BASELINE, pairs), ("best", best)):
-        wanted[f"{name} + extra features"] = {
-            sense: replace(config_of[run.id], extra=("all",)) for sense, run in system.items()
-        }
+    wanted = extra_configs(grid, study.corpus)
     runs = study.compute((each for row in wanted.values() for each in row.values()), (0.3, 0.4))
     rows = {(BASELINE, "all"): pairs, ("best", "all"): best}
     for name, row in wanted.items():

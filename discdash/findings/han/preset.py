@@ -1,16 +1,24 @@
-"""Han, Leavitt and Balard (2020): the set-ups, tables 1 to 4, both figures and the claims."""
+"""Han, Leavitt and Balard (2020): tables 1 to 4, both figures and the claims."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from discdash.errors import DiscdashError
 from discdash.evaluation.bootstrap import percent
 from discdash.evaluation.slices import FALSE_POSITIVE, MISS, error_counts
 from discdash.findings.claims import MARGIN, Claim, Counts, Inequality, Term, difference, mean_f1
+from discdash.findings.han.cells import (
+    PTB_GOLD,
+    PTB_PREDICTED,
+    UD_GOLD,
+    UD_PREDICTED,
+    lacks_by_claim,
+    set_ups,
+)
 from discdash.findings.study import Score, Study, cell_record, rounded, scores_by
 from discdash.progress import stage
 from discdash.runs.store import Run
@@ -19,35 +27,23 @@ from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.connectives.scores import connective_difference, connective_scores
 from discdash.tasks.registry import task_named
 
-PTB_GOLD, PTB_PREDICTED = "li, PTB gold", "li, PTB predicted"
-UD_GOLD, UD_PREDICTED = "li, UD gold", "li, UD predicted"
-SET_UPS = {
-    "pitler": ("pitler", "ptb", "corpus"),
-    "lin": ("lin", "ptb", "corpus"),
-    "li-self": ("li-self", "ptb", "corpus"),
-    PTB_GOLD: ("li", "ptb", "corpus"),
-    PTB_PREDICTED: ("li", "ptb", "predicted"),
-    UD_GOLD: ("li", "ud", "corpus"),
-    UD_PREDICTED: ("li", "ud", "predicted"),
-}
 CHANGES = ((PTB_GOLD, UD_GOLD), (UD_GOLD, UD_PREDICTED), (PTB_GOLD, UD_PREDICTED))
 COMPARED_METRICS = ("weighted_f1", "span_f1")
 PLOTTED = (PTB_GOLD, UD_GOLD, UD_PREDICTED)
 FEWER_FEATURES = 3.5  # per cent, in the paper; "about" is read as from half of it to twice it
 SHARED_ERRORS = 67  # per cent
+_NO_GOLD = "The corpus's own tags are the parser's: it has no gold syntax."
 
 
 def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any], list[Claim]]:
-    if representations:
-        raise DiscdashError("The preset han uses no word representation. Leave that option out.")
-    configs = {name: ConnectiveConfig(study.corpus.name, *each) for name, each in SET_UPS.items()}
-    if _has_the_parsers_tags(study, configs[UD_PREDICTED]):
-        repeated = [configs.pop(PTB_PREDICTED), configs.pop(UD_PREDICTED)]
-        study.leave_out(repeated, "The corpus's own tags are the parser's: it has no gold syntax.")
-    found = study.compute(configs.values(), (0.1, 0.4))
+    configs, reasons = set_ups(study.corpus, representations)
+    if UD_PREDICTED not in reasons and _has_the_parsers_tags(study, configs[UD_PREDICTED]):
+        reasons = dict.fromkeys((PTB_PREDICTED, UD_PREDICTED), _NO_GOLD) | reasons
+    study.leave_out({configs[name]: reason for name, reason in reasons.items()})
+    found = study.compute((configs[name] for name in configs if name not in reasons), (0.1, 0.4))
     runs = {name: found[config] for name, config in configs.items() if config in found}
     if not runs:
-        return {}, []
+        return {}, _claims(runs, reasons)
     summary = next(iter(runs.values())).summary()
     tables = {
         "test": {"connectives": summary["n"], "candidates": summary["candidates"]},
@@ -58,13 +54,11 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
         "changes": _changes(runs),
         "errors": [row for name in PLOTTED if name in runs for row in _errors(name, runs[name])],
     }
-    return tables, _claims(runs)
+    return tables, _claims(runs, reasons)
 
 
 def _has_the_parsers_tags(study: Study, predicted: ConnectiveConfig) -> bool:
     """If so, predicted syntax would cost nothing, and that would be no finding."""
-    if predicted.obstacle(study.corpus):
-        return False
     parsed = corpus_for(predicted, progress=stage(study.progress, 0, 0.1))
     own, guessed = (
         [(each.upos, each.xpos) for document in corpus.documents for each in document.sentences]
@@ -97,7 +91,7 @@ def _errors(name: str, run: Run) -> list[dict[str, Any]]:
     ]
 
 
-def _claims(runs: Mapping[str, Run]) -> list[Claim]:
+def _claims(runs: Mapping[str, Run], reasons: Mapping[str, str]) -> list[Claim]:
     """A difference is one of exact-span F1."""
 
     def score(name: str, split: str = CROSS_VALIDATION) -> list[Term]:
@@ -113,7 +107,7 @@ def _claims(runs: Mapping[str, Run]) -> list[Claim]:
 
     gold = [runs[PTB_GOLD], runs[UD_GOLD]] if {PTB_GOLD, UD_GOLD} <= set(runs) else []
     saved = 100 * (1 - gold[1].n_features / gold[0].n_features) if gold else 0.0
-    return [
+    claims = [
         Claim(
             "ud",
             "UD tags do at least as well as PTB tags.",
@@ -155,6 +149,8 @@ def _claims(runs: Mapping[str, Run]) -> list[Claim]:
             [shared(UD_GOLD), shared(UD_PREDICTED)],
         ),
     ]
+    lacks = lacks_by_claim(reasons)
+    return [replace(claim, lacks=lacks[claim.id]) for claim in claims]
 
 
 def _shared_errors(pair: Sequence[Run]) -> Counts:

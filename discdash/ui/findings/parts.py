@@ -1,27 +1,30 @@
-"""The Findings page's parts: whose results to show, the verdicts, the tables and the figures."""
+"""The Findings page's parts: the verdicts, the tables and the figures."""
 
 from collections import Counter
 from typing import Any
 
 import streamlit as st
 
-from discdash.corpus.library import corpus_digest, corpus_names
 from discdash.findings import published
 from discdash.findings.braud_denis import tables as braud_denis_tables
 from discdash.findings.han import tables as han_tables
 from discdash.findings.report import LAYOUTS
-from discdash.findings.store import PAPERS, Findings, computed_path, read_findings, shipped_path
+from discdash.findings.store import (
+    NOT_TESTABLE,
+    Findings,
+)
 from discdash.findings.wording import Table, caveats, claims_table, evidence, left_out_table
-from discdash.ui import context, url
+from discdash.ui import url
 from discdash.ui.findings.charts import curve_legend, curve_panels, error_bars, size_curves
 from discdash.ui.widgets.charts import Spec, show_chart, show_panels, to_spec
-from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.tables import About, show_table, show_table_downloads
 from discdash.ui.widgets.text import literal
 
 TERMS = {
     "Holds, fails, undecided": "whether this corpus supports a claim, contradicts it, or is too "
     "small to tell. None of them is a verdict on the paper's own data.",
+    "Not testable": "the corpus lacks what the claim is about, such as constituent trees or "
+    "vectors for its language. More documents would not help.",
     "Cross-validation": "five trainings that between them score every document once, so that "
     "rare senses have enough examples.",
     "Paired interval": "the range of a difference over resamples of the documents, both models "
@@ -38,49 +41,8 @@ _BADGES = {
     "holds": ("green", "check_circle"),
     "fails": ("orange", "cancel"),
     "undecided": ("gray", "help"),
+    NOT_TESTABLE: ("gray", "block"),
 }
-_EFFORT = {"braud-denis": "about half an hour", "han": "a few minutes"}
-
-
-def choose_findings(paper: str) -> Findings:
-    """The results computed here for the chosen corpus if there are any, else the stored ones."""
-    name = context.corpus_name()
-    own = computed_path(paper, corpus_digest(name))
-    options = {"own": f"Computed here on {name}"} if own.is_file() else {}
-    options["stored"] = "Stored, on GUM"
-    with st.container(border=True):
-        source = "stored"
-        if len(options) > 1:
-            source = url.select(
-                "Results", "results", options, kind="segments", label_visibility="collapsed"
-            )
-        if source == "stored":
-            other = "" if name == "gum" else f" They are not about {literal(name)}."
-            st.markdown(
-                ":blue-badge[:material/inventory_2: Stored results] Measured on GUM 11.1 by the "
-                f"command at the foot of this page, and shipped with discdash.{other}"
-            )
-        findings = read_findings(own if source == "own" else shipped_path(paper))
-        again = own.is_file() or name == "gum"
-        background_button(
-            literal(f"{'Recompute' if again else 'Compute'} on {name}"),
-            f"findings-{paper}",
-            f"{PAPERS[paper].citation} on {name}",
-            "discdash.findings.presets:run_preset",
-            on_start=lambda: url.write("results", None),
-            paper=paper,
-            corpus=name,
-            representations=findings["representations"] if source == "own" else [],
-        )
-        st.caption(
-            "It runs in the background and reuses stored runs. "
-            f"From nothing, GUM takes {_EFFORT[paper]} of one core."
-        )
-        if "gum" not in corpus_names() and source == "stored":
-            context.show_gum_button()
-    if source == "own" and name == "sample":
-        context.show_sample_notice()
-    return findings
 
 
 def _about(findings: Findings, own: About) -> dict[str, str]:
@@ -90,13 +52,13 @@ def _about(findings: Findings, own: About) -> dict[str, str]:
 def show_claims(findings: Findings) -> None:
     table = claims_table(findings)
     verdicts = Counter(claim["verdict"] for claim in findings["claims"])
-    tally = ", ".join(f"{verdict}: {verdicts[verdict]}" for verdict in _BADGES)
+    tally = ", ".join(f"{verdict}: {verdicts[verdict]}" for verdict in _BADGES if verdicts[verdict])
     title = literal(f"The paper's claims, on {findings['corpus']}")
     with st.card(title, caption=f"{tally.capitalize()}.", height="content"):
         for number, claim in enumerate(findings["claims"]):
             row = st.container(horizontal=True, gap="xsmall", key=f"claim-{number}")
             colour, icon = _BADGES[claim["verdict"]]
-            row.markdown(f":{colour}-badge[:material/{icon}: {claim['verdict']}]", width=120)
+            row.markdown(f":{colour}-badge[:material/{icon}: {claim['verdict']}]", width=130)
             with row.container(gap=None):
                 st.markdown(f"**{literal(claim['claim'])}**")
                 lines = list(map(_evidence_line, claim["comparisons"])) or [claim["untested"]]
@@ -113,12 +75,15 @@ def _evidence_line(comparison: dict[str, Any]) -> str:
 
 
 def show_caveats(findings: Findings) -> None:
+    if not caveats(findings):
+        return
     with st.card("Before comparing with the paper", height="content"):
         st.markdown("\n".join(f"- {literal(caveat)}" for caveat in caveats(findings)))
 
 
 def show_tables(findings: Findings) -> None:
-    tables = [*LAYOUTS[findings["paper"]].tables(findings), left_out_table(findings)]
+    measured = LAYOUTS[findings["paper"]].tables(findings) if findings["cells"] else ()
+    tables = [*measured, left_out_table(findings)]
     details = {table.name: table for table in tables if table and table.is_detail}
     for table in filter(None, tables):
         if table.is_detail:
@@ -162,6 +127,8 @@ def _curve_specs(findings: Findings, split: str) -> dict[str, tuple[Spec, list[S
 
 
 def show_figures(findings: Findings) -> None:
+    if not findings["cells"]:
+        return
     if findings["paper"] == "han":
         for number, (title, rows) in enumerate(han_tables.FIGURES.items(), 1):
             if len(counts := han_tables.figure(findings, rows)):
