@@ -15,6 +15,7 @@ PAGES = {
         ("implicit", "Implicit relations", "compare_arrows"),
         ("connectives", "Connectives", "link"),
         ("explicit", "Explicit relations", "account_tree"),
+        ("across", "Across corpora", "swap_horiz"),
         ("errors", "Errors", "troubleshoot"),
         ("neighbourhoods", "Neighbourhoods", "scatter_plot"),
         ("findings", "Findings", "fact_check"),

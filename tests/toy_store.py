@@ -40,6 +40,17 @@ def toy_document(index, split, chance):
     )
 
 
+def relabelled(names):
+    """A `change` that gives senses other names."""
+
+    def change(document):
+        senses = (tuple(names.get(x, x) for x in each.senses) for each in document.relations)
+        pairs = zip(document.relations, senses, strict=True)
+        return replace(document, relations=tuple(replace(x, senses=own) for x, own in pairs))
+
+    return change
+
+
 def store_toy(name="toy", seed=0, change=lambda document: document):
     """It has dependency trees, and no constituent trees or second-level senses."""
     chance = random.Random(seed)

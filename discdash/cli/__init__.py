@@ -20,6 +20,7 @@ COMMAND_MODULES = (
     "runs",
     "exchange",
     "sweep",
+    "across",
     "findings",
     "vectors",
     "build",

@@ -58,15 +58,15 @@ def evaluate(
 ) -> None:
     """Score a run on every split of another corpus."""
     from discdash.runs import training
-    from discdash.runs.mismatches import transfer_warnings
+    from discdash.runs.mismatches import transfer_mismatches
     from discdash.runs.store import open_run
 
     stored = open_run(run)
     with progress_bar() as progress:
         other = training.evaluate(stored, corpus, progress)
     splits = [split for split in other.splits if stored.has(split, other.digest)]
-    for warning in transfer_warnings(stored, other, "test" if "test" in splits else splits[-1]):
-        note(f"Warning: {warning}")
+    for each in transfer_mismatches(stored, other, "test" if "test" in splits else splits[-1]):
+        note(f"Warning: {each.text}")
     report(stored, as_json, other.digest)
 
 

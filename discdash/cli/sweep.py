@@ -2,20 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.sweeping import (
+    DryRunFlag,
+    JobsOption,
+    SchedulerOption,
+    announce,
+    check_outputs,
+    choose_runner,
+    write_report,
+)
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.storage import write_json
 from discdash.runs.config import config_to_dict
 from discdash.tasks.registry import task_named
 
 if TYPE_CHECKING:
-    from discdash.sweeps.cells import Cell, Outcome, Runner
+    from discdash.sweeps.cells import Outcome, Runner
     from discdash.sweeps.grid_file import Plan
 
 _SPLITS = ("dev", "test", "cv")
@@ -34,19 +42,19 @@ def sweep(
         list[str] | None,
         typer.Option(help="For braud-denis, in place of the shipped ones. Repeat for several."),
     ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="Local processes; one for each core unless given.")
-    ] = None,
-    scheduler: Annotated[
-        str,
-        typer.Option(metavar="ADDRESS", help="Compute on this Dask cluster.", show_default=False),
-    ] = "",
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = "",
     output: Annotated[
         Path | None, typer.Option(help="Also write the result to this JSON file.")
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only say what can run, and how long it will take.")
-    ] = False,
+    transfer: Annotated[
+        list[Path] | None,
+        typer.Option(help="Write a file's cells as a transfer table: .svg, .png, .csv or .tex."),
+    ] = None,
+    curves: Annotated[
+        list[Path] | None, typer.Option(help="Write them as learning curves. Both are repeatable.")
+    ] = None,
+    dry_run: DryRunFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Train every cell of a grid that is not cached. Exits with 1 if a cell failed."""
@@ -58,15 +66,24 @@ def sweep(
         raise DiscdashError("--representation goes with --preset. List them in the file instead.")
     if output and output.is_dir():
         raise DiscdashError(f"{output} is a folder. Name a file in it.")
-    runner = _runner(jobs, scheduler)
+    figures = {view: x for view, x in {"transfer": transfer, "curves": curves}.items() if x}
+    if figures and not file:
+        raise DiscdashError("--transfer and --curves go with a sweep file.")
+    check_outputs([*(transfer or ()), *(curves or ())])
+    runner = choose_runner(jobs, scheduler)
     if file:
+        from discdash.across.entries import read_entries, require_one_task
         from discdash.sweeps.grid_file import read_sweep
 
         plan = read_sweep(file, corpus)
+        if figures:
+            require_one_task(plan.cells)
         announce(plan.cells, jobs, scheduler, dry_run)
         if dry_run:
             return
         outcomes = _sweep_file(file, plan, runner, output, as_json)
+        for view, files in figures.items():
+            write_report(view, read_entries(plan.cells, "test", outcomes), "", files)
     else:
         papers = _papers(preset, representation or [], output)
         _announce_presets(papers, corpus, jobs, scheduler, dry_run)
@@ -75,30 +92,6 @@ def sweep(
         outcomes = _sweep_presets(papers, corpus, runner, output, as_json)
     if any(outcome.state == "failed" for outcome in outcomes):
         raise typer.Exit(1)
-
-
-def _runner(jobs: int | None, scheduler: str) -> "Runner":
-    if not scheduler:
-        from discdash.sweeps.local import run_locally
-
-        return partial(run_locally, jobs=jobs or 0)
-    if jobs:
-        raise DiscdashError("--jobs counts local processes. Leave it out with --scheduler.")
-    from discdash.sweeps.cluster import require_dask, run_on_cluster
-
-    require_dask()
-    return partial(run_on_cluster, address=scheduler)
-
-
-def announce(cells: Sequence["Cell"], jobs: int | None, scheduler: str, in_full: bool) -> None:
-    """Say how many cells can run and for how long; `in_full`, also why the others cannot."""
-    from discdash.sweeps.forecast import forecast
-
-    with progress_bar(patience=2) as progress:
-        found = forecast(cells, progress)
-    note(found.sentence(jobs or 0, bool(scheduler)))
-    for reason, count in found.obstacles.items() if in_full else ():
-        note(f"{count:,} cannot run: {reason}")
 
 
 def _sweep_file(

@@ -136,6 +136,10 @@ def corpus_digest(name_or_path: str) -> str:
     return read_header(_resolve(name_or_path, silent)[1])["digest"]
 
 
+def corpus_language(name_or_path: str) -> str:
+    return read_header(_resolve(name_or_path, silent)[1])["language"]
+
+
 def inspect_corpus(
     name_or_path: str, progress: Progress = silent, options: ImportOptions | None = None
 ) -> tuple[Corpus, ImportReport | None]:

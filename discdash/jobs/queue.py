@@ -59,9 +59,14 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def most_workers() -> int:
+    """One core is left to the dashboard."""
+    return min(max(_usable_cores() - 1, 1), _MOST_WORKERS)
+
+
 def take_slot() -> BaseFileLock | None:
-    """A free worker slot, now held. One core is left to the dashboard."""
-    for number in range(min(max(_usable_cores() - 1, 1), _MOST_WORKERS)):
+    """A free worker slot, now held."""
+    for number in range(most_workers()):
         slot = FileLock(_folder() / f"slot-{number}.lock")
         with suppress(Timeout):
             slot.acquire(timeout=0)

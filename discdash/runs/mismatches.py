@@ -1,8 +1,10 @@
 """What stands between two corpora: their labels, their languages, and text that both hold."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import permutations
+from typing import NamedTuple
 
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus, Document, ordered_labels
@@ -13,6 +15,11 @@ from discdash.tasks.registry import task_named
 
 _SHORTEST_TELLING = 8  # tokens; any two texts may share a shorter sentence
 _MOST_NAMED = 6
+
+
+class Mismatch(NamedTuple):
+    kind: str  # in two words
+    text: str
 
 
 def _listed(labels: Collection[str]) -> str:
@@ -50,9 +57,14 @@ def _telling_sentences(document: Document) -> list[str]:
     return ["".join(x.forms).lower() for x in document.sentences if len(x) >= _SHORTEST_TELLING]
 
 
-def _count_repeated(documents: Sequence[Document], training: Sequence[Document]) -> int:
-    """The documents that have most of their sentences in `training`."""
-    seen = {sentence for document in training for sentence in _telling_sentences(document)}
+@lru_cache(maxsize=8)
+def _training_sentences(name: str, digest: str) -> set[str]:
+    return {x for each in load_corpus(name).split("train") for x in _telling_sentences(each)}
+
+
+def _count_repeated(documents: Sequence[Document], other: Corpus) -> int:
+    """The documents that have most of their sentences in the other corpus's training split."""
+    seen = _training_sentences(other.name, other.digest)
     return sum(
         2 * sum(sentence in seen for sentence in own) > len(own)
         for own in map(_telling_sentences, documents)
@@ -75,7 +87,7 @@ def mixing_warnings(config: Config, corpora: Sequence[Corpus]) -> list[str]:
                 f"their labels: {name} has no training example of {_listed(lacking)}."
             )
     for one, other in permutations(corpora, 2):
-        if count := _count_repeated(one.documents, other.split("train")):
+        if count := _count_repeated(one.documents, other):
             found.append(
                 f"The training split of {other.name} repeats {count:,} of the documents of "
                 f"{one.name}. Where those are held out, scores on {one.name} are too high."
@@ -83,39 +95,41 @@ def mixing_warnings(config: Config, corpora: Sequence[Corpus]) -> list[str]:
     return found
 
 
-def transfer_warnings(run: Run, corpus: Corpus, split: str) -> list[str]:
+def transfer_mismatches(run: Run, corpus: Corpus, split: str) -> list[Mismatch]:
     """What to know about a run's scores on a split of a corpus that it may not have seen."""
-    digests, task = training_digests(run), task_named(run.task)
+    if corpus.digest in (digests := training_digests(run)):
+        return []
     trained = [load_corpus(name) for each in digests if (name := next(names_of_corpus(each), ""))]
-    source = " + ".join([run.corpus_name, *run.config.also])
+    model = f"a model trained on {' + '.join([run.corpus_name, *run.config.also])}"
     found = []
     if corpus.language not in (known := {run.language} | {each.language for each in trained}):
-        found.append(
-            f"Another language: a model trained on {source} ({', '.join(sorted(known))}) is scored "
-            f"on {corpus.name} ({corpus.language}). Unless its representation is multilingual, "
-            "the words that it learned say little there."
+        text = (
+            f"Another language: {model} ({', '.join(sorted(known))}) is scored on {corpus.name} "
+            f"({corpus.language}). Only syntax and multilingual representations carry over."
         )
-    if corpus.digest in digests:
-        return found
-    theirs = task.example_labels(run.config, corpus.split(split))
-    if theirs is None:
-        theirs = list(run.predictions(split, corpus.digest)["gold"]) * task.predicts_labels
-    if unknown := Counter(label for label in theirs if label not in run.labels):
-        found.append(
-            f"The label sets differ: a model trained on {source} never answers "
-            f"{_listed(unknown)}, as {unknown.total():,} of the {len(theirs):,} examples in the "
-            f"{split} split of {corpus.name} need. They count as errors."
-        )
-    everywhere = _labels(run.config, corpus.documents)
-    if everywhere and (unused := set(run.labels) - everywhere):
-        found.append(
-            f"The label sets differ: a model trained on {source} can answer {_listed(unused)}, "
-            f"which {corpus.name} never uses."
-        )
+        found.append(Mismatch("other language", text))
+    for difference in _label_differences(run, corpus, split):
+        found.append(Mismatch("other labels", f"The label sets differ: {model} {difference}"))
     for other in trained:
-        if count := _count_repeated(corpus.split(split), other.split("train")):
-            found.append(
+        if count := _count_repeated(corpus.split(split), other):
+            text = (
                 f"The training split of {other.name} repeats {count:,} of the {split} documents "
                 f"of {corpus.name}, so that score is too high."
             )
+            found.append(Mismatch("seen text", text))
     return found
+
+
+def _label_differences(run: Run, corpus: Corpus, split: str) -> Iterator[str]:
+    task = task_named(run.task)
+    gold = task.example_labels(run.config, corpus.split(split))
+    if gold is None:
+        gold = list(run.predictions(split, corpus.digest)["gold"]) if task.predicts_labels else []
+    if unknown := Counter(label for label in gold if label not in run.labels):
+        yield (
+            f"never answers {_listed(unknown)}, as {unknown.total():,} of the {len(gold):,} "
+            f"examples in the {split} split of {corpus.name} need. They count as errors."
+        )
+    everywhere = _labels(run.config, corpus.documents)
+    if everywhere and (unused := set(run.labels) - everywhere):
+        yield f"can answer {_listed(unused)}, which {corpus.name} never uses."

@@ -14,6 +14,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TextIO
 
+from discdash.corpus.library import corpus_digest
 from discdash.errors import DiscdashError
 from discdash.jobs.processes import start_worker, throttled
 from discdash.progress import stage
@@ -92,7 +93,8 @@ def _compute(request: Request, replies: TextIO) -> None:
     if request["cv"]:
         cross_validate(run, stage(report, trained, 1))
     for corpus in request["on"]:
-        evaluate(run, corpus)
+        if not run.was_scored_on(corpus_digest(corpus)):
+            evaluate(run, corpus)
 
 
 def _listen(requests: "SimpleQueue[Request]") -> None:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from discdash.corpus.model import Corpus, Document, Relation, Span
 from discdash.errors import require_choice
 from discdash.evaluation import slices
-from discdash.evaluation.bootstrap import estimate, percent
+from discdash.evaluation.bootstrap import Statistic, estimate, percent
 from discdash.evaluation.pairing import paired
 from discdash.evaluation.significance import paired_difference
 from discdash.tasks.config import Config
@@ -22,6 +22,19 @@ if TYPE_CHECKING:
 Row = Mapping[Hashable, Any]
 Table: TypeAlias = pd.DataFrame
 """Predictions, one row per example, with at least the task's `key`, genre, gold and predicted."""
+
+
+class Metric(NamedTuple):
+    title: str
+    baseline: str  # what the trivial baseline does, in a few words
+
+
+class Counted(NamedTuple):
+    """Scores as a function of counts that add up over examples, which is what is resampled."""
+
+    counts: np.ndarray  # a row for each example
+    statistic: Statistic
+    metrics: Sequence[str]  # the statistic's columns
 
 
 def _counts(right: Mapping[str, pd.Series]) -> np.ndarray:
@@ -48,6 +61,11 @@ class Task(ABC):
     formats: Sequence[str] = ("csv",)  # of export, the usual one first
     import_columns: Sequence[Sequence[str]] = ()  # a table to import has one of these sets
 
+    @property
+    def metrics(self) -> Mapping[str, Metric]:
+        """Those that compare runs across corpora, the headline first. `summary` has each."""
+        return {self.headline: Metric(self.headline_title, "commonest label")}
+
     @abstractmethod
     def model_class(self, config: Any) -> type[Model]:
         """Import it in here: pages read configs and predictions without needing the solvers."""
@@ -72,6 +90,10 @@ class Task(ABC):
         """For each metric, the examples that count as right."""
         return {"accuracy": table["gold"] == table["predicted"]}
 
+    def counts(self, table: Table, labels: Sequence[str]) -> Counted:
+        right = self.right_answers(table)
+        return Counted(_counts(right), _accuracies, list(right))
+
     def scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
         """Rows of metric, value, low, high and n."""
         right = self.right_answers(table)
@@ -90,7 +112,7 @@ class Task(ABC):
 
     def trivial_baseline(self, table: Table, metric: str) -> Table | None:
         """The same examples as answered without a model, if the predictions hold that."""
-        return None
+        return table.assign(predicted=table["gold"].mode()[0]) if self.predicts_labels else None
 
     def headline_of(self, table: Table, labels: Sequence[str]) -> str:
         """The headline's title, where its meaning depends on what the predictions hold."""

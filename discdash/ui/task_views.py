@@ -35,6 +35,10 @@ class TaskView:
         """Quick runs to open on, the plainest last."""
         return [self.task.config_class(corpus=corpus.name)]
 
+    def rivals(self) -> list[Config]:
+        """Further models that a menu offers before any has been trained."""
+        return []
+
     def colours(self, labels: Sequence[str]) -> Mapping[str, str]:
         return sense_colours(labels)
 

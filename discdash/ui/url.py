@@ -163,3 +163,8 @@ def link(page: str, label: str, icon: str | None = None, **keys: str | Sequence[
     st.page_link(
         app_script().parent / "pages" / f"{page}.py", label=label, icon=icon, query_params=query
     )
+
+
+def go_to(page: str, **keys: str) -> None:
+    """Leave for another page, as a click on a link to it would."""
+    st.switch_page(app_script().parent / "pages" / f"{page}.py", query_params=keys)

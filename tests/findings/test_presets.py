@@ -167,7 +167,7 @@ def test_no_verdict_rests_on_vectors_that_do_not_fit(home, tmp_path, cli):
 
 
 def test_one_command_runs_both_papers(home, tmp_path, cli, monkeypatch, short_search):
-    monkeypatch.setattr("discdash.cli.sweep._runner", lambda jobs, scheduler: in_process)
+    monkeypatch.setattr("discdash.cli.sweep.choose_runner", lambda jobs, scheduler: in_process)
     store_toy()
     embedding, _ = toy_vectors(tmp_path)
     options = ["--corpus", "toy", "--representation", embedding, "--json"]

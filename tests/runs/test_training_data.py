@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from sweep_support import in_process
-from toy_store import store_toy
+from toy_store import relabelled, store_toy
 from toy_task import ToyConfig, ToyModel, toy_task  # noqa: F401
 
 from discdash.corpus.library import load_corpus, stored_path
@@ -14,7 +14,7 @@ from discdash.errors import DiscdashError
 from discdash.runs.command import command_for
 from discdash.runs.dependencies import loss_of_corpus, reproducing_config
 from discdash.runs.identity import run_id
-from discdash.runs.mismatches import transfer_warnings
+from discdash.runs.mismatches import transfer_mismatches
 from discdash.runs.training import cross_validate, evaluate, train
 from discdash.runs.training_data import drawn
 from discdash.tasks.implicit.config import ImplicitConfig
@@ -38,16 +38,6 @@ def fits(toy_task, monkeypatch):  # noqa: F811
 
     monkeypatch.setattr(ToyModel, "fit", fit)
     return seen
-
-
-def relabelled(old, new):
-    def change(document):
-        relations = (
-            replace(x, senses=(new,)) if old in x.senses else x for x in document.relations
-        )
-        return replace(document, relations=tuple(relations))
-
-    return change
 
 
 def test_shares_nest_keep_the_genres_even_and_follow_the_seed(corpus):
@@ -81,7 +71,7 @@ def test_each_corpus_gives_its_share_with_its_own_syntax_and_no_test_document(fi
 
 
 def test_a_run_knows_its_further_corpora_by_content():
-    store_toy("other", seed=1, change=relabelled("Temporal", "Odd"))
+    store_toy("other", seed=1, change=relabelled({"Temporal": "Odd"}))
     run = train(both := replace(QUICK, also=("other",)))
     assert "Odd" in run.labels and "toy has no training example of Odd" in " ".join(run.warnings)
     assert run_id(replace(QUICK, also=("toy",), share_seed=4)) == run_id(QUICK) != run.id
@@ -116,7 +106,7 @@ def test_what_cannot_be_trained_is_explained(settings, message):
 
 
 def test_scores_elsewhere_come_with_what_differs(cli):
-    store_toy("other", seed=1, change=relabelled("Temporal", "Odd"))
+    store_toy("other", seed=1, change=relabelled({"Temporal": "Odd"}))
     err = cli("runs", "evaluate", train(QUICK).id, "other")[2]
     assert "never answers Odd, as 12 of the 48" in err and "answer Temporal, which other" in err
     assert "language" not in err
@@ -127,12 +117,12 @@ def test_test_documents_that_were_trained_on_are_reported(fits):
     copies = [replace(each, split="test") for each in load_corpus("sample").split("train")[:3]]
     write_corpus(make_corpus("", copies, "en"), stored_path("leaky"))
     run = train(ToyConfig("sample"))
-    [warning] = transfer_warnings(run, evaluate(run, "leaky"), "test")
+    [(_, warning)] = transfer_mismatches(run, evaluate(run, "leaky"), "test")
     assert "sample repeats 3 of the test documents of leaky" in warning
 
 
 def test_a_sweep_file_mixes_draws_and_scores_elsewhere(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("discdash.cli.sweep._runner", lambda jobs, scheduler: in_process)
+    monkeypatch.setattr("discdash.cli.sweep.choose_runner", lambda jobs, scheduler: in_process)
     store_toy("other", seed=1)
     store_toy("bare", change=lambda document: replace(document, relations=()))
     (file := tmp_path / "grid.toml").write_text(

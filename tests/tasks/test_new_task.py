@@ -29,7 +29,7 @@ def test_it_trains_is_stored_scored_and_listed(cli):
 
 
 def test_it_is_swept(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("discdash.cli.sweep._runner", lambda jobs, scheduler: in_process)
+    monkeypatch.setattr("discdash.cli.sweep.choose_runner", lambda jobs, scheduler: in_process)
     (file := tmp_path / "grid.toml").write_text("cv = true\n[[toy]]\nlongest_short = [5, 999]\n")
     cells = json.loads(cli("sweep", str(file), "--json")[1])["cells"]
     assert [cell["cv"]["accuracy"] == 100 for cell in cells] == [False, True]

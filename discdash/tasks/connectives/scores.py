@@ -66,6 +66,20 @@ def connective_statistic(totals: np.ndarray) -> np.ndarray:
     return np.column_stack([scores[metric] for metric in CONNECTIVE_METRICS])
 
 
+def every_candidate(predictions: pd.DataFrame) -> pd.DataFrame:
+    """The answers of the candidate list alone. Of overlapping candidates the longest stands."""
+    spans = predictions[KEY].itertuples(index=False)
+    listed = [(at, *span) for at, span in enumerate(spans)]
+    is_candidate, stands = predictions["candidate"].to_numpy(bool), np.zeros(len(listed), bool)
+    taken: set[tuple[str, int]] = set()
+    for at, document, start, end in sorted(listed, key=lambda row: row[2] - row[3]):
+        words = [(document, position) for position in range(start, end)]
+        if is_candidate[at] and taken.isdisjoint(words):
+            taken.update(words)
+            stands[at] = True
+    return predictions.assign(accepted=is_candidate, predicted=stands)
+
+
 def paired_spans(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Candidate lists may differ. A span that a run never considered is one that it rejects."""
 

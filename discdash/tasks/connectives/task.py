@@ -10,14 +10,18 @@ from discdash.evaluation import slices
 from discdash.tasks.connectives.config import PRESETS, ConnectiveConfig
 from discdash.tasks.connectives.exchange import connective_tables, token_lines
 from discdash.tasks.connectives.scores import (
+    CONNECTIVE_METRICS,
     KEY,
+    connective_counts,
     connective_difference,
     connective_scores,
+    connective_statistic,
     connective_summary,
+    every_candidate,
     paired_spans,
 )
 from discdash.tasks.model import Model
-from discdash.tasks.task import Row, Table, Task
+from discdash.tasks.task import Counted, Metric, Row, Table, Task
 
 _SECONDS_PER_THOUSAND = {"li": 0.4, "rich": 3, "combined": 4}  # connectives, timed on GUM
 _PAPERS_FOLDS = 3
@@ -29,6 +33,10 @@ class ConnectiveTask(Task):
     key = KEY
     presets = PRESETS
     headline, headline_title = "span_f1", "exact-span F1"
+    metrics = {
+        f"span_{name}": Metric(f"exact-span {title}", "every candidate")
+        for name, title in {"f1": "F1", "precision": "precision", "recall": "recall"}.items()
+    }
     slicings = {
         "connective": ("connective", "Connective"),
         "genre": ("genre", "Genre"),
@@ -68,6 +76,12 @@ class ConnectiveTask(Task):
         self, a: Table, b: Table, labels: Sequence[str], metric: str, comparisons: int = 1
     ) -> pd.DataFrame:
         return pd.DataFrame([connective_difference(a, b, metric, comparisons)])
+
+    def counts(self, table: Table, labels: Sequence[str]) -> Counted:
+        return Counted(connective_counts(table), connective_statistic, CONNECTIVE_METRICS)
+
+    def trivial_baseline(self, table: Table, metric: str) -> Table:
+        return every_candidate(table)
 
     def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
         return connective_summary(table)

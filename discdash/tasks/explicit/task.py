@@ -20,7 +20,7 @@ from discdash.tasks.explicit.scores import (
     right_answers,
 )
 from discdash.tasks.model import Model
-from discdash.tasks.task import Row, Table, Task
+from discdash.tasks.task import Metric, Row, Table, Task
 
 ERRORS = {"arg1": "wrong Arg1", "arg2": "wrong Arg2", "sense": "wrong sense"}
 _SECONDS_PER_THOUSAND = 6  # relations, timed on GUM
@@ -31,6 +31,12 @@ class ExplicitTask(Task):
     config_class = ExplicitConfig
     key = KEY
     headline, headline_title = "both", "both arguments exact"
+    metrics = {
+        headline: Metric(headline_title, "split at connective"),
+        "sense_accuracy": Metric("second-level sense accuracy", "its usual sense"),
+        "top_sense_accuracy": Metric("top-level sense accuracy", "its usual sense"),
+        "relation": Metric("arguments and sense right", "split, usual sense"),
+    }
     slicings = {
         "connective": ("connective", "Connective"),
         "label": ("gold", "Sense"),

@@ -17,13 +17,15 @@ from discdash.tasks.implicit.rels import rels_lines, words_at
 from discdash.tasks.implicit.scores import (
     KEY,
     all_senses,
+    implicit_counts,
     implicit_difference,
+    implicit_score_names,
     implicit_scores,
     implicit_summary,
     is_multi_class_only,
 )
 from discdash.tasks.model import Model
-from discdash.tasks.task import Row, Table, Task
+from discdash.tasks.task import Counted, Metric, Row, Table, Task
 
 POSITIONS = ("within a sentence", "across sentences")
 
@@ -34,6 +36,11 @@ class ImplicitTask(Task):
     key = KEY
     presets = PRESETS
     headline, headline_title = "mean_f1", "mean binary F1"
+    metrics = {
+        headline: Metric(headline_title, "always yes"),
+        "macro_f1": Metric("multi-class macro F1", "commonest sense"),
+        "accuracy": Metric("multi-class accuracy", "commonest sense"),
+    }
     example_settings = {name: CHOICES[name] for name in ("scope", "level")}
     slicings = {
         "connective": ("connective", "Inserted connective"),
@@ -76,6 +83,14 @@ class ImplicitTask(Task):
     ) -> pd.DataFrame:
         require_choice("metric", metric, [self.headline])
         return implicit_difference(a, b, labels, comparisons)
+
+    def counts(self, table: Table, labels: Sequence[str]) -> Counted:
+        metrics = [metric for _, metric in implicit_score_names(labels)]
+        return Counted(*implicit_counts(table, labels), metrics)
+
+    def trivial_baseline(self, table: Table, metric: str) -> Table:
+        always_yes = dict.fromkeys(table.filter(regex="^is:"), True)
+        return table.assign(predicted=table["gold"].mode()[0], **always_yes)
 
     def headline_of(self, table: Table, labels: Sequence[str]) -> str:
         return "mean multi-class F1" if is_multi_class_only(table, labels) else self.headline_title

@@ -1,12 +1,14 @@
 """Connectives on the shared pages. A run may have no row for a span that another lists."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from discdash.corpus.model import Corpus, Document
 from discdash.errors import DiscdashError
 from discdash.tasks.config import Config
-from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.tasks.connectives.config import CHOICES, ConnectiveConfig
+from discdash.tasks.connectives.features import FEATURE_SETS
 from discdash.tasks.task import Row
 from discdash.ui.task_views import Answer, TaskView
 from discdash.ui.widgets.colours import ACCENT
@@ -18,6 +20,13 @@ class ConnectiveView(TaskView):
     def starters(self, corpus: Corpus) -> list[Config]:
         pairs = ("li", "ptb"), ("li", "ud"), ("string", "ud")
         return [ConnectiveConfig(corpus.name, features, syntax) for features, syntax in pairs]
+
+    def rivals(self) -> list[Config]:
+        return [
+            ConnectiveConfig(features=name, syntax=syntax, parse=parse)
+            for name, features in FEATURE_SETS.items()
+            for syntax, parse in product(features.frameworks, CHOICES["parse"])
+        ]
 
     def colours(self, labels: Sequence[str]) -> Mapping[str, str]:
         return {_ANSWERS[True]: ACCENT}

@@ -1,12 +1,13 @@
 """Explicit relations on the shared pages: the corpus's arguments, and a run's where they differ."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from discdash.corpus.model import Corpus, Document
 from discdash.errors import DiscdashError
 from discdash.tasks.config import Config
-from discdash.tasks.explicit.config import ExplicitConfig
+from discdash.tasks.explicit.config import CHOICES, ExplicitConfig
 from discdash.tasks.explicit.predictions import tokens_in
 from discdash.tasks.task import Row
 from discdash.ui.task_views import Answer, TaskView
@@ -20,6 +21,9 @@ class ExplicitView(TaskView):
     def starters(self, corpus: Corpus) -> list[Config]:
         pairs = ("ud", "corpus"), ("ptb", "corpus"), ("ud", "predicted")
         return [ExplicitConfig(corpus.name, *pair) for pair in pairs]
+
+    def rivals(self) -> list[Config]:
+        return [ExplicitConfig("", *values) for values in product(*CHOICES.values())]
 
     def caption(self, row: Row) -> str:
         return f"“{row['connective']}” in {row['doc']}"

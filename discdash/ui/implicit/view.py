@@ -1,10 +1,12 @@
 """Implicit relations on the shared pages. An aspect is a sense, and means its binary classifier."""
 
+from itertools import product
 from typing import Any
 
 import streamlit as st
 
 from discdash.corpus.model import Corpus, Document
+from discdash.representations.library import representation_names
 from discdash.tasks.config import Config
 from discdash.tasks.implicit.config import CHOICES, ImplicitConfig
 from discdash.tasks.task import Row
@@ -26,6 +28,10 @@ class ImplicitView(TaskView):
             ImplicitConfig(corpus=corpus.name, representation=name, scope=scope)
             for name in IMPLICIT_GRID["representation"]
         ]
+
+    def rivals(self) -> list[Config]:
+        pairs = product(["onehot", *representation_names()], CHOICES["composition"])
+        return [ImplicitConfig(representation=name, composition=each) for name, each in pairs]
 
     def caption(self, row: Row) -> str:
         return row["doc"] + f" · inserted connective: {row['connective']}" * bool(row["connective"])

@@ -76,6 +76,10 @@ def csv_bytes(frame: "pd.DataFrame", about: About = UNSAID) -> bytes:
     return safe_csv(described).encode("utf-8-sig")
 
 
+def latex_text(frame: "pd.DataFrame", about: About = UNSAID) -> str:
+    return "".join(f"% {line}\n" for line in about_lines(about)) + latex_table(frame)
+
+
 def show_table_downloads(
     frame: "pd.DataFrame",
     name: str,
@@ -88,8 +92,7 @@ def show_table_downloads(
         "csv": lambda: csv_bytes(frame if csv is None else csv, about)
     }
     if scores:
-        comments = "".join(f"% {line}\n" for line in about_lines(about))
-        makers["tex"] = lambda: comments + latex_table(frame)
+        makers["tex"] = lambda: latex_text(frame, about)
     show_downloads(name, makers, file_stem(name, about, frame.to_csv() if about else ""))
 
 

@@ -1,0 +1,1 @@
+"""Experiments across corpora: transfer tables and learning curves, for any task."""

@@ -1,0 +1,1 @@
+"""The Across corpora page."""

@@ -1,0 +1,79 @@
+"""The entries that are not computed yet: how long they will take, a button, and their progress."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import streamlit as st
+
+from discdash.across.entries import Entry
+from discdash.errors import DiscdashError
+from discdash.jobs import queue
+from discdash.runs.identity import run_id
+from discdash.runs.store import find_run
+from discdash.runs.trash import was_deleted
+from discdash.sweeps.cells import Cell
+from discdash.sweeps.forecast import forecast
+from discdash.tasks.config import Config
+from discdash.ui.widgets.jobs import show_failure, watch_jobs
+from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.training import MOST_UNASKED, first_visit
+
+
+class _Request(NamedTuple):
+    config: Config
+    action: str
+    corpus: str
+
+
+def _request(cell: Cell) -> _Request:
+    """Training scores a run on all the corpora that it learns from."""
+    if set(cell.on) <= set(cell.config.corpora) and not find_run(cell.config):
+        return _Request(cell.config, "train", "")
+    return _Request(cell.config, "evaluate", (*cell.on, cell.config.corpus)[0])
+
+
+def _submit(cells: Sequence[Cell]) -> None:
+    try:
+        for cell in cells:
+            queue.submit(*_request(cell))
+    except (DiscdashError, OSError) as error:
+        st.toast(literal(error), icon=":material/error:")
+
+
+def _jobs(cells: Sequence[Cell]) -> dict[Cell, queue.Job | None]:
+    listed = {job.id: job for job in queue.list_jobs()}
+    return {cell: listed.get(queue.job_id(*_request(cell))) for cell in cells}
+
+
+def _may_start_unasked(entries: Sequence[Entry]) -> bool:
+    """An encoder may mean a large download, which is the user's to start."""
+    configs = {entry.cell.config for entry in entries if entry.run or entry.is_waiting}
+    return len(configs) <= MOST_UNASKED and not any(
+        config.uses_encoder or was_deleted(run_id(config)) for config in configs
+    )
+
+
+def offer_missing(entries: Sequence[Entry], key: str) -> None:
+    """A few start by themselves on the first visit under this `key`."""
+    cells = [entry.cell for entry in entries if entry.is_waiting]
+    if first_visit(key) and _may_start_unasked(entries):
+        _submit([cell for cell, job in _jobs(cells).items() if not job])
+    if not cells:
+        return
+    jobs = _jobs(cells)
+    idle = [cell for cell, job in jobs.items() if not (job and job.active)]
+    if any(cell.finished() for cell in idle):
+        st.rerun()  # a job ended while the page was being drawn
+    with st.container(border=True):
+        if active := [job.id for job in jobs.values() if job and job.active]:
+            watch_jobs(active, "across")
+        for job in jobs.values():
+            if job and job.state == "failed":
+                show_failure(job)
+        if idle:
+            with st.spinner("Estimating the time"):
+                found = forecast([entry.cell for entry in entries if not entry.lacks_split])
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(literal(found.sentence(queue.most_workers())), width="stretch")
+                label = f"Compute {counted(len(idle), 'cell')}"
+                st.button(label, key="compute", type="primary", on_click=_submit, args=(idle,))

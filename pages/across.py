@@ -1,0 +1,40 @@
+"""Transfer between corpora, training on several at once, and learning curves."""
+
+import streamlit as st
+
+from discdash.across.entries import read_entries
+from discdash.corpus import library
+from discdash.ui import context, url
+from discdash.ui.across import choices, results, work
+from discdash.ui.widgets.jobs import background_button
+from discdash.ui.widgets.text import page_header, show_commands, show_terms
+
+page_header(
+    "Across corpora",
+    "Does a model that does well on one corpus do well on another? "
+    "Does it help to train on both, and how much data does it need?",
+)
+corpus = context.current_corpus()
+choice = choices.choose(corpus)
+if choice.view == "transfer" and library.corpus_names() == ["gum", "sample"]:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown("A transfer table needs a second corpus.", width="stretch")
+        fetch = "discdash.corpus.library:fetch_corpus"
+        job = "Downloading DiscoGeM"
+        background_button("Get DiscoGeM", "get-discogem", job, fetch, name="discogem")
+        url.link("data", "Other corpora", ":material/database:", view="corpora")
+
+if not choice.cells:
+    st.info("Choose at least one model" + " and one share" * (choice.view == "curves") + ".")
+else:
+    entries = read_entries(choice.cells, choice.split)
+    with st.container():
+        work.offer_missing(entries, f"{choice.view}-{choice.cells[0].config.task}")
+    with st.container():
+        results.show_results(choice.view, entries, choice.metric)
+        for name in dict.fromkeys(entry.tested_on for entry in entries):
+            if name != corpus.name:
+                context.show_notes(library.load_corpus(name))
+
+show_terms(results.TERMS)
+show_commands([choices.command_line(choice)] if choice.cells else [])
