@@ -268,6 +268,7 @@ def test_a_job_that_ends_leaves_the_examples_and_the_dialog_open(visit):
     queue.remove_job(job.id)
     expect(page.get_by_text("Is the difference real?")).to_be_visible()
     expect(drawn(page).get_by_role("dialog")).to_contain_text("Features for")
+    expect(page.get_by_role("dialog").locator("img").first).to_have_css("color-scheme", "light")
     page.keyboard.press("Escape")
     page.get_by_role("radio", name="Recall").click()
     wait_for_key(page, "metric", "recall")

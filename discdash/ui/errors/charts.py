@@ -43,7 +43,9 @@ def error_bars(
             f"{by}:N",
             scale=in_order(order),
             title=None,
-            axis=alt.Axis(labelLimit=130, labelFlush=False, labelColor=TEXT),
+            axis=alt.Axis(
+                labelLimit=130, labelFlush=False, labelColor=TEXT, grid=True, tickBand="extent"
+            ),
         ),
         yOffset=alt.YOffset("outcome:N", sort=list(kinds)),
         x=alt.X(

@@ -171,7 +171,7 @@ def show_differences(runs: Sequence[Run], on: ScoredOn, metric: str) -> list[str
     caption = "On the same connectives. A filled dot's 95% interval excludes zero."
     if len(table) > 1:
         caption += f" Intervals are widened for {counted(len(table), 'comparison')}."
-    about = {"metric": METRICS[metric]} | on.about
+    about = {"metric": METRICS[metric], **on.about, "baseline": "trivial, unless a row names one"}
     with st.card("Is the difference real?", caption=caption, height="content"):
         show_chart(spec, "explicit-differences", about=about, width="stretch")
         with st.expander("Table", icon=":material/table:", type="compact"):

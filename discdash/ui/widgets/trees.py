@@ -24,6 +24,10 @@ _INK = "<style>svg{color:#31333f}@media(prefers-color-scheme:dark){svg{color:#e6
 _CENTRE = """<script>
 for (const box of document.querySelectorAll("[data-tree-focus]:not([data-watched])")) {
   box.dataset.watched = "yes";
+  // A dialog lies outside the app, and would not inherit the theme that the menu has set.
+  if (!box.closest(".stApp")) {
+    box.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
+  }
   new ResizeObserver(() => {
     box.scrollLeft = box.dataset.treeFocus - box.clientWidth / 2;
   }).observe(box);
