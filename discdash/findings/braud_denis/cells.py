@@ -18,6 +18,7 @@ from discdash.sweeps.cells import Cell
 from discdash.tasks.config import Config
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of
+from discdash.tasks.implicit.templates import TEMPLATES
 
 # With one word per argument, the segment normalizations equal the plain ones.
 VARIANTS = (
@@ -120,6 +121,12 @@ def _stored(configs: Iterable[Config]) -> dict[Config, Run]:
     return runs
 
 
+def _without_lexicons(config: Config) -> Config:
+    """As much work, but with an id that needs no lexicon to be compiled, which takes seconds."""
+    assert isinstance(config, ImplicitConfig)
+    return replace(config, extra=tuple(name for name in TEMPLATES if not TEMPLATES[name].lexicon))
+
+
 def plan(corpus: Corpus, representations: Sequence[str]) -> Plan:
     """Exact once the grid is trained. Until then the later cells are stand-ins."""
     names = list(dict.fromkeys(representations or SHIPPED))
@@ -130,14 +137,17 @@ def plan(corpus: Corpus, representations: Sequence[str]) -> Plan:
         return cast(Run, _Untrained(config, labels))
 
     possible = [config for config in configs if not config.obstacle(corpus)]
-    runs = _stored(possible) or {config: untrained(config) for config in possible}
+    stored = _stored(possible)
+    runs = stored or {config: untrained(config) for config in possible}
     rows = extra_configs(grid := grid_of(runs), corpus)
     with_extras = {sense: untrained(config) for sense, config in rows[BEST_WITH_EXTRAS].items()}
     claims = claims_about(grid, with_extras, lacks_of(corpus, names))
     folded = {run.id for run in runs_to_cross_validate(claims)}
     further = dict.fromkeys(config for row in rows.values() for config in row.values())
-    cells = [
-        Cell(config, (runs.get(config) or untrained(config)).id in folded)
-        for config in (*configs, *further)
-    ]
+    cells = [Cell(config, config in runs and runs[config].id in folded) for config in configs]
+    for config in further:
+        is_exact = stored or config.obstacle(corpus)
+        cells.append(
+            Cell(config if is_exact else _without_lexicons(config), untrained(config).id in folded)
+        )
     return Plan(cells, left_out, [claim.obstacles for claim in claims])
