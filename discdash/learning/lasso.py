@@ -38,11 +38,11 @@ def lasso_path(
     """A solution per ratio of λ to the smallest λ that keeps every weight at zero."""
 
     def pull(scores: np.ndarray) -> np.ndarray:
-        residuals = loss.weights * (loss.probabilities(scores) - loss.targets)
+        residuals = loss.residuals(loss.probabilities(scores))
         return np.abs(matrix.transposed_times(residuals.T)[:, 0]) * allowed
 
-    features, weights, bias = np.zeros(0, int), np.zeros(0), 0.0
-    pulls = pull(np.zeros(matrix.shape[0]))
+    features, weights, bias = np.zeros(0, int), np.zeros(0, np.float32), 0.0
+    pulls = pull(np.zeros(matrix.shape[0], np.float32))
     largest = max(float(pulls.max(initial=0)), 1e-12)
     for ratio in ratios:
         penalty = largest * ratio
@@ -54,11 +54,12 @@ def lasso_path(
             joining = np.flatnonzero(pulls > 0.9 * penalty)
             joining = joining[np.argsort(-pulls[joining], kind="stable")[: 200 + len(features)]]
             working = np.union1d(features, joining)
-            start = np.zeros(len(working))
+            start = np.zeros(len(working), np.float32)
             start[np.searchsorted(working, features)] = weights
-            built = matrix.columns(working)
-            solved, bias = _proximal_newton(built, loss, start, bias, penalty, tolerance)
-            pulls = pull(built @ solved + bias)
+            solved, bias, scores = _proximal_newton(
+                matrix.columns(working), loss, start, bias, penalty, tolerance
+            )
+            pulls = pull(scores)
             features, weights = working[solved != 0], solved[solved != 0]
         yield SparseSolution(features, weights, bias, penalty)
 
@@ -70,10 +71,11 @@ def _proximal_newton(
     bias: float,
     penalty: float,
     tolerance: float,
-) -> tuple[np.ndarray, float]:
+) -> tuple[np.ndarray, float, np.ndarray]:
+    """The weights, the intercept and the examples' scores."""
     count, width = built.shape
     if isinstance(built, np.ndarray):
-        values, rows = built.astype(np.float32).ravel("F"), np.zeros(0, np.int64)
+        values, rows = built.astype(np.float32, copy=False).ravel("F"), np.zeros(0, np.int64)
         starts = np.arange(width + 1) * count
     else:
         built.sort_indices()
@@ -82,14 +84,14 @@ def _proximal_newton(
     scores = (built @ weights + bias)[None]
     objective = loss.value(scores) + penalty * np.abs(weights).sum()
     for _ in range(_MAX_NEWTON_STEPS):
-        fitted = loss.probabilities(scores)[0]
-        residuals = loss.weights * (fitted - loss.targets[0])
+        fitted = loss.probabilities(scores)[0].astype(np.float32)
+        residuals = loss.residuals(fitted)[0]
         curvatures = loss.weights * np.maximum(fitted * (1 - fitted), 1e-4)
         target, shift, error = _coordinate_descent(
             values, rows, starts, residuals, curvatures, weights, penalty, tolerance * penalty / 2
         )
         moved = built @ (target - weights) + shift
-        for length in 0.5 ** np.arange(20):
+        for length in (0.5**halvings for halvings in range(20)):
             trial = weights + length * (target - weights)
             value = loss.value(scores + length * moved) + penalty * np.abs(trial).sum()
             if value <= objective:
@@ -100,31 +102,32 @@ def _proximal_newton(
         scores = scores + length * moved
         if error <= tolerance * penalty:
             break
-    return weights, float(bias)
+    return weights, float(bias), scores
 
 
 @numba.njit(cache=True, fastmath=True, nogil=True)
 def _dot(values: np.ndarray, rows: np.ndarray, vector: np.ndarray) -> float:
-    total = 0.0
+    total = np.float32(0)
     if len(values) == len(vector):  # a full column needs no indices, and vectorises
         for at in range(len(values)):
             total += values[at] * vector[at]
     else:
         for at in range(len(values)):
             total += values[at] * vector[rows[at]]
-    return total
+    return float(total)
 
 
 @numba.njit(cache=True, fastmath=True, nogil=True)
 def _add(
     values: np.ndarray, rows: np.ndarray, factor: float, scales: np.ndarray, vector: np.ndarray
 ) -> None:
+    single = np.float32(factor)
     if len(values) == len(vector):
         for at in range(len(values)):
-            vector[at] += factor * values[at] * scales[at]
+            vector[at] += single * values[at] * scales[at]
     else:
         for at in range(len(values)):
-            vector[rows[at]] += factor * values[at] * scales[rows[at]]
+            vector[rows[at]] += single * values[at] * scales[rows[at]]
 
 
 @numba.njit(cache=True, nogil=True)
@@ -155,7 +158,7 @@ def _coordinate_descent(
     for sweep in range(60):
         error = 0.0
         for j in range(len(weights)):
-            if heights[j] <= 1e-6 * sums[j] ** 2 / mass:
+            if heights[j] <= 1e-5 * sums[j] ** 2 / mass:
                 continue  # a constant column is the intercept again
             column, places = values[starts[j] : starts[j + 1]], rows[starts[j] : starts[j + 1]]
             aim = weights[j] * heights[j] - _dot(column, places, working) - shift * sums[j]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Protocol
 
 import numpy as np
@@ -11,12 +11,15 @@ from scipy import sparse
 Kernel = Callable[[np.ndarray], np.ndarray]
 """Multiplies by a matrix of inner products between examples."""
 
-_LARGEST_STORED_KERNEL = 6_000**2  # entries; 288 MB
+_LARGEST_STORED_KERNEL = 6_000**2  # entries; 144 MB in single precision
 
 
 class Matrix(Protocol):
     @property
     def shape(self) -> tuple[int, int]: ...
+
+    def single(self) -> "Matrix":
+        """In single precision, which is enough for fitting and halves its time and memory."""
 
     def times(self, weights: np.ndarray) -> np.ndarray:
         """X W, for a features by k array."""
@@ -24,7 +27,8 @@ class Matrix(Protocol):
     def transposed_times(self, rows: np.ndarray) -> np.ndarray:
         """Xᵀ R, for an examples by k array."""
 
-    def columns(self, chosen: np.ndarray) -> sparse.csc_array | np.ndarray: ...
+    def columns(self, chosen: np.ndarray) -> sparse.csc_array | np.ndarray:
+        """A copy of these columns."""
 
     def squared_norms(self) -> np.ndarray: ...
 
@@ -45,6 +49,13 @@ class Plain:
     def shape(self) -> tuple[int, int]:
         return self.values.shape[0], self.values.shape[1]
 
+    def single(self) -> "Plain":
+        values = self.values
+        if isinstance(values, np.ndarray):
+            return Plain(values.astype(np.float32))
+        parts = values.data.astype(np.float32), values.indices, values.indptr
+        return Plain(sparse.csc_array(parts, shape=values.shape))
+
     def times(self, weights: np.ndarray) -> np.ndarray:
         return self.values @ weights
 
@@ -55,7 +66,9 @@ class Plain:
         return self.values[:, chosen]
 
     def squared_norms(self) -> np.ndarray:
-        return (self.values * self.values).sum(axis=1)
+        if isinstance(self.values, np.ndarray):
+            return np.vecdot(self.values, self.values)
+        return np.bincount(self.values.indices, self.values.data**2, self.shape[0])
 
     def allowed(self, cutoff: int) -> np.ndarray:
         if isinstance(self.values, np.ndarray):
@@ -74,7 +87,7 @@ class Plain:
             return lambda rows: left @ (right @ rows)
         # Most word pairs occur in one example, and together they only add a diagonal.
         shared = self.allowed(2)
-        diagonal = Plain(mine[:, used & ~shared]).squared_norms()[:, None]
+        diagonal = Plain(mine[:, used & ~shared]).squared_norms()[:, None].astype(mine.dtype)
         left = mine[:, used & shared]
         right = left.T
         return lambda rows: left @ (right @ rows) + diagonal * rows
@@ -91,16 +104,24 @@ class Product:
     def shape(self) -> tuple[int, int]:
         return len(self.first), self.first.shape[1] * self.second.shape[1]
 
+    def single(self) -> "Product":
+        # Stored by columns, which is how `columns` reads them.
+        return Product(*(each.astype(np.float32, "F") for each in (self.first, self.second)))
+
     def times(self, weights: np.ndarray) -> np.ndarray:
         squares = (column.reshape(self.first.shape[1], -1) for column in weights.T)
-        return np.column_stack([np.vecdot(self.first @ w, self.second) for w in squares])
+        first, second = self.first.T, self.second.T
+        return np.column_stack([np.einsum("ij,ij->j", w.T @ first, second) for w in squares])
 
     def transposed_times(self, rows: np.ndarray) -> np.ndarray:
-        return np.column_stack([((self.first.T * r) @ self.second).ravel() for r in rows.T])
+        weighted = (self.first.T * row for row in np.ascontiguousarray(rows.T))
+        return np.column_stack([(each @ self.second).ravel() for each in weighted])
 
     def columns(self, chosen: np.ndarray) -> np.ndarray:
         left, right = np.divmod(chosen, self.second.shape[1])
-        return self.first[:, left] * self.second[:, right]
+        built = self.first.T[left]
+        built *= self.second.T[right]
+        return built.T
 
     def squared_norms(self) -> np.ndarray:
         return np.vecdot(self.first, self.first) * np.vecdot(self.second, self.second)
@@ -111,7 +132,7 @@ class Product:
     def kernel(self, other: Matrix, cutoff: int) -> Kernel:
         assert isinstance(other, Product)
         examples, features = self.shape
-        if examples * other.shape[0] > _LARGEST_STORED_KERNEL or 3 * features < examples:
+        if examples * other.shape[0] > _LARGEST_STORED_KERNEL or features < examples:
             return lambda rows: other.times(self.transposed_times(rows))
         # ⟨a⊗b, c⊗d⟩ = ⟨a,c⟩⟨b,d⟩, a band at a time so that only one such matrix is held.
         stored = other.first @ self.first.T
@@ -138,22 +159,26 @@ class Joined:
     def _scaled(self) -> list[tuple[Matrix, float]]:
         return list(zip(self.parts, self.scales, strict=True))
 
+    def single(self) -> "Joined":
+        return Joined([part.single() for part in self.parts], self.scales)
+
     def times(self, weights: np.ndarray) -> np.ndarray:
         pieces = zip(self._scaled(), np.split(weights, self.bounds[1:-1]), strict=True)
-        return np.sum([scale * part.times(piece) for (part, scale), piece in pieces], axis=0)
+        return reduce(np.add, (scale * part.times(piece) for (part, scale), piece in pieces))
 
     def transposed_times(self, rows: np.ndarray) -> np.ndarray:
-        return np.vstack([part.transposed_times(scale * rows) for part, scale in self._scaled()])
+        pieces = [part.transposed_times(scale * rows) for part, scale in self._scaled()]
+        return np.vstack(pieces) if pieces[1:] else pieces[0]
 
     def columns(self, chosen: np.ndarray) -> sparse.csc_array | np.ndarray:
         """The columns at `chosen`, which is sorted."""
         groups = np.split(chosen, np.searchsorted(chosen, self.bounds[1:-1]))
-        pieces = [
-            part.columns(group - start) * scale
-            for (part, scale), group, start in zip(
-                self._scaled(), groups, self.bounds, strict=False
-            )
-        ]
+        pieces = []
+        for (part, scale), group, start in zip(self._scaled(), groups, self.bounds, strict=False):
+            pieces.append(part.columns(group - start))
+            pieces[-1] *= scale
+        if len(pieces) == 1:
+            return pieces[0]
         if all(isinstance(piece, np.ndarray) for piece in pieces):
             return np.hstack(pieces)
         return sparse.hstack([sparse.csc_array(piece) for piece in pieces], format="csc")
@@ -170,7 +195,7 @@ class Joined:
             (part.kernel(theirs, cutoff), scale**2)
             for (part, scale), theirs in zip(self._scaled(), other.parts, strict=True)
         ]
-        return lambda rows: np.sum([factor * kernel(rows) for kernel, factor in kernels], axis=0)
+        return lambda rows: reduce(np.add, (factor * kernel(rows) for kernel, factor in kernels))
 
 
 def spread(matrix: Matrix) -> float:

@@ -66,8 +66,10 @@ def l2_candidates(
     shrink = min(1, _EXAMPLES_FOR_GRID / matrix.shape[0])
     strengths = [float(f"{strength * shrink:.3g}") for strength in STRENGTHS]
 
+    allowed = {cutoff: matrix.allowed(cutoff) for cutoff in cutoffs}
+
     def weights_of(coefficients: np.ndarray, cutoff: int) -> np.ndarray:
-        return matrix.transposed_times(coefficients) * matrix.allowed(cutoff)[:, None]
+        return matrix.transposed_times(coefficients) * allowed[cutoff][:, None]
 
     def announce(done: int, fraction: float) -> None:
         report((done + fraction) / len(cutoffs), "Fitting with the L2 penalty")
@@ -182,7 +184,7 @@ def choose(candidates: Iterator[Candidate], dev_classes: np.ndarray, labels: int
             best[slot] = merit, candidate
     winners = [best[slot][1] for slot in range(labels + 1)]
     return Classifiers(
-        np.hstack([winner.weights().astype(np.float32) for winner in winners]),
+        np.hstack([winner.weights().astype(np.float32, copy=False) for winner in winners]),
         np.concatenate([winner.bias for winner in winners]),
         [winner.setting for winner in winners],
     )

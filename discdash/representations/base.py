@@ -27,10 +27,11 @@ class Vocabulary:
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         """Each word's row, or -1 for an unknown word."""
-        keys = map(str.lower, words) if self.lowercased else words
-        index = self.index
-        rows = (index[key] if key in index else self._respelt_row(key) for key in keys)
-        return np.fromiter(rows, np.int64, len(words))
+        index, rows = self.index, {}
+        for word in set(words):
+            key = word.lower() if self.lowercased else word
+            rows[word] = index[key] if key in index else self._respelt_row(key)
+        return np.fromiter(map(rows.__getitem__, words), np.int64, len(words))
 
     def _respelt_row(self, word: str) -> int:
         """Vocabularies seldom hold curly quotes, and the H-PCA toolkit writes every number as 0."""
@@ -61,7 +62,9 @@ class Embedding(Vocabulary):
 
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         rows = self.rows(words)
-        return np.where((rows >= 0)[:, None], self.vectors[rows], self.mean)
+        vectors = self.vectors[rows].astype(float)
+        vectors[rows < 0] = self.mean
+        return vectors
 
 
 @dataclass(frozen=True, eq=False)

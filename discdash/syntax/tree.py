@@ -3,8 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-_PIECE = re.compile(r"\(([^\s()]*)|\)|[^\s()]+")
+
+@lru_cache(maxsize=4096)
+def _label_and_marks(piece: str) -> tuple[str, str]:
+    """Of what stands between two opening brackets. A corpus has few different such pieces."""
+    label = re.split(r"[\s)]", piece, maxsplit=1)[0]
+    return label, "".join(piece[len(label) :].split())
 
 
 @dataclass(eq=False, slots=True)
@@ -23,17 +29,17 @@ class Tree:
         """Read the stored form, `(ROOT (S (NP (PRP)) (VP (VBD) *)))`: `*` marks a removed trace."""
         holder = node = cls("", 0, 0)
         position = 0
-        for piece in _PIECE.finditer(brackets):
-            if piece[1] is not None:
-                child = cls(piece[1], position, position, parent=node)
-                node.children.append(child)
-                node = child
-            elif piece[0] == ")":
-                position += not node.children
-                node.end = position
-                node = node.parent or holder
-            else:
-                node.has_trace = True
+        for label, marks in map(_label_and_marks, brackets.split("(")[1:]):
+            child = cls(label, position, position, [], node)
+            node.children.append(child)
+            node = child
+            for mark in marks:
+                if mark == ")":
+                    position += not node.children
+                    node.end = position
+                    node = node.parent or holder
+                else:
+                    node.has_trace = True
         root = holder.children[0]
         root.parent = None
         return root

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, Self, runtime_checkable
+from typing import Any, Generic, Protocol, Self, TypeVar, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,8 @@ from discdash.progress import Progress, silent
 
 WEIGHTS = "model.npz"
 WEIGHTS_FORMAT = 1
+
+Kept = TypeVar("Kept")
 
 
 class Model(Protocol):
@@ -57,6 +59,21 @@ class Model(Protocol):
 class Explaining(Protocol):
     def explain(self, document: Document, example: Any, /) -> list[tuple[str, float]]:
         """What adds up to the model's answer on a `Task.example`, largest first."""
+
+
+class BySplit(Generic[Kept]):
+    """What fitting worked out for train and dev, so that predicting them does not repeat it."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[int, ...], tuple[Kept, list[Document]]] = {}
+
+    def keep(self, documents: Sequence[Document], value: Kept) -> None:
+        # Holding the documents keeps their ids from being used again.
+        self._kept[tuple(map(id, documents))] = value, list(documents)
+
+    def get(self, documents: Sequence[Document]) -> Kept | None:
+        """For these very objects, in this order."""
+        return self._kept.get(tuple(map(id, documents)), (None,))[0]
 
 
 def write_weights(

@@ -1,6 +1,6 @@
 """Finds every match of a known connective form, and settles overlaps between accepted ones."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -14,7 +14,7 @@ from discdash.tasks.connectives.features.base import Occurrence
 Words = tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Candidate:
     document: Document
     span: Span
@@ -58,12 +58,15 @@ class CandidateList:
                     found.append(Candidate(document, span, occurrence, span in gold))
         return found
 
-    def _matches(self, words: Words) -> Iterator[tuple[int, int, str]]:
-        for start, word in enumerate(words):
-            for length in self._lengths_by_first_word.get(word, ()):
-                piece = words[start : start + length]
-                if len(piece) == length and piece in self.forms:
-                    yield start, start + length, " ".join(piece)
+    def _matches(self, words: Words) -> list[tuple[int, int, str]]:
+        lengths = self._lengths_by_first_word
+        return [
+            (start, start + length, " ".join(piece))
+            for start, word in enumerate(words)
+            if word in lengths
+            for length in lengths[word]
+            if (piece := words[start : start + length]) in self.forms and len(piece) == length
+        ]
 
     def at(self, document: Document, span: Span) -> Candidate | None:
         """The candidate over exactly these words, if there is one."""

@@ -1,15 +1,17 @@
 """The two ways of choosing a logistic regression: on dev, or as the paper does."""
 
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from discdash.progress import Progress
+from discdash.learning.losses import BinaryLoss
+from discdash.learning.matrices import Plain
+from discdash.learning.ridge import ridge_paths
+from discdash.progress import Progress, silent
 
 STRENGTHS = (0.03, 0.1, 0.3, 1.0, 3.0)
 UNTUNED_STRENGTH = 1.0
@@ -36,37 +38,36 @@ def fit_on_dev(
 ) -> Fit:
     """Keep the strength whose calibrated scores on dev have the best `span_f1`."""
     if not dev_gold.any():
-        return _fit(train, gold, UNTUNED_STRENGTH)
+        return _fits(train, gold, [UNTUNED_STRENGTH])[0]
     row_size = train.data @ train.data / train.shape[0]
     strengths = [each for each in STRENGTHS if each * row_size <= LOOSEST_PENALTY] or STRENGTHS[:1]
-    fits = []
-    for at, strength in enumerate(strengths):
-        progress(at / len(strengths), "Fitting")
-        fits.append(_calibrated(_fit(train, gold, strength), dev, dev_gold))
+    fits = [_calibrated(fit, dev, dev_gold) for fit in _fits(train, gold, strengths, progress)]
     return max(fits, key=lambda fit: span_f1(dev @ fit.weights + fit.bias))
 
 
-def _fit(train: sparse.csr_array, gold: np.ndarray, strength: float) -> Fit:
-    from sklearn.linear_model import LogisticRegression
-
-    # With more features than examples, the dual reaches the same scores several times faster.
-    regression = LogisticRegression(
-        C=strength, solver="liblinear", dual=True, tol=0.05, max_iter=500, random_state=0
+def _fits(
+    train: sparse.csr_array,
+    gold: np.ndarray,
+    strengths: Sequence[float],
+    progress: Progress = silent,
+) -> list[Fit]:
+    matrix, loss = Plain(train.astype(np.float32).tocsc()), BinaryLoss(gold, balanced=False)
+    [path] = ridge_paths(
+        matrix.kernel(matrix, 1), [loss], strengths, lambda share: progress(share, "Fitting")
     )
-    with _quiet():
-        regression.fit(train, gold)
-    return Fit(regression.coef_[0], float(regression.intercept_[0]), {"C": strength})
+    return [
+        Fit(train.T @ solution.coefficients[:, 0], float(solution.bias[0]), {"C": strength})
+        for strength, solution in zip(strengths, path, strict=True)
+    ]
 
 
 def _calibrated(fit: Fit, dev: sparse.csr_array, gold: np.ndarray) -> Fit:
     """Platt scaling, folded into the weights so that contributions still add up to the score."""
-    from sklearn.linear_model import LogisticRegression
-
     if min(gold.sum(), (~gold).sum()) < FEWEST_TO_CALIBRATE:
         return fit
-    scores = dev @ fit.weights + fit.bias
-    scaling = LogisticRegression(C=10).fit(scores[:, None], gold)
-    slope, shift = float(scaling.coef_[0, 0]), float(scaling.intercept_[0])
+    scores, loss = Plain((dev @ fit.weights + fit.bias)[:, None]), BinaryLoss(gold, balanced=False)
+    [[scaling]] = ridge_paths(scores.kernel(scores, 1), [loss], [10.0], tolerance=1e-9)
+    slope, shift = scores.transposed_times(scaling.coefficients).item(), scaling.bias.item()
     if slope <= 0:
         return fit
     chosen = {**fit.chosen, "calibration": {"slope": round(slope, 3), "shift": round(shift, 3)}}
@@ -75,11 +76,12 @@ def _calibrated(fit: Fit, dev: sparse.csr_array, gold: np.ndarray) -> Fit:
 
 def fit_as_in_paper(train: sparse.csr_array, gold: np.ndarray, progress: Progress) -> Fit:
     """Balanced class weights, and the strength by cross-validated accuracy. Dev plays no part."""
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegressionCV
 
     folds = int(min(PAPER_FOLDS, gold.sum(), (~gold).sum()))
     if folds < 2:
-        return _fit(train, gold, UNTUNED_STRENGTH)
+        return _fits(train, gold, [UNTUNED_STRENGTH])[0]
     strengths, fitted = 10, 0
 
     def accuracy(regression: Any, held_out: sparse.csr_array, answers: np.ndarray) -> float:
@@ -96,17 +98,8 @@ def fit_as_in_paper(train: sparse.csr_array, gold: np.ndarray, progress: Progres
         scoring=accuracy,
         use_legacy_attributes=False,
     )
-    with _quiet():
+    # The weakest penalties may stop short of their optimum; they are judged as they stand.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         search.fit(train, gold)
     chosen = {"C": float(f"{search.C_:.3g}"), "folds": folds}
     return Fit(search.coef_[0], float(search.intercept_[0]), chosen)
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """The weakest penalties may stop short of their optimum; they are judged as they stand."""
-    from sklearn.exceptions import ConvergenceWarning
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        yield

@@ -1,8 +1,9 @@
 """From candidates to rows of a feature matrix."""
 
-from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from functools import partial
+from itertools import count, groupby
 
 import numpy as np
 from scipy import sparse
@@ -25,16 +26,12 @@ def learn_features(
     candidates: Sequence[Candidate], config: ConnectiveConfig, progress: Progress
 ) -> tuple[list[str], sparse.csr_array]:
     """The names of the features that training candidates have, sorted, and their matrix."""
-    seen: dict[str, int] = {}
-
-    def columns(names: list[str]) -> list[int]:
-        return [seen.setdefault(name, len(seen)) for name in names]
-
-    indices, row_starts = _rows(candidates, config, columns, progress)
-    counts = np.bincount(indices).tolist()
+    seen: dict[str, int] = defaultdict(count().__next__)
+    matrix = _rows(candidates, config, partial(map, seen.__getitem__), seen, progress)
+    counts = np.bincount(matrix.indices).tolist()
     cutoff = FEATURE_SETS[config.features].cutoff
-    names = sorted(name for name, count in zip(seen, counts, strict=True) if count >= cutoff)
-    return names, _ones(indices, row_starts, len(seen))[:, [seen[name] for name in names]]
+    names = sorted(name for name, times in zip(seen, counts, strict=True) if times >= cutoff)
+    return names, matrix[:, [seen[name] for name in names]]
 
 
 def one_hot(
@@ -45,30 +42,32 @@ def one_hot(
 ) -> sparse.csr_array:
     """The matrix over known features; others are ignored."""
 
-    def columns(names: list[str]) -> list[int]:
+    def columns(names: Iterable[str]) -> list[int]:
         return [index[name] for name in names if name in index]
 
-    return _ones(*_rows(candidates, config, columns, progress), len(index))
+    return _rows(candidates, config, columns, index, progress)
 
 
 def _rows(
     candidates: Sequence[Candidate],
     config: ConnectiveConfig,
-    columns: Callable[[list[str]], Iterable[int]],
+    columns: Callable[[Iterable[str]], Iterable[int]],
+    index: Mapping[str, int],
     progress: Progress,
-) -> tuple[np.ndarray, np.ndarray]:
-    indices, row_starts = array("i"), array("i", [0])
+) -> sparse.csr_array:
+    extract = FEATURE_SETS[config.features].extract
+    indices: list[int] = []
+    row_starts = [0]
     for at, candidate in enumerate(candidates):
         if at % _REPORT_EVERY == 0:
             progress(at / len(candidates), "Extracting features")
-        indices.extend(columns(features_of(candidate, config)))
+        indices += columns(extract(candidate.occurrence, config.syntax))
         row_starts.append(len(indices))
-    return np.array(indices, np.int32), np.array(row_starts, np.int32)
-
-
-def _ones(indices: np.ndarray, row_starts: np.ndarray, width: int) -> sparse.csr_array:
-    shape = len(row_starts) - 1, width
-    return sparse.csr_array((np.ones(len(indices)), indices, row_starts), shape=shape)
+    parts = np.ones(len(indices)), np.array(indices, np.int32), np.array(row_starts, np.int32)
+    matrix = sparse.csr_array(parts, shape=(len(candidates), len(index)))
+    matrix.sum_duplicates()
+    matrix.data[:] = 1  # a feature that is named twice counts once
+    return matrix
 
 
 def contextual_vectors(

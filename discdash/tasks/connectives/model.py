@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -29,7 +29,7 @@ from discdash.tasks.connectives.matrix import (
     learn_features,
     one_hot,
 )
-from discdash.tasks.model import WEIGHTS, read_weights, write_weights
+from discdash.tasks.model import WEIGHTS, BySplit, read_weights, write_weights
 
 ENCODER_LENGTH = 6.0
 """The typical length of a standardised contextual vector; a one-hot feature's is 1."""
@@ -49,6 +49,13 @@ _COLUMNS = {
     "accepted": "bool",
     "predicted": "bool",
 }
+_UNLISTED = (
+    True,
+    False,
+    0.0,
+    False,
+    False,
+)  # the last columns, for a connective that is no candidate
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +68,9 @@ class ConnectiveModel:
     chosen: dict[str, Any]
     centre: np.ndarray | None = None  # the mean of the training candidates' contextual vectors
     labels: list[str] = field(default_factory=lambda: ["connective"])
+    _found: BySplit[tuple[list[Candidate], sparse.csr_array]] = field(
+        default_factory=BySplit, init=False, repr=False
+    )
 
     @property
     def n_features(self) -> int:
@@ -86,6 +96,7 @@ class ConnectiveModel:
         encoded = 0.8 if config.encoder else extracted
         features, matrix = learn_features(examples, config, stage(progress, 0, extracted))
         dev_matrix = one_hot(tuning, config, _index(features), silent)
+        found = [(train, examples, matrix), (dev, tuning, dev_matrix)]
         centre, scale = None, np.ones(0)
         if config.encoder:
             encoding = stage(progress, extracted, encoded)
@@ -103,8 +114,8 @@ class ConnectiveModel:
         dev_spans = sum(len(document.connectives) for document in dev)
 
         def span_f1(scores: np.ndarray) -> float:
-            found = resolve_overlaps(tuning, scores)
-            return 2 * (found & dev_gold).sum() / (found.sum() + dev_spans)
+            stands = resolve_overlaps(tuning, scores)
+            return 2 * (stands & dev_gold).sum() / (stands.sum() + dev_spans)
 
         fitting = stage(progress, encoded, 1)
         if config.protocol == "paper":
@@ -113,7 +124,11 @@ class ConnectiveModel:
             fit = fit_on_dev(matrix, gold, dev_matrix, dev_gold, span_f1, fitting)
         weights = fit.weights.astype(np.float32)
         weights[len(features) :] *= scale
-        return cls(config, known, features, weights, fit.bias, fit.chosen, centre)
+        model = cls(config, known, features, weights, fit.bias, fit.chosen, centre)
+        for documents, candidates, rows in found:
+            if candidates:
+                model._found.keep(documents, (candidates, rows))
+        return model
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -121,22 +136,26 @@ class ConnectiveModel:
 
     def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
         """A row for each candidate, and for each gold connective that is not a candidate."""
-        found = self.candidates.find(documents)
         encoded = 0.9 if self.config.encoder else 0.0
+        found, matrix = self._found.get(documents) or (self.candidates.find(documents), None)
         scores = self.bias + self._encoder_scores(found, stage(progress, 0, encoded))
-        matrix = one_hot(found, self.config, self._columns, stage(progress, encoded, 1))
+        if matrix is None:
+            matrix = one_hot(found, self.config, self._columns, stage(progress, encoded, 1))
         scores = scores + matrix @ self.weights[: len(self.features)]
-        verdicts = zip(expit(scores), scores > 0, resolve_overlaps(found, scores), strict=True)
+        verdicts = expit(scores), scores > 0, resolve_overlaps(found, scores)
+        head_of = cache(self.candidates.head_of)
         judged: dict[str, dict[Span, tuple[Any, ...]]] = {each.id: {} for each in documents}
-        for candidate, verdict in zip(found, verdicts, strict=True):
-            judged[candidate.document.id][candidate.span] = (candidate.gold, True, *verdict)
+        for candidate, *verdict in zip(found, *(each.tolist() for each in verdicts), strict=True):
+            form, words = candidate.occurrence.form, candidate.occurrence.sentence.forms
+            outcome = head_of(form), len(words), candidate.gold, True, *verdict
+            judged[candidate.document.id][candidate.span] = outcome
         rows = []
         for document in documents:
-            unlisted = dict.fromkeys(document.connectives, (True, False, 0.0, False, False))
-            for span, outcome in sorted((unlisted | judged[document.id]).items()):
-                head = self.candidates.head_of(form_at(document, span))
+            spans = judged[document.id]
+            for span in set(document.connectives).difference(spans):
                 length = len(document.sentences[document.locate(span[0])[0]])
-                rows.append((document.id, *span, document.genre, head, length, *outcome))
+                spans[span] = head_of(form_at(document, span)), length, *_UNLISTED
+            rows += [(document.id, *span, document.genre, *spans[span]) for span in sorted(spans)]
         return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
     def annotate(self, document: Document) -> Document:

@@ -49,9 +49,15 @@ class SenseClassifier(ABC):
     def probabilities(self, relations: Relations) -> np.ndarray:
         return softmax(self.logits(relations), axis=1)
 
+    def split_scores(
+        self, documents: Sequence[Document], examples: Sequence[Example], progress: Progress
+    ) -> np.ndarray:
+        """The scores of `examples`, which are all that the documents hold."""
+        return self.scores(relations_of(examples), progress)
+
     def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
         examples = examples_of(documents, self.config.scope, self.config.level)
-        binary, joint = np.hsplit(self.scores(relations_of(examples), progress), 2)
+        binary, joint = np.hsplit(self.split_scores(documents, examples, progress), 2)
         columns: dict[str, Any] = {
             "predicted": pd.array(np.take(self.labels, joint.argmax(1)), "str")
         }

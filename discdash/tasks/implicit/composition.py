@@ -31,7 +31,7 @@ def word_sums(
         return count_matrix(representation.lookup(words), lengths, len(representation.paths))
     distinct = {word: at for at, word in enumerate(dict.fromkeys(words))}
     counts = count_matrix(np.array([distinct[w] for w in words], int), lengths, len(distinct))
-    return counts @ representation.lookup(list(distinct)).astype(float)
+    return counts @ representation.lookup(list(distinct))
 
 
 def side_factors(

@@ -1,7 +1,7 @@
 """The linear classifiers: fitting, predicting, explaining and storing them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from discdash.corpus.model import Document, Relation
 from discdash.learning import selection
-from discdash.learning.matrices import Joined, spread
+from discdash.learning.matrices import Joined, Matrix, spread
 from discdash.learning.selection import Candidate, Labelled
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.implicit.arguments import pairs_of
@@ -23,8 +23,8 @@ from discdash.tasks.implicit.classifier import (
     relations_of,
 )
 from discdash.tasks.implicit.config import ImplicitConfig
-from discdash.tasks.implicit.examples import examples_of
-from discdash.tasks.model import WEIGHTS, read_weights, write_weights
+from discdash.tasks.implicit.examples import Example, examples_of
+from discdash.tasks.model import WEIGHTS, BySplit, read_weights, write_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,7 @@ class ImplicitModel(SenseClassifier):
     weights: np.ndarray  # features by (one binary classifier per label, then the multi-class one)
     bias: np.ndarray
     chosen: dict[str, Any]
+    _scored: BySplit[np.ndarray] = field(default_factory=BySplit, init=False, repr=False)
 
     @property
     def n_features(self) -> int:
@@ -66,7 +67,9 @@ class ImplicitModel(SenseClassifier):
         scales = [1 / spread(part) if config.classifier == "maxent" else 1.0 for part in parts[0]]
         number = {label: at for at, label in enumerate(labels)}
         training, tuning = (
-            Labelled(Joined(split, scales), np.array([number.get(e.label, -1) for e in found]))
+            Labelled(
+                Joined(split, scales).single(), np.array([number.get(e.label, -1) for e in found])
+            )
             for split, found in zip(parts, examples, strict=True)
         )
         search = _candidates(config, training, tuning, len(labels), stage(progress, share, 1))
@@ -76,15 +79,30 @@ class ImplicitModel(SenseClassifier):
             )
         best = selection.choose(search, tuning.classes, len(labels))
         widths = [part.shape[1] for part in parts[0]]
-        weights = best.weights * np.repeat(scales, widths).astype(np.float32)[:, None]
+        weights = best.weights
+        weights *= np.repeat(np.float32(scales), widths)[:, None]
         chosen = dict(zip([*labels, MULTI_CLASS], best.settings, strict=True))
-        return cls(config, labels, blocks, widths, weights, best.bias, chosen)
+        model = cls(config, labels, blocks, widths, weights, best.bias, chosen)
+        for documents, split in zip((train, dev), parts, strict=True):
+            model._scored.keep(documents, model._scores_of(split))
+        return model
 
     def scores(self, relations: Relations, progress: Progress = silent) -> np.ndarray:
         pairs = pairs_of(relations, self.config.syntax)
-        scores = np.tile(self.bias, (len(pairs), 1))
-        for block, weights in self._by_block() if pairs else ():
-            scores += block.build(pairs, progress).times(weights)
+        if not pairs:
+            return np.zeros((0, len(self.bias)))
+        return self._scores_of(block.build(pairs, progress) for block in self.blocks)
+
+    def split_scores(
+        self, documents: Sequence[Document], examples: Sequence[Example], progress: Progress
+    ) -> np.ndarray:
+        scores = self._scored.get(documents)
+        return super().split_scores(documents, examples, progress) if scores is None else scores
+
+    def _scores_of(self, parts: Iterable[Matrix]) -> np.ndarray:
+        scores = self.bias
+        for part, (_, weights) in zip(parts, self._by_block(), strict=True):
+            scores = scores + part.times(weights)
         return scores
 
     def _by_block(self) -> Iterator[tuple[Block, np.ndarray]]:

@@ -10,7 +10,7 @@ START = "(start)"
 END = "(end)"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would make it three times as slow to create
 class Occurrence:
     """A candidate in its sentence. Features never look at other sentences or at annotations."""
 

@@ -8,12 +8,13 @@ def self_node(occurrence: Occurrence) -> Tree | None:
     """The highest node that covers only the candidate, else the lowest that covers it."""
     start, end = occurrence.start, occurrence.end
     node = occurrence.sentence.tree
-    while node is not None and (node.start, node.end) != (start, end):
-        covering = (child for child in node.children if child.start <= start and end <= child.end)
-        lower = next(covering, None)
-        if lower is None:
+    while node is not None and (node.start != start or node.end != end):
+        for child in node.children:
+            if end <= child.end and child.start <= start:
+                node = child
+                break
+        else:
             break
-        node = lower
     return node
 
 
@@ -33,4 +34,9 @@ def label(node: Tree | None) -> str:
 
 
 def holds(node: Tree | None, category: str) -> bool:
-    return node is not None and any(each.label == category for each in node.nodes())
+    pending = [node] if node else []
+    for each in pending:
+        if each.label == category:
+            return True
+        pending += each.children
+    return False

@@ -1,7 +1,9 @@
 """Pitler and Nenkova (2009): the categories around the connective, and all their pairs."""
 
+from functools import lru_cache
 from itertools import combinations
 
+from discdash.syntax.tree import Tree
 from discdash.tasks.connectives.features.base import FeatureSet, Occurrence, named
 from discdash.tasks.connectives.features.constituents import (
     holds,
@@ -11,23 +13,27 @@ from discdash.tasks.connectives.features.constituents import (
     sibling,
 )
 
+_NAMES = ("connective", "self category", "parent", "left sibling", "right sibling")
+
 
 def extract(occurrence: Occurrence, syntax: str) -> list[str]:
-    node = self_node(occurrence)
+    return around(self_node(occurrence), occurrence)
+
+
+def around(node: Tree | None, occurrence: Occurrence) -> list[str]:
     right = sibling(node, 1)
-    has_trace = right is not None and any(each.has_trace for each in right.nodes())
-    singles = named(
-        {
-            "connective": occurrence.form,
-            "self category": label(node),
-            "parent": label(parent(node)),
-            "left sibling": label(sibling(node, -1)),
-            "right sibling": label(right),
-        }
-    )
-    singles += ["right sibling holds a VP"] * holds(right, "VP")
+    values = occurrence.form, label(node), label(parent(node)), label(sibling(node, -1))
+    traced = right if "*" in (occurrence.sentence.brackets or "") else None
+    has_trace = traced is not None and any(each.has_trace for each in traced.nodes())
+    return list(_alone_and_in_pairs((*values, label(right)), holds(right, "VP"), has_trace))
+
+
+@lru_cache(maxsize=8192)  # most candidates stand in a place that others have stood in
+def _alone_and_in_pairs(values: tuple[str, ...], has_vp: bool, has_trace: bool) -> tuple[str, ...]:
+    singles = named(dict(zip(_NAMES, values, strict=True)))
+    singles += ["right sibling holds a VP"] * has_vp
     singles += ["right sibling holds a trace"] * has_trace
-    return singles + [" & ".join(pair) for pair in combinations(singles, 2)]
+    return *singles, *map(" & ".join, combinations(singles, 2))
 
 
 FEATURE_SET = FeatureSet(

@@ -52,11 +52,11 @@ class CountBlock:
             return self.clusters.lookup(words)
         # An unseen word has no weight, but like any other it counts towards the vector's length.
         index, unseen = self._index, dict[str, int]()
-        units = (
+        units = [
             index[w] if w in index else unseen.setdefault(w, len(index) + len(unseen))
             for w in words
-        )
-        return np.fromiter(units, np.int64, len(words))
+        ]
+        return np.array(units, np.int64)
 
     def build(self, pairs: Sequence[Pair], progress: Progress) -> Plain:
         lexical = self.lexical
