@@ -97,20 +97,29 @@ def _compute(request: Request, replies: TextIO) -> None:
             evaluate(run, corpus)
 
 
-def _listen(requests: "SimpleQueue[Request]") -> None:
-    # Not sys.stdin: a thread that holds its lock breaks the interpreter's shutdown.
-    with os.fdopen(os.dup(0), encoding="ascii") as lines:
-        for line in lines:
-            requests.put(json.loads(line))
+def _listen(lines: TextIO, requests: "SimpleQueue[Request]") -> None:
+    for line in lines:
+        requests.put(json.loads(line))
     os._exit(0)
 
 
-def main() -> None:
-    # What a library prints must not be taken for a reply.
-    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
+def private_pipes() -> tuple[TextIO, TextIO]:
+    """Standard input and output, moved to where no library finds them.
+
+    What a library prints would be taken for a reply. And on Windows, loading NumPy or SciPy asks
+    about standard input, which blocks for as long as a thread is reading it (NumPy's issue 24290).
+    """
+    pipes = os.fdopen(os.dup(0), encoding="ascii"), os.fdopen(os.dup(1), "w", encoding="ascii")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
+    return pipes
+
+
+def main() -> None:
+    lines, replies = private_pipes()
     requests: SimpleQueue[Request] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(lines, requests), daemon=True).start()
     with suppress(Empty, BrokenPipeError):
         while request := requests.get(timeout=_IDLE_SECONDS):
             failure = ""
