@@ -1,5 +1,7 @@
 """The `discdash` command. Each module's `register` adds its commands and imports little."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -9,6 +11,7 @@ import typer
 
 from discdash.cli.console import note
 from discdash.errors import DiscdashError
+from discdash.tasks.registry import TASKS
 
 COMMAND_MODULES = (
     "analyze",
@@ -28,7 +31,8 @@ COMMAND_MODULES = (
 )
 
 
-def build_app() -> typer.Typer:
+def build_app(command: str = "") -> typer.Typer:
+    """With every command, or only with those of the module that has the name of `command`."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback(invoke_without_command=True)
@@ -47,16 +51,26 @@ def build_app() -> typer.Typer:
 
             serve(port, host)
 
-    for name in COMMAND_MODULES:
+    for name in [command] if command in COMMAND_MODULES else COMMAND_MODULES:
         importlib.import_module(f"discdash.cli.{name}").register(app)
     return app
 
 
+def _spare_the_collector(words: list[str]) -> None:
+    """A process that is about to end gains nothing from a search for garbage."""
+    atexit.register(gc.freeze)
+    if words and words[0] in TASKS and "--cv" not in words:
+        gc.disable()
+
+
 def main(arguments: list[str] | None = None) -> None:
+    words = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        _spare_the_collector(words)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that are not UTF-8
     try:
-        build_app()(arguments, prog_name="discdash")
+        build_app(*words[:1])(arguments, prog_name="discdash")
     except DiscdashError as error:
         note(f"Error: {error}")
         sys.exit(1)

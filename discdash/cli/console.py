@@ -8,11 +8,6 @@ from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from rich.progress import Progress as Bar
-from rich.table import Table
-from rich.text import Text
 
 from discdash.progress import Progress
 
@@ -25,6 +20,8 @@ def progress_bar(patience: float = 0) -> Iterator[Progress]:
 
     Work that ends within `patience` seconds leaves no line.
     """
+    from rich.console import Console
+
     console = Console(stderr=True)
     if not console.is_terminal:
         reached, due = -1, time.monotonic() + patience
@@ -37,6 +34,9 @@ def progress_bar(patience: float = 0) -> Iterator[Progress]:
 
         yield log
         return
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
+
     label = TextColumn("{task.description}", markup=False)
     columns = (BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), label)
     with Bar(*columns, console=console, transient=True, redirect_stdout=False) as bar:
@@ -53,6 +53,10 @@ def print_json(content: Any) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(title=Text(title) if title else None, title_justify="left", box=None)
     for name in header:
         table.add_column(Text(name), overflow="fold")

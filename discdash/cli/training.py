@@ -39,18 +39,20 @@ def option(text: str, default: str, values: Iterable[str] = ()) -> Any:
 
 
 def train_and_report(task: str, as_json: bool, cv: bool, **options: Any) -> None:
-    from discdash.corpus.library import load_corpus
-    from discdash.runs import training
+    from discdash.corpus.library import corpus_notes
     from discdash.runs.store import find_run
 
     config = config_from_dict(task, {k: v for k, v in options.items() if v is not None})
     with progress_bar() as progress:
-        corpus = load_corpus(config.corpus, progress)
-        stored = find_run(config)
-        run = stored or training.train(config, progress)
-        if cv:
-            training.cross_validate(run, progress)
-    for message in corpus.notes:
+        notes = corpus_notes(config.corpus, progress)
+        run = stored = find_run(config)
+        if run is None or cv:
+            from discdash.runs import training
+
+            run = run or training.train(config, progress)
+            if cv:
+                training.cross_validate(run, progress)
+    for message in notes:
         note(f"Note: {message}")
     report(run, as_json, cached=stored is not None)
 

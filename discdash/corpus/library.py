@@ -140,6 +140,11 @@ def corpus_language(name_or_path: str) -> str:
     return read_header(_resolve(name_or_path, silent)[1])["language"]
 
 
+def corpus_notes(name_or_path: str, progress: Progress = silent) -> list[str]:
+    """`Corpus.notes`, without opening the documents of a stored corpus."""
+    return read_header(_resolve(name_or_path, progress)[1])["notes"]
+
+
 def inspect_corpus(
     name_or_path: str, progress: Progress = silent, options: ImportOptions | None = None
 ) -> tuple[Corpus, ImportReport | None]:

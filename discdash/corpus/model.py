@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Literal
 
 from discdash.syntax.sentence import Sentence
@@ -131,7 +131,7 @@ class Document:
 
     @cached_property
     def forms(self) -> tuple[str, ...]:
-        return tuple(form for sentence in self.sentences for form in sentence.forms)
+        return tuple(chain.from_iterable(sentence.forms for sentence in self.sentences))
 
     @cached_property
     def sentence_starts(self) -> tuple[int, ...]:

@@ -12,10 +12,9 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import lru_cache
 from io import BufferedIOBase
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise, repeat
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -29,7 +28,8 @@ from discdash.syntax.sentence import Sentence
 FORMAT = "discdash-corpus"
 VERSION = 1
 _LAYERS = ("forms", "lemmas", "upos", "xpos", "heads", "deprels")
-_OF_RELATIONS = ("arg2_first", "probabilities", "origin", "connective_inferred")  # optional
+# The optional fields of a relation, in the order that its class has them.
+_OF_RELATIONS = ("arg2_first", "probabilities", "origin", "connective_inferred")
 
 
 def make_corpus(
@@ -129,9 +129,8 @@ def read_corpus(path: Path, name: str) -> Corpus:
         body = json.loads(stream.read())
         columns = map(_decode_column, body["layers"])
         sentences = map(Sentence, *columns, body["brackets"], map(frozenset, body["glued"]))
-        documents = tuple(_decode_document(fields, sentences) for fields in body["documents"])
-        if "optional" in body:
-            documents = tuple(map(_with_optional, documents, body["optional"]))
+        optional = body.get("optional") or repeat(None)
+        documents = tuple(map(_decode_document, body["documents"], optional, repeat(sentences)))
         notes = tuple(header["notes"])
         return Corpus(
             name, header["digest"], documents, header["language"], notes, header["skipped"]
@@ -207,22 +206,6 @@ def _encode_optional(document: Document) -> list[Any]:
     ]
 
 
-def _with_optional(document: Document, fields: list[Any]) -> Document:
-    text, offsets, paragraph_starts, headings, verdicts, rows = fields
-    return replace(
-        document,
-        text=text,
-        offsets=tuple(map(tuple, offsets)),
-        paragraph_starts=tuple(paragraph_starts),
-        headings=tuple(headings),
-        verdicts=tuple(Verdict(tuple(span), *rest) for span, *rest in verdicts),
-        relations=tuple(
-            replace(relation, **dict(zip(_OF_RELATIONS, row, strict=False)))
-            for relation, row in zip(document.relations, rows, strict=True)
-        ),
-    )
-
-
 def _encode_positions(positions: tuple[int, ...]) -> list[int]:
     """The start and end of each run of consecutive positions."""
     bounds: list[int] = []
@@ -234,7 +217,9 @@ def _encode_positions(positions: tuple[int, ...]) -> list[int]:
     return bounds
 
 
-def _decode_document(fields: list[Any], remaining: Iterator[Sentence]) -> Document:
+def _decode_document(
+    fields: list[Any], optional: list[Any] | None, remaining: Iterator[Sentence]
+) -> Document:
     identifier, split, genre, count, rows, connectives = fields
     sentences = tuple(islice(remaining, count))
     everything = tuple(range(sum(len(sentence.forms) for sentence in sentences)))
@@ -245,9 +230,23 @@ def _decode_document(fields: list[Any], remaining: Iterator[Sentence]) -> Docume
             found += everything[bounds[at] : bounds[at + 1]]
         return found
 
+    absent: list[Any] = ["", (), (), (), (), [()] * len(rows)]
+    text, offsets, starts, headings, verdicts, more = optional or absent
+    known = len(_OF_RELATIONS)
     relations = [
-        Relation(kind, tuple(senses), positions(arg1), positions(arg2), connective, tuple(tokens))
-        for kind, senses, arg1, arg2, connective, tokens in rows
+        Relation(kind, tuple(senses), *map(positions, args), word, tuple(tokens), *rest[:known])
+        for (kind, senses, *args, word, tokens), rest in zip(rows, more, strict=True)
     ]
-    spans = tuple(map(tuple, connectives))
-    return Document(identifier, split, sentences, tuple(relations), spans, genre)
+    return Document(
+        identifier,
+        split,
+        sentences,
+        tuple(relations),
+        tuple(map(tuple, connectives)),
+        genre,
+        text=text,
+        offsets=tuple(map(tuple, offsets)),
+        paragraph_starts=tuple(starts),
+        headings=tuple(headings),
+        verdicts=tuple(Verdict(tuple(span), *rest) for span, *rest in verdicts),
+    )

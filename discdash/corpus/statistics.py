@@ -85,7 +85,7 @@ def _examples(documents: Sequence[Document]) -> Iterator[tuple[Document, tuple[s
 
 
 def words_at(document: Document, positions: Sequence[int]) -> str:
-    return " ".join(document.forms[at] for at in positions)
+    return " ".join(map(document.forms.__getitem__, positions))
 
 
 def connective_ambiguity(corpus: Corpus) -> dict[str, Counter[str]]:

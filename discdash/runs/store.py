@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_origin
 
 import pandas as pd
+from pyarrow import parquet
 
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
@@ -126,8 +127,9 @@ def _write_table(folder: Path, corpus: Corpus, split: str, predictions: pd.DataF
 
 @lru_cache(maxsize=256)
 def _read_table(path: Path, modified: int) -> pd.DataFrame:
-    with damage_reported(path.parents[1]):
-        table = pd.read_parquet(path)
+    # pandas' own reader first imports Arrow's data sets, which takes longer than the reading.
+    with damage_reported(path.parents[1]), parquet.ParquetFile(path) as file:
+        table = file.read(use_threads=False).to_pandas(use_threads=False)
     table.attrs = {}  # pandas would copy them at every operation
     return table
 
@@ -135,8 +137,8 @@ def _read_table(path: Path, modified: int) -> pd.DataFrame:
 @lru_cache(maxsize=4096)
 def _describe(path: Path, modified: int) -> Evaluation:
     with damage_reported(path.parents[1]):
-        about = pd.read_parquet(path, columns=[]).attrs
-        return Evaluation(path.stem, **{str(k): v for k, v in about.items()})
+        about = json.loads(parquet.read_schema(path).metadata[b"PANDAS_ATTRS"])
+        return Evaluation(path.stem, **about)
 
 
 @lru_cache(maxsize=4)
