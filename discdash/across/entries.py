@@ -92,6 +92,10 @@ def predictions_of(entries: Iterable[Entry]) -> tuple[dict[Cell, Table], list[st
 
 def cautions_of(entries: Sequence[Entry]) -> list[str]:
     """All that a reader of these scores should know, each thing once."""
-    own = (warning for entry in entries if entry.run for warning in entry.run.warnings)
+    own = (
+        f"Trained on {entry.trained_on}: {warning}"
+        for entry in entries
+        for warning in (entry.run.warnings if entry.run else ())
+    )
     between = (each.text for entry in entries for each in entry.mismatches())
     return list(dict.fromkeys([*between, *own]))

@@ -133,6 +133,7 @@ def _run(
 ) -> None:
     from discdash.across.entries import read_entries
     from discdash.sweeps.cells import sweep
+    from discdash.ui.widgets.tables import about_lines
 
     runner = choose_runner(jobs, scheduler)
     wanted = [x.cell for x in read_entries(cells, split) if not x.lacks_split]
@@ -149,7 +150,7 @@ def _run(
         rows = json.loads(report.numbers.to_json(orient="records"))
         print_json({"about": report.about, view: rows, "warnings": report.cautions})
     else:
-        print(f"{', '.join(filter(None, report.about.values()))}; 95% intervals in brackets")
+        print(*about_lines(report.about), "95% intervals are in brackets.", "", sep="\n")
         print_table(list(report.worded.columns), report.worded.to_numpy(object).tolist())
     if any(outcome.state == "failed" for outcome in outcomes):
         raise typer.Exit(1)

@@ -160,8 +160,11 @@ def job_id(config: Config, action: str, corpus: str) -> str:
     return digest_of([run_id(config), action, corpus])
 
 
-def submit(config: Config, action: str = "train", corpus: str = "") -> Job:
-    """Queue training a run, and then cross-validating it or evaluating it on `corpus`."""
+def submit(config: Config, action: str = "train", corpus: str = "", name: str = "") -> Job:
+    """Queue training a run, and then cross-validating it or evaluating it on `corpus`.
+
+    A `name` stands for the run in the job's label.
+    """
     purpose = {"train": "", "cv": ", cross-validation", "evaluate": f", scored on {corpus}"}[action]
     arguments = {
         "task": config.task,
@@ -170,7 +173,8 @@ def submit(config: Config, action: str = "train", corpus: str = "") -> Job:
         "corpus": corpus,
     }
     identifier = job_id(config, action, corpus)
-    return _enqueue(identifier, config.label() + purpose, "discdash.jobs.worker:act", arguments)
+    label = (name or config.label()) + purpose
+    return _enqueue(identifier, label, "discdash.jobs.worker:act", arguments)
 
 
 def job_for(config: Config, action: str = "train", corpus: str = "") -> Job | None:

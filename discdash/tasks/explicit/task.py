@@ -23,7 +23,7 @@ from discdash.tasks.model import Model
 from discdash.tasks.task import Metric, Row, Table, Task
 
 ERRORS = {"arg1": "wrong Arg1", "arg2": "wrong Arg2", "sense": "wrong sense"}
-_SECONDS_PER_THOUSAND = 6  # relations, timed on GUM
+_SECONDS_PER_THOUSAND = 7  # relations, timed on GUM
 
 
 class ExplicitTask(Task):

@@ -13,14 +13,13 @@ from discdash.across.transfer import row_names
 from discdash.ui.widgets.charts import colour_scale, in_order, pick
 from discdash.ui.widgets.colours import GREY, INK, OTHER_COLOURS, TEXT
 
-CELL_WIDTH, CELL_HEIGHT = 184, 92
+CELL_WIDTH, CELL_HEIGHT = 160, 92
 PANEL_WIDTH = 380
 VERDICTS = {
     "above the baseline": "#b9d3f2",
     "not told apart from it": "#eceef2",
     "below it": "#f6cfae",
 }
-_NO_SCORE = "#8a909c22"
 _LINE = 22  # characters of a row's name
 _WRAPPED = "split(datum.label, '\\n')"
 _PADDING = {"left": 4, "top": 4, "right": 8, "bottom": 4}
@@ -80,14 +79,19 @@ def transfer_grid(table: pd.DataFrame, baseline: str) -> alt.LayerChart:
     )
     legend = alt.Legend(title=None, orient="bottom", labelColor=TEXT, symbolType="square")
     colour = alt.Color("verdict:N", scale=colour_scale(VERDICTS), legend=legend)
+    top = -2 if cells["mismatch"].any() else 5
     layers = [
-        base.mark_rect(color=_NO_SCORE, cornerRadius=5),
+        base.transform_filter("!datum.verdict").mark_rect(
+            fill="transparent", stroke=GREY, strokeDash=[3, 3], strokeWidth=0.7, cornerRadius=5
+        ),
         base.transform_filter("datum.verdict").mark_rect(cornerRadius=5).encode(color=colour),
         base.mark_text(color=GREY, fontSize=12).encode(text="status:N"),
-        base.mark_text(color=INK, fontSize=21, fontWeight=600, dy=-24).encode(text="headline:N"),
-        base.mark_text(color=INK, fontSize=12, dy=-2).encode(text="interval:N"),
-        base.mark_text(color=INK, fontSize=12, dy=14).encode(text="against:N"),
-        base.mark_text(color="#8f3400", fontSize=11, fontWeight=600, dy=31).encode(
+        base.mark_text(color=INK, fontSize=21, fontWeight=600, dy=top - 22).encode(
+            text="headline:N"
+        ),
+        base.mark_text(color=INK, fontSize=12, dy=top).encode(text="interval:N"),
+        base.mark_text(color=INK, fontSize=12, dy=top + 16).encode(text="against:N"),
+        base.mark_text(color="#8f3400", fontSize=11, fontWeight=600, dy=top + 33).encode(
             text="mismatch:N"
         ),
     ]
@@ -104,7 +108,7 @@ def transfer_grid(table: pd.DataFrame, baseline: str) -> alt.LayerChart:
     )
 
 
-def _curves(table: pd.DataFrame) -> tuple[pd.DataFrame, alt.Chart, alt.Color]:
+def _curves(table: pd.DataFrame, key: str) -> tuple[pd.DataFrame, alt.Chart, alt.Color]:
     flags = (" (" + table["mismatch"] + ")").replace(" ()", "")
     panels = "Tested on " + table["tested_on"] + flags.groupby(table["tested_on"]).transform("max")
     points = table.drop(columns="runs").assign(curve=curve_names(table), panel=panels)
@@ -117,7 +121,10 @@ def _curves(table: pd.DataFrame) -> tuple[pd.DataFrame, alt.Chart, alt.Color]:
     )
     colours = dict(zip(points["curve"].unique(), cycle(OTHER_COLOURS)))
     legend = alt.Legend(
-        title=None,
+        title=key,
+        titleLimit=0,
+        titleColor=GREY,
+        titleFontWeight="normal",
         orient="bottom",
         direction="vertical",
         labelLimit=0,
@@ -145,7 +152,7 @@ def _tooltips(*numbers: str) -> list[alt.Tooltip]:
 
 
 def learning_curves(table: pd.DataFrame, metric: str) -> alt.FacetChart:
-    points, base, colour = _curves(table)
+    points, base, colour = _curves(table, "Band: 95% interval. Bar: seeds. Dashed: baseline.")
     y = alt.Y("score_low:Q", title=metric, scale=alt.Scale(zero=False))
     coloured = base.encode(color=colour)
     band = coloured.mark_area(opacity=0.14).encode(y=y, y2="score_high:Q")
@@ -165,7 +172,7 @@ def learning_curves(table: pd.DataFrame, metric: str) -> alt.FacetChart:
 
 def difference_curves(table: pd.DataFrame) -> alt.FacetChart:
     """A dot is filled where its interval excludes zero."""
-    points, base, colour = _curves(table)
+    points, base, colour = _curves(table, "Band: paired interval.")
     coloured = base.transform_filter("isValid(datum.difference)").encode(color=colour)
     y = alt.Y("difference_low:Q", title="Points gained")
     band = coloured.mark_area(opacity=0.14).encode(y=y, y2="difference_high:Q")

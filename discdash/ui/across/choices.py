@@ -37,7 +37,7 @@ class Choice(NamedTuple):
 
 def choose(corpus: Corpus) -> Choice:
     with st.container(border=True):
-        with st.container(horizontal=True, gap="large"):
+        with st.container(horizontal=True):
             view = url.select("View", "view", VIEWS, kind="segments")
             titles = {name: task_named(name).title for name in TASKS}
             task = url.select("Task", "task", titles, kind="segments")
@@ -46,16 +46,16 @@ def choose(corpus: Corpus) -> Choice:
             models = _choose_models(view, task, corpus)
         with right:
             others = _choose_others(view, models, corpus)
-        with st.container(horizontal=True, gap="medium"):
+        with st.container(horizontal=True):
             design = _transfer if view == "transfer" else _curves
             cells, words = design(models, corpus.name, others)
             splits = [
                 x for name in (corpus.name, *others) for x in library.load_corpus(name).splits
             ]
             held_out = [x for x in dict.fromkeys(splits) if x not in ("train", UNUSED)] or ["test"]
-            split = url.select("Split", "split", held_out, "test", width=110)
+            split = url.select("Split", "split", held_out, "test", width=100)
             metrics = {name: each.title for name, each in task_named(task).metrics.items()}
-            metric = url.select("Metric", "metric", metrics, pin=False, width=230)
+            metric = url.select("Metric", "metric", metrics, pin=False, width=210)
     words += [word for model in models for word in ("--model", written(model))]
     command = ["discdash", view, task, *words, "--split", split, "--metric", metric]
     return Choice(view, cells, split, metric, command)

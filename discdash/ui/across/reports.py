@@ -7,6 +7,7 @@ import pandas as pd
 
 from discdash.across.curves import curve_listing, curve_table
 from discdash.across.entries import Entry, cautions_of
+from discdash.across.models import model_of
 from discdash.across.transfer import transfer_matrix, transfer_table
 from discdash.tasks.registry import task_named
 from discdash.ui.across import charts
@@ -34,9 +35,12 @@ class Report:
 
 def _about(entries: Sequence[Entry], metric: str) -> dict[str, str]:
     task, models = task_named(entries[0].cell.config.task), {entry.model for entry in entries}
+    name = models.pop() if len(models) == 1 else ""
+    settings = model_of(entries[0].cell.config).label()
     return {
         "task": task.title,
-        "model": models.pop() if len(models) == 1 else "",
+        "model": name,
+        "settings": settings if name not in ("", settings) else "",
         "metric": task.metrics[metric].title,
         "split": entries[0].split,
         "trivial baseline": task.metrics[metric].baseline,

@@ -73,9 +73,11 @@ def _show_transfer(report: Report, entries: Sequence[Entry]) -> None:
     if (clicked := address.visit().pop(_CLICKED, None)) and clicked.run:
         _open_errors(clicked)
     caption = (
-        "Each cell has its score, its 95% interval and the trivial baseline. Its colour says "
-        "whether the paired difference from that baseline is real. Click a cell for its errors."
+        "Each cell has its score, its 95% interval and the trivial baseline. It is coloured where "
+        "the paired difference from that baseline excludes zero. Click a cell for its errors."
     )
+    if settings := report.about["settings"]:
+        caption += f" The preset is {literal(settings)}."
     with st.card(_title(report), caption=caption, height="content"):
         show_chart(report.chart, "transfer", remember, report.about, width="content")
         _show_cautions(report.cautions)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from discdash.across.entries import Entry
+from discdash.across.models import model_name, model_of
 from discdash.errors import DiscdashError
 from discdash.jobs import queue
 from discdash.runs.identity import run_id
@@ -35,7 +36,9 @@ def _request(cell: Cell) -> _Request:
 def _submit(cells: Sequence[Cell]) -> None:
     try:
         for cell in cells:
-            queue.submit(*_request(cell))
+            model, parts = model_name(model_of(cell.config)), cell.config.data_labels()
+            name = " · ".join([f"{model} on {cell.config.corpus}", *parts])
+            queue.submit(*_request(cell), name)
     except (DiscdashError, OSError) as error:
         st.toast(literal(error), icon=":material/error:")
 

@@ -15,10 +15,12 @@ from discdash.errors import DiscdashError
 from discdash.runs.command import analysis_command, command_for
 from discdash.runs.dependencies import reproducing_config
 from discdash.runs.identity import run_id
+from discdash.runs.mismatches import transfer_mismatches
 from discdash.runs.store import Run
 from discdash.tasks.config import Config
 from discdash.ui import context, url
 from discdash.ui.widgets import training
+from discdash.ui.widgets.text import literal
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,11 @@ class ScoredOn:
 
     def ready(self, runs: Sequence[Run]) -> list[Run]:
         """The runs that have these scores; the rest get a button that computes them."""
-        return training.evaluated_runs(runs, self.split, self.corpus)
+        with st.container():
+            ready = training.evaluated_runs(runs, self.split, self.corpus)
+            for text in _mismatches(self.cache_key(ready), self, ready) if self.corpus else ():
+                st.warning(literal(text), icon=":material/warning:")
+        return ready
 
     def commands(self, configs: Sequence[Config]) -> list[str]:
         """The shell commands that train these configs and score them in this way."""
@@ -80,6 +86,13 @@ class ScoredOn:
 
     def predictions(self, run: Run) -> pd.DataFrame:
         return run.predictions(self.split, self.digest)
+
+
+@st.cache_data(max_entries=32, show_spinner=False)
+def _mismatches(key: object, _on: ScoredOn, _runs: Sequence[Run]) -> list[str]:
+    corpus, trained = library.load_corpus(_on.corpus), (x for x in _runs if not x.imported)
+    found = (each.text for run in trained for each in transfer_mismatches(run, corpus, _on.split))
+    return list(dict.fromkeys(found))
 
 
 def choose_scored_on(corpus: Corpus) -> ScoredOn:

@@ -9,6 +9,8 @@ from ui_support import open_page, page_text
 from discdash.jobs import queue
 from discdash.jobs.worker import act
 from discdash.progress import silent
+from discdash.runs.identity import run_id
+from discdash.tasks.implicit.config import ImplicitConfig
 
 pytestmark = pytest.mark.usefixtures("toy", "idle_queue")
 
@@ -28,6 +30,8 @@ def test_it_opens_on_the_corpora_alike_and_its_command_gives_the_same_table(cli,
     assert list(matrix.index) == ["toy", "odd", "Baseline: always yes", "n"]
     assert matrix.loc["toy", "odd"].endswith("other labels")
     assert "4 warnings" in page.expander[1].label
+    errors = open_page("errors", corpus="toy", on="odd", run=run_id(ImplicitConfig(corpus="toy")))
+    assert "never answers Odd" in page_text(errors)
     monkeypatch.setattr("discdash.cli.across.choose_runner", lambda *given: in_process)
     monkeypatch.chdir(queue.home())
     _, out, err = cli(*shlex.split(page.code[0].value)[1:], "--json")
