@@ -4,6 +4,7 @@ A job is a JSON file. Workers are detached processes, a fixed number at most, ea
 slot's file lock. Every change of a job's state happens under the queue's lock.
 """
 
+import json
 import os
 import threading
 import time
@@ -25,6 +26,7 @@ from discdash.tasks.config import Config
 
 _SECONDS_TO_START = 10
 _MOST_WORKERS = 4
+STAND_BY = "DISCDASH_STAND_BY"  # tells a worker the task and the corpus to get ready for
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ def read_jobs() -> list[Job]:
     return sorted(jobs, key=lambda job: job.submitted)
 
 
-def _wake_worker() -> None:
+def _wake_worker(expected: Config | None = None) -> None:
     """Start a worker if a slot is free and none is on its way. The caller holds the lock."""
     starting = starting_marker()
     if starting.exists() and 0 <= time.time() - starting.stat().st_mtime < _SECONDS_TO_START:
@@ -115,12 +117,21 @@ def _wake_worker() -> None:
     if not (slot := take_slot()):
         return
     slot.release()
+    if expected and not slot.lock_file.endswith("slot-0.lock"):
+        return  # one is there already
     starting.touch()
+    told = {STAND_BY: json.dumps([expected.task, expected.corpus, os.getpid()])} if expected else {}
     with (_folder() / "worker.log").open("ab") as log:
         process = start_worker(
-            "discdash.jobs.worker", home(), stdin=DEVNULL, stdout=log, stderr=log
+            "discdash.jobs.worker", home(), told, stdin=DEVNULL, stdout=log, stderr=log
         )
     threading.Thread(target=process.wait, daemon=True).start()
+
+
+def stand_by(expected: Config) -> None:
+    """Have a worker load what this run needs, while the user decides whether to ask for it."""
+    with queue_lock():
+        _wake_worker(expected)
 
 
 def starting_marker() -> Path:
@@ -134,6 +145,11 @@ def list_jobs() -> list[Job]:
         if any(job.state == "queued" for job in jobs):
             _wake_worker()
     return jobs
+
+
+def has_queued() -> bool:
+    with queue_lock():
+        return any(job.state == "queued" for job in read_jobs())
 
 
 def get_job(identifier: str) -> Job | None:

@@ -1,6 +1,8 @@
 """The process that works through the job queue, started as `python -m discdash.jobs.worker`."""
 
+import json
 import os
+import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
@@ -9,12 +11,16 @@ from typing import Any
 
 import psutil
 
+from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
 from discdash.jobs import queue
 from discdash.jobs.processes import throttled
 from discdash.progress import Progress, stage
 from discdash.runs import training
 from discdash.runs.config import config_from_dict
+from discdash.tasks.registry import task_named
+
+_SECONDS_TO_STAND_BY = 120
 
 # Where the functions now are that jobs queued by release 0.1 name.
 MOVED = {
@@ -56,6 +62,20 @@ def _perform(job: queue.Job) -> str | None:
     return None
 
 
+def _stand_by(task: str, corpus: str, server: int) -> None:
+    """Get ready, and wait for a first job for as long as someone may still ask for one."""
+    with suppress(DiscdashError, OSError):  # the job will say what is wrong
+        load_corpus(corpus)
+        task_named(task).model_class(config_from_dict(task, {}))
+    if not queue.has_queued():
+        from discdash.learning.lasso import load_compiled_code
+
+        load_compiled_code()
+    deadline = time.monotonic() + _SECONDS_TO_STAND_BY
+    while not queue.has_queued() and time.monotonic() < deadline and psutil.pid_exists(server):
+        time.sleep(0.1)
+
+
 def main() -> None:
     process = psutil.Process()
     with suppress(AttributeError, OSError):
@@ -63,6 +83,8 @@ def main() -> None:
     with queue.queue_lock():
         queue.starting_marker().unlink(missing_ok=True)
         slot = queue.take_slot()
+    if slot and (expected := os.environ.pop(queue.STAND_BY, "")):
+        _stand_by(*json.loads(expected))
     while slot:
         with queue.queue_lock():
             job = next((job for job in queue.read_jobs() if job.state == "queued"), None)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from discdash.learning.losses import BinaryLoss
-from discdash.learning.matrices import Matrix
+from discdash.learning.matrices import Matrix, Plain
 
 TOLERANCE = 0.02  # how far a gradient may stray from its optimality condition, as a share of λ
 _MAX_ROUNDS = 12
@@ -62,6 +62,12 @@ def lasso_path(
             pulls = pull(scores)
             features, weights = working[solved != 0], solved[solved != 0]
         yield SparseSolution(features, weights, bias, penalty)
+
+
+def load_compiled_code() -> None:
+    """The first fit of a process spends half a second on this, and the first ever a few."""
+    matrix = Plain(np.eye(2, dtype=np.float32))
+    next(lasso_path(matrix, BinaryLoss(np.array([True, False])), matrix.allowed(1), [0.5]))
 
 
 def _proximal_newton(

@@ -48,6 +48,19 @@ def test_training_in_the_background_stores_the_run():
     assert store.find_run(config).has("cv")
 
 
+def test_one_worker_stands_by_and_takes_the_first_job(tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "most_workers", lambda: 2)
+    before = set(psutil.Process().children())
+    jobs.stand_by(ImplicitConfig(corpus="a corpus that is gone"))
+    until(lambda: not jobs.starting_marker().exists())
+    jobs.stand_by(ImplicitConfig(corpus="sample"))
+    [worker] = set(psutil.Process().children()) - before
+    monkeypatch.setattr(jobs, "most_workers", lambda: 1)
+    assert started(tmp_path).worker[0] == worker.pid
+    (tmp_path / "release").touch()
+    until(lambda: not worker.is_running())
+
+
 def test_asking_again_does_not_start_the_work_twice(tmp_path):
     job = started(tmp_path)
     assert started(tmp_path) == job

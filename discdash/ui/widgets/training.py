@@ -136,6 +136,8 @@ def _offer(
                 show_failure(job)
         if not idle:
             return
+        if st.context.url:  # a browser is there, so the button may be pressed
+            queue.stand_by(idle[0])
         verb, lack = _WORDING[action]
         models = counted(len(idle), "model")
         names = "; ".join(config.label() for config in idle[:3]) + "; …" * (len(idle) > 3)
