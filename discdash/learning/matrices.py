@@ -138,7 +138,11 @@ class Product:
         stored = other.first @ self.first.T
         for start in range(0, len(stored), 256):
             stored[start : start + 256] *= other.second[start : start + 256] @ self.second.T
-        return lambda rows: stored @ rows
+        # BLAS copies a large matrix before it multiplies, which a few columns do not repay.
+        bands = np.split(stored, range(32, len(stored), 32))
+        return lambda rows: (
+            stored @ rows if rows.shape[1] > 8 else np.vstack([band @ rows for band in bands])
+        )
 
 
 @dataclass(frozen=True, eq=False)

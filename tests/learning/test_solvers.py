@@ -82,6 +82,18 @@ def test_l2_fits_equal_scikit_learns_on_the_built_matrix(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+def test_single_precision_gives_the_same_classifiers(kind):
+    matrix, built = make(kind)
+    losses, single = [SoftmaxLoss(classes_of(built), 3)], matrix.single()
+    [exact] = ridge_paths(matrix.kernel(matrix, 1), losses, (0.01, 3.0), tolerance=1e-12)
+    [rough] = ridge_paths(single.kernel(single, 1), losses, (0.01, 3.0))
+    for one, other in zip(exact, rough, strict=True):
+        scores = [built @ built.T @ each.coefficients + each.bias for each in (one, other)]
+        assert other.coefficients.dtype == np.float32
+        assert np.abs(scores[0] - scores[1]).max() < 0.02 * np.abs(scores[0]).max()
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_l1_fits_equal_scikit_learns_on_the_built_matrix(kind):
     matrix, built = make(kind)
     positive = classes_of(built) == 1

@@ -130,6 +130,18 @@ def test_a_killed_sweep_leaves_no_worker_and_goes_on_where_it_was(tmp_path):
     assert [outcome.state for outcome in outcomes] == ["cached", "computed"]
 
 
+def test_no_library_in_a_worker_can_reach_its_pipes():
+    script = (
+        "import sys; from discdash.sweeps.worker import private_pipes\n"
+        "requests, replies = private_pipes()\n"
+        "print('a library reads', repr(sys.stdin.read()), flush=True)\n"
+        "print('reply to', requests.read(), file=replies, flush=True)"
+    )
+    command, root = [sys.executable, "-c", script], Path(__file__).parents[2]
+    done = subprocess.run(command, cwd=root, input="a request", capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("reply to a request\n", "a library reads ''\n")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

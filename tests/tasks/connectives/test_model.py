@@ -7,7 +7,7 @@ import pytest
 from connective_corpus import VERBS, marked, toy_corpus
 from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegressionCV
+from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 from sweep_support import stored
 
 from discdash.errors import DiscdashError
@@ -79,6 +79,22 @@ def test_the_papers_protocol_equals_scikit_learn_on_plain_features():
     assert model.features == columns.feature_names_
     expected = plain.predict_proba(columns.transform(rows[1]))[:, 1]
     assert list(model.predict(NOISY.split("test")).probability) == pytest.approx(expected, abs=1e-3)
+
+
+def test_tuning_on_dev_fits_what_scikit_learn_fits():
+    model = fitted()
+    train = model.candidates.find(NOISY.split("train"))
+    rows = DictVectorizer(sparse=False).fit_transform(
+        [dict.fromkeys(features_of(each, model.config), 1) for each in train]
+    )
+    plain = LogisticRegression(C=model.chosen["C"], tol=1e-8).fit(rows, [x.gold for x in train])
+    slope = model.chosen["calibration"]["slope"]
+    assert model.weights == pytest.approx(slope * plain.coef_[0], abs=0.02)
+
+
+def test_a_split_that_fitting_saw_is_predicted_like_any_other():
+    model, train = fitted(features="combined"), NOISY.split("train")
+    assert model.predict(train).equals(model.predict([replace(each) for each in train]))
 
 
 def test_probabilities_are_calibrated_on_dev():
