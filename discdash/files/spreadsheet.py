@@ -23,6 +23,8 @@ _LATEX = str.maketrans(
         "×": r"$\times$",
         "⊗": r"$\otimes$",
         "⊕": r"$\oplus$",
+        "≤": r"$\leq$",
+        "≥": r"$\geq$",
         "·": r"$\cdot$",
         "−": "$-$",
         "–": "--",

@@ -1,10 +1,15 @@
 import csv
 import io
+import shutil
+import string
+import subprocess
 
 import pandas as pd
+import pypdfium2
 import pytest
 
 from discdash.files.spreadsheet import latex_table, safe_csv
+from discdash.ui.widgets.tables import latex_text
 
 
 def cells(frame):
@@ -38,3 +43,22 @@ def test_latex_escapes_text_and_rounds_by_scale():
         r"\bottomrule",
         r"\end{tabular}",
     ]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with booktabs")
+def test_a_latex_download_compiles_and_shows_its_text(tmp_path):
+    names = ["[x] 5% & #1", "*starred", string.punctuation, "a ± b × c ⊗ ⊕ · −1 ≤ ≥ “é” …"]
+    frame = pd.DataFrame({"model_name": names, "F1": [54.04, None, 1.5, -2.0]})
+    download = latex_text(frame, {"corpus": "two\nlines \\undefined"})
+    (tmp_path / "scores.tex").write_text(download, encoding="utf-8")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs}"
+        r"\begin{document}\input{scores}\end{document}"
+    )
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+    assert done.returncode == 0, done.stdout
+    text = pypdfium2.PdfDocument(tmp_path / "paper.pdf")[0].get_textpage().get_text_range()
+    assert "[x] 5% & #1 54.0" in text
+    assert "*starred" in text
+    assert "undefined" not in text
