@@ -1,8 +1,8 @@
 """Look into the chosen corpus, and add or remove corpora and vectors."""
 
-import shlex
 from importlib import import_module
 
+from discdash.files.shell import shell_line
 from discdash.ui import context, url
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
@@ -40,6 +40,6 @@ show = getattr(import_module(f"discdash.ui.data.{module}"), function)
 if view in CORPUS_VIEWS:
     show(context.current_corpus())
     show_terms(TERMS)
-    show_commands([shlex.join(["discdash", "corpus", "stats", context.corpus_name()])])
+    show_commands([shell_line(["discdash", "corpus", "stats", context.corpus_name()])])
 else:
     show()

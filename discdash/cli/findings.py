@@ -1,6 +1,5 @@
 """`discdash findings`: the papers' tables on one corpus, or their verdicts on all."""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +8,7 @@ import typer
 
 from discdash.cli.console import JsonFlag, note, print_json
 from discdash.errors import DiscdashError, require_choice
+from discdash.files.shell import shell_line
 from discdash.files.storage import atomic
 
 
@@ -68,7 +68,7 @@ def _report_on(corpus: str) -> str:
     if not found:
         command = sweep_command("han", corpus)
         raise DiscdashError(f"No preset has been swept on this corpus. Start with: {command}")
-    return markdown_report(found, shlex.join(["discdash", "findings", "--corpus", corpus]))
+    return markdown_report(found, shell_line(["discdash", "findings", "--corpus", corpus]))
 
 
 def _verdicts(output: Path | None, as_json: bool) -> None:

@@ -1,12 +1,12 @@
 """Findings in words and tables, the same on the page, on the command line and in the docs."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
+from discdash.files.shell import shell_line
 from discdash.findings.store import Findings
 from discdash.representations.library import SHIPPED
 from discdash.runs.folds import FOLDS
@@ -146,4 +146,4 @@ def left_out_table(findings: Findings) -> Table | None:
 
 def sweep_command(paper: str, corpus: str, representations: Sequence[str] = ()) -> str:
     named = [word for name in representations for word in ("--representation", name)]
-    return shlex.join(["discdash", "sweep", "--preset", paper, "--corpus", corpus, *named])
+    return shell_line(["discdash", "sweep", "--preset", paper, "--corpus", corpus, *named])

@@ -1,10 +1,10 @@
 """The shell command that reproduces a run."""
 
-import shlex
 from collections.abc import Iterable
 from dataclasses import fields
 
 from discdash.corpus.library import default_corpus
+from discdash.files.shell import shell_line
 from discdash.runs.config import changed_settings
 from discdash.tasks.config import Config
 
@@ -12,7 +12,7 @@ from discdash.tasks.config import Config
 def analysis_command(verb: str, runs: Iterable[str], **options: str | None) -> str:
     """`discdash runs VERB` on these ids, with those options that have a value."""
     given = [word for name, value in options.items() if value for word in (f"--{name}", value)]
-    return shlex.join(["discdash", "runs", verb, *runs, *given])
+    return shell_line(["discdash", "runs", verb, *runs, *given])
 
 
 def command_for(config: Config) -> str:
@@ -23,4 +23,4 @@ def command_for(config: Config) -> str:
         for each in value if name in repeated else [value]:
             text = ",".join(each) if isinstance(each, tuple) else str(each)
             words += [f"--{name.replace('_', '-')}", text]
-    return shlex.join(words)
+    return shell_line(words)

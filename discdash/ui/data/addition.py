@@ -1,7 +1,6 @@
 """Preview a corpus and add it."""
 
 import re
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from discdash.corpus.ingest.completion import has_gaps
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import WSJ_SPLITS, is_wsj
 from discdash.errors import DiscdashError
+from discdash.files.shell import shell_line
 from discdash.jobs import queue
 from discdash.progress import Progress
 from discdash.syntax.parser_files import parser_file
@@ -142,7 +142,7 @@ def _show_preview(source: _Source) -> None:
         if report:
             show_report(report)
     flags = flags_for(options) + [f"--split={split}"] * (split != "given")
-    show_commands([shlex.join(["discdash", "corpus", "add", name, source.name, *flags])])
+    show_commands([shell_line(["discdash", "corpus", "add", name, source.name, *flags])])
 
 
 def _is_being_added(name: str) -> bool:

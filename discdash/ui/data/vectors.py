@@ -1,6 +1,5 @@
 """Preview and add word vectors, or remove them."""
 
-import shlex
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from discdash.corpus.library import corpus_digest, load_corpus
 from discdash.errors import DiscdashError
 from discdash.files.decoding import ENCODINGS, encoding_label
 from discdash.files.paths import cache_dir
+from discdash.files.shell import shell_line
 from discdash.progress import Progress
 from discdash.representations import library, summary
 from discdash.representations.base import Clusters
@@ -89,7 +89,7 @@ def _show_addition() -> None:
     with st.container(border=True):
         _show_preview(str(path), Path(source).name, "new-vectors")
     flags = [f"--encoding={encoding}"] * bool(encoding)
-    show_commands([shlex.join(["discdash", "vectors", "add", name, source, *flags])])
+    show_commands([shell_line(["discdash", "vectors", "add", name, source, *flags])])
 
 
 def _staged(source: Sequence[UploadedFile] | Path, encoding: str, progress: Progress) -> Path:

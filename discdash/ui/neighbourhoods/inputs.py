@@ -1,12 +1,12 @@
 """What the views of the Neighbourhoods page share: the typed word, and the training pairs."""
 
-import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from discdash.corpus.model import Corpus
+from discdash.files.shell import shell_line
 from discdash.representations import library
 from discdash.representations.base import Representation
 from discdash.representations.neighbours import knows, suggestions
@@ -63,7 +63,7 @@ def recentre(picked: dict[str, str] | None) -> None:
 
 def neighbours_command(word: str, name: str, count: int) -> str:
     command = ["discdash", "neighbours", "--representation", name, "--top", str(count)]
-    return shlex.join([*command, *["--"] * word.startswith("-"), word])
+    return shell_line([*command, *["--"] * word.startswith("-"), word])
 
 
 def training_pairs(corpus: Corpus) -> "TrainingPairs":

@@ -1,6 +1,5 @@
 """Predictions out to files, and another system's predictions or a packed run in."""
 
-import shlex
 from functools import partial
 
 import streamlit as st
@@ -8,6 +7,7 @@ import streamlit as st
 from discdash.corpus.formats.sources import files_from_uploads
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
+from discdash.files.shell import shell_line
 from discdash.runs.exchange.exports import export_predictions
 from discdash.runs.exchange.imports import import_predictions
 from discdash.runs.packing import unpack_run
@@ -57,7 +57,7 @@ def show_prediction_downloads(run: Run) -> None:
                     icon=":material/download:",
                 )
         words = ["discdash", "export", run.id, "--corpus", corpus, "--split", split]
-        st.code(shlex.join(words + ["--gold"] * gold), language="bash", wrap_lines=True)
+        st.code(shell_line(words + ["--gold"] * gold), language="bash", wrap_lines=True)
 
 
 def reveal(run: Run) -> None:

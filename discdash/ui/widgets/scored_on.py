@@ -1,6 +1,5 @@
 """The choice of what runs are scored on: a split, cross-validation, or another corpus."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from discdash.corpus import library
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import UNUSED
 from discdash.errors import DiscdashError
+from discdash.files.shell import shell_line
 from discdash.runs.command import analysis_command, command_for
 from discdash.runs.dependencies import reproducing_config
 from discdash.runs.identity import run_id
@@ -62,7 +62,7 @@ class ScoredOn:
         for config in configs if self.corpus else ():
             with suppress(DiscdashError):  # the page has already said what is missing
                 lines.append(
-                    shlex.join(["discdash", "runs", "evaluate", run_id(config), self.corpus])
+                    shell_line(["discdash", "runs", "evaluate", run_id(config), self.corpus])
                 )
         return lines
 
