@@ -58,6 +58,11 @@ def check_outputs(files: Iterable[Path]) -> None:
     for file in files:
         if file.suffix.lower() not in _EXTENSIONS or file.is_dir():
             raise DiscdashError(f"{file}: name a file that ends in {', '.join(_EXTENSIONS)}.")
+        if file.suffix.lower() in (".svg", ".png"):
+            from discdash.ui.widgets.charts import export_obstacle
+
+            if reason := export_obstacle():
+                raise DiscdashError(f"{file}: {reason}")
 
 
 def write_report(

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from discdash.corpus.model import Document
+from discdash.errors import DiscdashError
 from discdash.syntax.sentence import Sentence
 from discdash.ui import context
 from discdash.ui.widgets import charts, tables
@@ -130,6 +131,20 @@ def test_a_chart_exports_as_svg_and_png():
     assert "$5 &lt;b&gt;" in charts.export_chart(spec, "svg")
     assert charts.export_chart(spec, "png").startswith(b"\x89PNG")
     assert "Split: dev" in charts.export_chart(spec, "svg", {"split": "dev"})
+
+
+def test_without_the_extra_a_chart_says_how_to_get_figures(monkeypatch):
+    def page():
+        from discdash.ui.widgets.charts import show_chart_downloads
+
+        show_chart_downloads({"mark": "bar"}, "scores")
+
+    monkeypatch.setattr(charts, "find_spec", lambda name: None)
+    shown = AppTest.from_function(page, default_timeout=60).run()
+    assert not shown.get("download_button")
+    assert 'pip install ".[figures]"' in shown.text[0].value
+    with pytest.raises(DiscdashError, match=r"\[figures\]"):
+        charts.export_chart({"mark": "bar"}, "svg")
 
 
 def test_a_download_says_what_it_shows():

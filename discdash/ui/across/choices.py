@@ -1,6 +1,5 @@
 """The Across corpora page's controls, and the cells and the command that they stand for."""
 
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -14,12 +13,14 @@ from discdash.corpus import library
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import UNUSED
 from discdash.errors import DiscdashError
+from discdash.files.shell import shell_line
 from discdash.runs.store import list_runs
 from discdash.sweeps.cells import Cell
 from discdash.tasks.config import Config
 from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import url
 from discdash.ui.task_views import starter_pair, view_of
+from discdash.ui.widgets.charts import export_obstacle
 
 VIEWS = {"transfer": "Transfer table", "curves": "Learning curves"}
 _SHARES = (1, 2, 5, 10, 25, 50, 75, 100)
@@ -128,5 +129,6 @@ def _tests(names: Sequence[str]) -> list[str]:
 
 
 def command_line(choice: Choice) -> str:
-    files = (f"{choice.view}.{extension}" for extension in ("svg", "csv", "tex"))
-    return shlex.join([*choice.command, *(word for file in files for word in ("--output", file))])
+    extensions = ("csv", "tex") if export_obstacle() else ("svg", "csv", "tex")
+    files = (f"{choice.view}.{extension}" for extension in extensions)
+    return shell_line([*choice.command, *(word for file in files for word in ("--output", file))])

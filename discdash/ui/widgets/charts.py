@@ -3,11 +3,13 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import altair as alt
 import streamlit as st
 
+from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.ui.widgets.tables import UNSAID, About, about_lines, file_stem, show_downloads
 
@@ -48,7 +50,15 @@ def to_spec(chart: alt.TopLevelMixin) -> Spec:
     return spec
 
 
+def export_obstacle() -> str | None:
+    if find_spec("vl_convert"):
+        return None
+    return 'Figures need an optional extra. In the discdash folder, run: pip install ".[figures]"'
+
+
 def export_chart(spec: Spec, extension: str, about: About = UNSAID) -> str | bytes:
+    if reason := export_obstacle():
+        raise DiscdashError(reason)
     import vl_convert
 
     sized = spec | {"config": {"view": {"continuousWidth": EXPORT_WIDTH}} | spec.get("config", {})}
@@ -63,6 +73,13 @@ def export_chart(spec: Spec, extension: str, about: About = UNSAID) -> str | byt
 
 
 def show_chart_downloads(spec: Spec, name: str, about: About = UNSAID) -> None:
+    if reason := export_obstacle():
+        with (
+            st.container(horizontal=True, horizontal_alignment="right"),
+            st.popover("SVG, PNG", type="tertiary", icon=":material/download:", key=f"{name}.how"),
+        ):
+            st.text(f"For a quick PNG, point at the chart and use its toolbar.\n{reason}")
+        return
     makers = {each: partial(export_chart, spec, each, about) for each in ("svg", "png")}
     show_downloads(name, makers, file_stem(name, about, spec))
 
