@@ -152,9 +152,18 @@ def text_input(label: str, key: str, default: str = "", *, pin: bool = True, **w
     return value
 
 
-def toggle_mark(key: str, mark: str) -> None:
-    """A click on a chart chooses a mark, and another click on it lets it go."""
-    write(key, None if mark == read(key) else mark)
+def mark_toggler(key: str, field: str) -> Callable[[dict[str, Any] | None], None]:
+    """A click on a chart chooses a mark, and another click on it lets it go.
+
+    It goes by the mark that is drawn as chosen, so a click that is reported twice acts once.
+    """
+    drawn = read(key)
+
+    def toggle(mark: dict[str, Any] | None) -> None:
+        if mark:
+            write(key, None if mark[field] == drawn else mark[field])
+
+    return toggle
 
 
 def link(page: str, label: str, icon: str | None = None, **keys: str | Sequence[str]) -> None:

@@ -258,9 +258,14 @@ def test_one_back_undoes_one_action_and_the_split_follows(visit):
 def test_a_job_that_ends_leaves_the_examples_and_the_dialog_open(visit):
     page = visit(f"{ONE_MODEL}&normalization=l2&normalization=none")
     run = find_run(ImplicitConfig(corpus="toy"))
-    page.locator('.st-key-chart-implicit-scores .mark-rect path[aria-label*="Temporal"]').click()
+    bar = page.locator('.st-key-chart-implicit-scores .mark-rect path[aria-label*="Temporal"]')
+    bar.hover()
+    wait_for_polls(page, 3)  # a chart is painted before it listens
+    bar.click()
     wait_for_key(page, "bar", f"{run.id}:Temporal")
-    button(page, "Why?").first.click()
+    # The chart is drawn again, with the other bars dimmed, and the buttons under it move meanwhile.
+    expect(page.locator('.st-key-chart-implicit-scores path[opacity="0.45"]').first).to_be_visible()
+    button(drawn(page), "Why?").first.click()
     expect(page.get_by_role("dialog")).to_contain_text("Features for")
 
     [job] = queue.list_jobs()

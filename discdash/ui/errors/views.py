@@ -103,12 +103,6 @@ def _by_group(labelled: Labelled, titles: Mapping[str, str], by: str, measure: s
     return Breakdown(labelled, marks, fields, table, spec)
 
 
-def _follow_click(mark: dict[str, Any] | None) -> None:
-    """A click lists a mark's examples; another click on it lists all errors again."""
-    if mark:
-        url.toggle_mark("pick", mark["pick"])
-
-
 def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) -> list[str]:
     """Gives the commands."""
     chart_side, example_side = st.columns(2, gap="medium")
@@ -154,7 +148,8 @@ def _show_chart(breakdown: Breakdown, view: str, picked: str, about: About) -> N
     if breakdown.spec is None:
         st.success("No errors here.")
         return
-    show_chart(highlighting(breakdown.spec, picked), f"errors-{view}", _follow_click, about)
+    on_pick = url.mark_toggler("pick", "pick")
+    show_chart(highlighting(breakdown.spec, picked), f"errors-{view}", on_pick, about)
     if (
         "outcome" in breakdown.fields
         and breakdown.table[breakdown.fields[0]].nunique() > MOST_GROUPS

@@ -135,9 +135,7 @@ def _show_clickable(comparison: Comparison, spec: Spec, name: str, key: str, abo
     model = next((name for name, run in comparison.runs.items() if run.id == identifier), None)
     is_drawn = model is not None and sense in (*comparison.labels, comparison.overall)
     marked = highlighting(spec, url.read(key) if is_drawn else "")
-    show_chart(
-        marked, name, lambda mark: url.toggle_mark(key, mark["mark"]) if mark else None, about
-    )
+    show_chart(marked, name, url.mark_toggler(key, "mark"), about)
     if model is None or not is_drawn:
         return
     run, aspect = comparison.runs[model], None if sense == comparison.overall else sense
