@@ -17,6 +17,8 @@ COMMAND_MODULES = (
     "analyze",
     "parsers",
     "corpus",
+    "texts",
+    "rates",
     "implicit",
     "connectives",
     "explicit",

@@ -76,9 +76,9 @@ def analyze(
         note(f"Skipped: {problem}")
 
     with progress_bar(patience=2) as progress:
-        _write_out(
-            write(_noted(analyze_files(analyzer, files, encoding, progress, report))), output
-        )
+        folders = [path for path in paths if Path(path).is_dir()]
+        analyses = analyze_files(analyzer, files, encoding, progress, report, folders)
+        _write_out(write(_noted(analyses)), output)
     if encoder is None and analyzer.tier == "light":
         note("The light tier answered. --encoder gives far better senses (one download, 500 MB).")
     if problems:

@@ -1,21 +1,25 @@
 """`discdash corpus`: fetch, add, describe, list and remove corpora."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from discdash.cli.analyze import Encoder, ParserFile, Runs
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.corpus.catalogue import CATALOGUE, published
 from discdash.errors import DiscdashError
 
 if TYPE_CHECKING:
-    from discdash.corpus.model import Corpus
+    from discdash.corpus.model import Corpus, Document
     from discdash.corpus.report import ImportReport
 
 commands = typer.Typer(
-    help="Fetch, add, describe and remove corpora.", no_args_is_help=True, rich_markup_mode=None
+    help="Fetch, add, study, export and remove corpora.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 
@@ -95,11 +99,42 @@ def add(
     sheet: _Sheet = "",
     header_row: _HeaderRow = None,
     separator: _Separator = "",
+    texts: Annotated[
+        bool, typer.Option("--texts", help="Analyse raw texts; subfolders are groups.")
+    ] = False,
+    groups: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="A table of the texts' names and columns to group by."),
+    ] = None,
+    append: Annotated[
+        bool, typer.Option("--append", help="Add the texts to those that the corpus has.")
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Store the texts in place of those that it has.")
+    ] = False,
+    run: Runs = None,
+    parser: ParserFile = None,
+    encoder: Encoder = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Store DISRPT, PDTB or CoNLL-2016 files, or a table, under a name."""
+    """Store DISRPT, PDTB or CoNLL-2016 files, a table, or with --texts raw texts, under a name."""
     from discdash.corpus.library import add_corpus, import_report
 
+    if texts:
+        if language or column or labels or sheet or separator or header_row is not None:
+            raise DiscdashError(
+                "Of the options for reading files, only --encoding applies to --texts. Their "
+                "language is that of the models: English, unless you give a --run."
+            )
+        if append and replace:
+            raise DiscdashError("--append and --replace disagree. Give only one of them.")
+        existing = "append" * append + "replace" * replace
+        how = {"groups": str(groups or ""), "existing": existing, "encoding": encoding}
+        models = {"encoder": encoder, "runs": run or (), "parser": str(parser or "")}
+        analyse_texts(name, str(path), as_json, split=split, **how, **models)
+        return
+    if groups or append or replace or run or parser or encoder is not None:
+        raise DiscdashError("Those options are for raw texts. Give --texts as well.")
     columns = dict(map(_role_and_header, column or ()))
     with progress_bar() as progress:
         corpus = add_corpus(
@@ -166,6 +201,24 @@ def remove(name: str) -> None:
     note("\n  ".join([f"Removed {name}. {loss.meaning}", *loss.names()]))
 
 
+def analyse_texts(name: str, path: str, as_json: bool, **options: Any) -> None:
+    """Run `add_texts` and describe the corpus, which is never in memory as a whole."""
+    from discdash.corpus.library import import_report
+    from discdash.texts.adding import add_texts
+    from discdash.texts.corrected import streamed
+
+    with progress_bar(patience=2) as progress:
+        kept_as = add_texts(name, path, **options, progress=progress)
+    if kept_as:
+        note(f"Note: runs need the corpus as it was, which stays as {kept_as}.")
+    about, documents = streamed(name, apply_corrections=False)
+    report = import_report(name)
+    for skip in report.skips if report else ():
+        note(f"Skipped: {skip.file}: {skip.reason}")
+    _describe(about, report, as_json, documents())
+    note(f"Next: discdash corpus rates {name}")
+
+
 def _role_and_header(written: str) -> tuple[str, str]:
     role, equals, header = written.partition("=")
     if not equals:
@@ -173,10 +226,15 @@ def _role_and_header(written: str) -> tuple[str, str]:
     return role.strip().lower(), header
 
 
-def _describe(corpus: "Corpus", report: "ImportReport | None", as_json: bool) -> None:
+def _describe(
+    corpus: "Corpus",
+    report: "ImportReport | None",
+    as_json: bool,
+    documents: "Iterable[Document] | None" = None,
+) -> None:
     from discdash.corpus.statistics import corpus_statistics, duplicate_warning
 
-    counts = corpus_statistics(corpus)
+    counts = corpus_statistics(corpus, documents)
     warnings = [*(report.warnings if report else ()), *filter(None, [duplicate_warning(corpus)])]
     if as_json:
         fields = report.to_json() if report else {}

@@ -46,6 +46,10 @@ def language_code(written: str) -> str:
     return _THREE_LETTERS.get(code, code)
 
 
+def three_letter_code(code: str) -> str:
+    return next((long for long, short in _THREE_LETTERS.items() if short == code), code)
+
+
 def infer_language(texts: Iterable[str]) -> str:
     """The language of the texts, or `UNDETERMINED` if it is an unknown one or they are mixed."""
     samples = [text[:3000] for text in texts if re.search(r"[^\W\d_]", text[:3000])]

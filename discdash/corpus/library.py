@@ -132,6 +132,13 @@ def load_corpus(name_or_path: str = "", progress: Progress = silent) -> Corpus:
     return _load(file, name, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
+def corpus_file(name_or_path: str, progress: Progress = silent) -> tuple[str, Path]:
+    """A corpus's name and its stored file. Files at a path are read, but not parsed."""
+    name, file = _resolve(name_or_path, progress, parse=False)
+    _add_optional_layers(name, progress)
+    return name, file
+
+
 def corpus_digest(name_or_path: str) -> str:
     return read_header(_resolve(name_or_path, silent)[1])["digest"]
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import Literal
@@ -30,6 +30,11 @@ def ordered_labels(labels: Iterable[str]) -> list[str]:
     """Distinct labels: the PDTB's senses in their usual order, then any others alphabetically."""
     rank = {sense: at for at, sense in enumerate(PDTB_SENSES)}
     return sorted(set(labels), key=lambda label: (rank.get(label.split(".")[0], len(rank)), label))
+
+
+def ordered_splits(names: Iterable[str]) -> tuple[str, ...]:
+    usual, present = ("train", "dev", "test"), set(names)
+    return (*(name for name in usual if name in present), *sorted(present - set(usual)))
 
 
 @dataclass(frozen=True)
@@ -110,6 +115,7 @@ class Document:
     paragraph_starts: tuple[int, ...] = ()  # indices of sentences; without any, it is one paragraph
     headings: tuple[int, ...] = ()  # indices of the sentences that relate to nothing
     verdicts: tuple[Verdict, ...] = ()
+    columns: Mapping[str, str] = field(default_factory=dict, hash=False)  # more to group it by
 
     @cached_property
     def paragraphs(self) -> tuple[range, ...]:
@@ -151,6 +157,18 @@ class Document:
             groups.setdefault(index, []).append(local)
         return [(self.sentences[index], group) for index, group in groups.items()]
 
+    def with_relations(self, relations: Iterable[Relation]) -> "Document":
+        """With these relations in place of its own, and with the connectives that they have."""
+        ordered = tuple(sorted(relations, key=lambda each: (each.arg1, each.arg2)))
+        before, after = (
+            {run for x in each if x.type == "explicit" for run in runs_of(x.connective_tokens)}
+            for each in (self.relations, ordered)
+        )
+        spans: list[Span] = []
+        for span in sorted(set(self.connectives) - before | after, key=lambda x: (x[0], -x[1])):
+            spans += [span] * (not spans or spans[-1][1] < span[1])  # none inside another
+        return replace(self, relations=ordered, connectives=tuple(spans))
+
     def within_sentence(self, relation: Relation) -> bool:
         """Whether both arguments lie in one and the same sentence."""
         first = min(relation.arg1[0], relation.arg2[0])
@@ -169,9 +187,7 @@ class Corpus:
 
     @cached_property
     def splits(self) -> tuple[str, ...]:
-        usual = ("train", "dev", "test")
-        present = {document.split for document in self.documents}
-        return (*(name for name in usual if name in present), *sorted(present - set(usual)))
+        return ordered_splits(document.split for document in self.documents)
 
     def split(self, name: str) -> list[Document]:
         return [document for document in self.documents if document.split == name]

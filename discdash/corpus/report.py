@@ -88,6 +88,11 @@ class ImportReport:
     def skip(self, reason: str, place: Place, unit: str = "relation") -> None:
         self.skips.append(Skip(unit, reason, *place))
 
+    def keep(self, relations: int) -> None:
+        """Count a document, and its relations, as read and kept."""
+        for counts in (self.read, self.kept):
+            counts.update(document=1, relation=relations)
+
     def warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(message)

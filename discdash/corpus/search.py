@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import regex
 
@@ -29,27 +30,54 @@ class Query:
     type: str = ""
 
 
+class Hit(NamedTuple):
+    document: Document
+    relation: Relation | None  # none for a connective that is only marked as one
+    tokens: tuple[int, ...]  # the connective's
+
+    @property
+    def is_explicit(self) -> bool:
+        return self.relation is None or self.relation.type == "explicit"
+
+
 def in_split_order(corpus: Corpus) -> list[Document]:
     """The documents, those of train first: the ones that a modeller may freely read."""
     return sorted(corpus.documents, key=lambda document: corpus.splits.index(document.split))
 
 
-def find_relations(corpus: Corpus, query: Query) -> Iterator[tuple[Document, Relation]]:
+def hits_in(document: Document) -> Iterator[Hit]:
+    """Its relations; and its connectives, where the corpus gives none of them a relation."""
+    for relation in document.relations:
+        yield Hit(document, relation, relation.connective_tokens)
+    if not any(each.connective_tokens for each in document.relations):
+        yield from (Hit(document, None, tuple(range(*span))) for span in document.connectives)
+
+
+def connective_of(hit: Hit) -> str:
+    """In lower case, and as the corpus names it."""
+    named = hit.relation.connective if hit.relation else ""
+    return " ".join((named or hit.document.words(hit.tokens)).lower().split()).strip(",;: ")
+
+
+def find_hits(corpus: Corpus, query: Query) -> Iterator[Hit]:
     connective = _bare(query.connective)
     for document in in_split_order(corpus):
         if query.genre not in ("", document.genre):
             continue
         found = set(word_positions(document, query.words))
-        for relation in document.relations:
-            marked = relation.arg1 + relation.arg2 + relation.connective_tokens
-            written = words_at(document, relation.connective_tokens) if connective else ""
+        for hit in hits_in(document):
+            relation = hit.relation or Relation("explicit", (), (), ())
+            names = (relation.connective, words_at(document, hit.tokens)) if connective else ("",)
             if (
                 query.type in ("", relation.type)
                 and (not query.sense or _has_sense(relation.senses, query.sense))
-                and connective in ("", _bare(relation.connective), _bare(written))
-                and (not query.words.strip() or not found.isdisjoint(marked))
+                and connective in map(_bare, names)
+                and (
+                    not query.words.strip()
+                    or not found.isdisjoint(relation.arg1 + relation.arg2 + hit.tokens)
+                )
             ):
-                yield document, relation
+                yield hit
 
 
 def find_uses(corpus: Corpus, form: str, use: str) -> list[tuple[Document, Span]]:

@@ -8,6 +8,10 @@ from functools import lru_cache
 from discdash.corpus.model import PDTB_SENSES, ordered_labels
 
 TYPES = ("implicit", "explicit", "altlex", "altlexc", "hypophora", "entrel", "norel")
+TYPE_NAMES = {
+    **{"implicit": "Implicit", "explicit": "Explicit", "altlex": "AltLex", "altlexc": "AltLexC"},
+    **{"hypophora": "Hypophora", "entrel": "EntRel", "norel": "NoRel"},
+}
 TYPES_WITHOUT_SENSE = ("hypophora", "entrel", "norel")
 
 # The Chinese Discourse Treebank's flat set. This mapping is a proposal, not an official one.
@@ -46,6 +50,7 @@ _PDTB3 = {
     "Expansion.Manner": "#manner",
     "Expansion.Substitution": "#subst",
 }
+SECOND_LEVEL = tuple(path for path in _PDTB3 if "+" not in path)
 _LEAVES = [
     f"{path}.{leaf.capitalize()}".rstrip(".")
     for path, leaves in _PDTB3.items()

@@ -1,23 +1,27 @@
 """A corpus as one versioned file: gzipped JSON Lines of a header, the documents and the report.
 
 Each layer is one column over the whole corpus, as codes into a list of its distinct values.
-That loads fast, and equal words share one string in memory.
+That loads fast, and equal words share one string in memory. A corpus that is written as it is
+made comes in parts of a few documents, each a line with columns of its own.
 """
 
 import base64
 import gzip
 import hashlib
 import json
+import shutil
 import struct
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from io import BufferedIOBase
 from itertools import accumulate, chain, islice, pairwise, repeat
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from discdash.collector import collector_paused
 from discdash.corpus.model import Corpus, Document, Relation, Verdict
@@ -26,7 +30,8 @@ from discdash.files.storage import atomic, digest_of
 from discdash.syntax.sentence import Sentence
 
 FORMAT = "discdash-corpus"
-VERSION = 1
+VERSION = 2  # adds parts, and columns to group by; a corpus that has neither is written as 1
+_TOKENS_IN_A_PART = 20_000
 _LAYERS = ("forms", "lemmas", "upos", "xpos", "heads", "deprels")
 # The optional fields of a relation, in the order that its class has them.
 _OF_RELATIONS = ("arg2_first", "probabilities", "origin", "connective_inferred")
@@ -46,11 +51,7 @@ def make_corpus(
     documents = tuple(documents)
     digest = hashlib.sha256(language.encode())
     for document in documents:
-        sentences = [
-            [*(getattr(each, layer) for layer in _LAYERS), each.brackets, sorted(each.glued)]
-            for each in document.sentences
-        ]
-        digest.update(json.dumps([_encode_document(document), sentences]).encode())
+        digest.update(_digested(document))
     return Corpus(
         name, digest.hexdigest()[:16], documents, language, tuple(notes), dict(skipped or {})
     )
@@ -58,31 +59,85 @@ def make_corpus(
 
 def write_corpus(corpus: Corpus, path: Path, report: Mapping[str, Any] | None = None) -> None:
     """Write atomically. The same corpus always gives the same bytes."""
-    optional = [_encode_optional(document) for document in corpus.documents]
-    header = {
+    body = _encode_part(corpus.documents)
+    version = VERSION if any(document.columns for document in corpus.documents) else 1
+    header = _header(corpus, version, digest_of(body["optional"]))
+    with atomic(path) as temporary, temporary.open("wb") as file:
+        _append_lines(file, header, report, body)
+
+
+def write_in_parts(
+    documents: Iterable[Document],
+    path: Path,
+    about: Corpus,
+    report: Callable[[], Mapping[str, Any] | None],
+    **more: Any,
+) -> None:
+    """As `write_corpus`, with only a few of the documents in memory at a time.
+
+    `about` gives the language, the notes and the skipped counts, and `more` joins the header.
+    """
+    digest, optional = hashlib.sha256(about.language.encode()), []
+    with atomic(path) as temporary, TemporaryFile(dir=path.parent) as parts:
+        for part in _in_parts(documents):
+            for document in part:
+                digest.update(_digested(document))
+            _append_lines(parts, body := _encode_part(part))
+            optional.append(digest_of(body["optional"]))
+        about = replace(about, digest=digest.hexdigest()[:16])
+        header = _header(about, VERSION, digest_of(optional)) | {"parts": len(optional)}
+        with temporary.open("wb") as file:
+            _append_lines(file, header | more, report())
+            parts.seek(0)
+            shutil.copyfileobj(parts, file)  # gzip's members read on as one stream
+
+
+def _in_parts(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    part, tokens = [], 0
+    for document in documents:
+        part.append(document)
+        if (tokens := tokens + document.sentence_starts[-1]) >= _TOKENS_IN_A_PART:
+            yield part
+            part, tokens = [], 0
+    if part:
+        yield part
+
+
+def _digested(document: Document) -> bytes:
+    sentences = [
+        [*(getattr(each, layer) for layer in _LAYERS), each.brackets, sorted(each.glued)]
+        for each in document.sentences
+    ]
+    return json.dumps([_encode_document(document), sentences]).encode()
+
+
+def _header(corpus: Corpus, version: int, optional_digest: str) -> dict[str, Any]:
+    return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": version,
         "digest": corpus.digest,
         "language": corpus.language,
         "notes": corpus.notes,
         "skipped": dict(corpus.skipped),
-        "optional_digest": digest_of(optional),
+        "optional_digest": optional_digest,
     }
-    sentences = [sentence for document in corpus.documents for sentence in document.sentences]
-    body = {
-        "documents": [_encode_document(document) for document in corpus.documents],
+
+
+def _encode_part(documents: Sequence[Document]) -> dict[str, Any]:
+    sentences = [sentence for document in documents for sentence in document.sentences]
+    return {
+        "documents": [_encode_document(document) for document in documents],
         "layers": [_encode_column([getattr(each, name) for each in sentences]) for name in _LAYERS],
         "brackets": [sentence.brackets for sentence in sentences],
         "glued": [sorted(sentence.glued) for sentence in sentences],
-        "optional": optional,
+        "optional": [_encode_optional(document) for document in documents],
     }
-    with (
-        atomic(path) as temporary,
-        temporary.open("wb") as file,
-        gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as stream,
-    ):
-        for part in (header, report, body):
-            stream.write(json.dumps(part, separators=(",", ":")).encode() + b"\n")
+
+
+def _append_lines(file: IO[bytes], *lines: object) -> None:
+    with gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as stream:
+        for line in lines:
+            stream.write(json.dumps(line, separators=(",", ":")).encode() + b"\n")
 
 
 def is_stored_corpus(path: Path) -> bool:
@@ -125,16 +180,35 @@ def read_report(path: Path) -> dict[str, Any] | None:
 
 def read_corpus(path: Path, name: str) -> Corpus:
     with _opened(path) as (header, stream), collector_paused():
-        stream.readline()
-        body = json.loads(stream.read())
+        return _corpus(name, header, tuple(_documents(header, stream)))
+
+
+def read_about(path: Path, name: str) -> Corpus:
+    """The corpus without its documents, which `read_documents` gives."""
+    with _opened(path) as (header, _):
+        return _corpus(name, header, ())
+
+
+def read_documents(path: Path) -> Iterator[Document]:
+    """With one part of the file in memory at a time."""
+    with _opened(path) as (header, stream):
+        yield from _documents(header, stream)
+
+
+def _corpus(name: str, header: dict[str, Any], documents: tuple[Document, ...]) -> Corpus:
+    notes = tuple(header["notes"])
+    return Corpus(name, header["digest"], documents, header["language"], notes, header["skipped"])
+
+
+def _documents(header: dict[str, Any], stream: BufferedIOBase) -> Iterator[Document]:
+    stream.readline()
+    for _ in range(header.get("parts", 1)):
+        body = json.loads(stream.readline() if "parts" in header else stream.read())
         columns = map(_decode_column, body["layers"])
         sentences = map(Sentence, *columns, body["brackets"], map(frozenset, body["glued"]))
         optional = body.get("optional") or repeat(None)
-        documents = tuple(map(_decode_document, body["documents"], optional, repeat(sentences)))
-        notes = tuple(header["notes"])
-        return Corpus(
-            name, header["digest"], documents, header["language"], notes, header["skipped"]
-        )
+        yield from map(_decode_document, body["documents"], optional, repeat(sentences))
+    stream.read()  # gzip checks the last part's checksum only at its end
 
 
 @contextmanager
@@ -203,6 +277,7 @@ def _encode_optional(document: Document) -> list[Any]:
         document.headings,
         [[each.span, each.probability, each.by_model, each.senses] for each in document.verdicts],
         [[getattr(each, name) for name in _OF_RELATIONS] for each in document.relations],
+        *([dict(document.columns)] if document.columns else []),
     ]
 
 
@@ -231,7 +306,7 @@ def _decode_document(
         return found
 
     absent: list[Any] = ["", (), (), (), (), [()] * len(rows)]
-    text, offsets, starts, headings, verdicts, more = optional or absent
+    text, offsets, starts, headings, verdicts, more, *columns = optional or absent
     known = len(_OF_RELATIONS)
     relations = [
         Relation(kind, tuple(senses), *map(positions, args), word, tuple(tokens), *rest[:known])
@@ -249,4 +324,5 @@ def _decode_document(
         paragraph_starts=tuple(starts),
         headings=tuple(headings),
         verdicts=tuple(Verdict(tuple(span), *rest) for span, *rest in verdicts),
+        columns=columns[0] if columns else {},
     )

@@ -1,10 +1,10 @@
 """Counts that describe a corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from discdash.corpus.model import Corpus, Document, Span, ordered_labels
+from discdash.corpus.model import Corpus, Document, Span, ordered_labels, ordered_splits
 
 NOT_A_CONNECTIVE = "not a connective"
 NO_SENSE = "no sense given"
@@ -12,23 +12,33 @@ NO_SENSE = "no sense given"
 _EXAMPLE_TYPES = ("implicit", "unknown")
 
 
-def corpus_statistics(corpus: Corpus) -> dict[str, Any]:
-    """What `discdash corpus stats --json` prints."""
-    labels = ordered_labels(sense_counts(corpus.documents, "implicit"))
-    untyped_labels = ordered_labels(sense_counts(corpus.documents, "unknown"))
-    splits = {}
-    for name in corpus.splits:
-        documents = corpus.split(name)
-        implicit = sense_counts(documents, "implicit")
-        untyped = sense_counts(documents, "unknown")
-        splits[name] = {
-            "documents": len(documents),
-            "tokens": sum(document.sentence_starts[-1] for document in documents),
-            "implicit": {label: implicit[label] for label in labels},
-            "untyped": {label: untyped[label] for label in untyped_labels},
-            "connectives": sum(len(document.connectives) for document in documents),
-            "relations": dict(Counter(each.type for doc in documents for each in doc.relations)),
+def corpus_statistics(
+    corpus: Corpus, documents: Iterable[Document] | None = None
+) -> dict[str, Any]:
+    """What `discdash corpus stats --json` prints. `documents` stand in for the corpus's own."""
+    counted: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for document in corpus.documents if documents is None else documents:
+        own, tokens = counted[document.split], document.sentence_starts[-1]
+        own["sizes"].update(documents=1, tokens=tokens, connectives=len(document.connectives))
+        own["relations"].update(each.type for each in document.relations)
+        for kind in _EXAMPLE_TYPES:
+            own[kind].update(sense_counts([document], kind))
+    labels, untyped_labels = (
+        ordered_labels(label for own in counted.values() for label in own[kind])
+        for kind in _EXAMPLE_TYPES
+    )
+    splits = {
+        name: {
+            "documents": own["sizes"]["documents"],
+            "tokens": own["sizes"]["tokens"],
+            "implicit": {label: own["implicit"][label] for label in labels},
+            "untyped": {label: own["unknown"][label] for label in untyped_labels},
+            "connectives": own["sizes"]["connectives"],
+            "relations": dict(own["relations"]),
         }
+        for name in ordered_splits(counted)
+        for own in [counted[name]]
+    }
     return {
         "splits": splits,
         "skipped": dict(corpus.skipped),

@@ -1,12 +1,15 @@
-"""Tables as CSV in which no cell is a formula, and as LaTeX."""
+"""Tables as CSV or xlsx in which no cell is a formula, and as LaTeX."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import IO, TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {
@@ -35,6 +38,32 @@ _LATEX = str.maketrans(
 
 def _defused(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def without_guard(cell: str) -> str:
+    """A cell of `safe_csv` as it was."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
+def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[object]], stream: IO[bytes]) -> None:
+    """One sheet, in which text stays text, even if it starts like a formula."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("discdash")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", value))
+        text.data_type = "s"
+        return text
+
+    for row in chain([header], rows):
+        sheet.append([*map(cell, row)])
+    book.save(stream)
 
 
 def safe_csv(frame: "pd.DataFrame") -> str:

@@ -7,10 +7,14 @@ from dataclasses import replace
 
 import pandas as pd
 
+from discdash.corpus.formats.analyses import layout_of
 from discdash.corpus.formats.conll2016_output import output_line
+from discdash.corpus.formats.conllu_output import conllu_lines
 from discdash.corpus.model import Relation, runs_of
-from discdash.corpus.senses import by_level
+from discdash.corpus.senses import TYPE_NAMES, by_level
 from discdash.files.spreadsheet import safe_csv
+from discdash.pipeline.batches import one_line
+from discdash.pipeline.credit import credit_for
 from discdash.pipeline.result import Analysis, Connective, FoundRelation, anchor_of
 
 Named = Iterable[tuple[str, Analysis]]
@@ -19,12 +23,12 @@ Row = dict[str, object]
 _COLUMNS = ["file", "type", "sense", "probability", "sense_probability", "start", "end", "text"]
 _COLUMNS += ["arg1_start", "arg1_end", "arg2_start", "arg2_end", "arg1", "arg2", "connective"]
 _COLUMNS += ["level_2_sense", "level_2_probability", "alternative", "arg1_spans", "arg2_spans"]
+_COLUMNS += ["group", "predicted_by"]
 _SHOWN = 44  # characters from each end of a long argument, in the list to read
 
 
-def one_line(text: str) -> str:
-    """No line ends, and no control characters for a terminal to act on."""
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+def _credit(analysis: Analysis) -> str:
+    return credit_for(analysis.models, analysis.tier)
 
 
 def _relation_cells(relation: FoundRelation | None) -> Row:
@@ -80,7 +84,8 @@ def relation_table(name: str, analysis: Analysis, rejected: bool = False) -> pd.
         sense = inner.sense.split(".")[0]
         cells = _implicit_cells(sense, by_level(inner.probabilities)[sense], inner.arg2[0][0])
         rows.append(cells | _relation_cells(inner))
-    table = pd.DataFrame(rows, columns=_COLUMNS).assign(file=name).sort_values(["start", "end"])
+    about = {"file": name, "group": analysis.document.genre, "predicted_by": _credit(analysis)}
+    table = pd.DataFrame(rows, columns=_COLUMNS).assign(**about).sort_values(["start", "end"])
     whole = {column: "Int64" for column in _COLUMNS if column.endswith(("start", "end"))}
     return table.astype(whole).round(4)
 
@@ -92,9 +97,11 @@ def as_csv(analyses: Named, rejected: bool = False) -> Iterator[str]:
 
 
 def as_json(analyses: Named) -> Iterator[str]:
-    """For one text."""
+    """For one text, with all that it takes to read back as a corpus."""
     for name, analysis in analyses:
-        yield json.dumps({"file": name, **analysis.to_dict()}) + "\n"
+        fields = {"file": name, **analysis.to_dict(), "predicted_by": _credit(analysis)}
+        fields |= {"text": analysis.text, "document": layout_of(analysis.document)}
+        yield json.dumps(fields) + "\n"
 
 
 def as_json_list(analyses: Named) -> Iterator[str]:
@@ -144,44 +151,22 @@ def _pdtb_item(relation: Relation) -> str:
     def ranges(positions: Sequence[int]) -> str:
         return ",".join(f"{start + 1}-{end}" for start, end in runs_of(positions)) or "_"
 
-    names = (relation.type.capitalize(), relation.senses[0], relation.connective or "_")
+    sense = "".join(relation.senses[:1])
+    names = (TYPE_NAMES[relation.type], sense or "_", relation.connective or "_")
     parts = (relation.connective_tokens, *relation.roles)
     return ":".join([*(re.sub("[:;|]", " ", one_line(x)) for x in names), *map(ranges, parts)])
 
 
 def _conllu_lines(name: str, analysis: Analysis) -> Iterator[str]:
-    """Connectives in DISRPT's 2025 dialect. A pair's sense is a comment on its second sentence."""
-    document = analysis.document
-    labels: dict[int, str] = {}
-    for each in analysis.connectives:
-        labels |= dict.fromkeys(range(*each.words), "Conn=I-conn")
-        labels[each.words[0]] = "Conn=B-conn" + f"|ConnSense={each.sense}" * bool(each.sense)
+    """A pair's sense is also a comment on its second sentence."""
     items: dict[int, list[str]] = {}
-    for found in analysis.relations:
-        items.setdefault(anchor_of(found.words), []).append(_pdtb_item(found.words))
-    implicit = {pair.words.arg2[0]: pair.sense for pair in analysis.implicit}
-    opening = {each.start for each in document.paragraphs}
-    yield f"# newdoc id = {name}"
-    for index, sentence in enumerate(document.sentences):
-        first = document.sentence_starts[index]
-        yield from ["# newpar"] * (index in opening)
-        yield f"# sent_id = {name.replace(' ', '_')}-{index + 1}"
-        yield f"# text = {sentence.text}"
-        if first in implicit:
-            yield f"# implicit = {one_line(implicit[first])}"
-        for at, form in enumerate(sentence.forms):
-            lemma, upos, xpos, relation = (
-                (layer[at] if layer else "") or "_"
-                for layer in (sentence.lemmas, sentence.upos, sentence.xpos, sentence.deprels)
-            )
-            head = sentence.heads[at] + 1 if sentence.heads else "_"
-            start, end = document.offsets[first + at]
-            misc = labels.get(first + at, "Conn=O")
-            misc += f"|PDTB={';'.join(items[first + at])}" if first + at in items else ""
-            misc += "|SpaceAfter=No" * (at in sentence.glued)
-            columns = (at + 1, form, lemma, upos, xpos, "_", head, relation, "_")
-            yield "\t".join(map(str, (*columns, f"{misc}|TokenRange={start}:{end}")))
-        yield ""
+    for relation in analysis.document.relations:
+        items.setdefault(anchor_of(relation), []).append(_pdtb_item(relation))
+    misc = {at: f"PDTB={';'.join(each)}" for at, each in items.items()}
+    for at, sense in ((each.words[0], each.sense) for each in analysis.connectives if each.sense):
+        misc[at] = "|".join(filter(None, [f"ConnSense={sense}", misc.get(at)]))
+    comments = {pair.words.arg2[0]: f"implicit = {pair.sense}" for pair in analysis.implicit}
+    return conllu_lines(replace(analysis.document, id=name), _credit(analysis), comments, misc)
 
 
 FORMATS: dict[str, Callable[[Named], Iterator[str]]] = {

@@ -15,6 +15,7 @@ from discdash.collector import collector_paused
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus, Document
 from discdash.corpus.parses import with_predicted_syntax
+from discdash.corpus.predicted import prediction_warning
 from discdash.corpus.statistics import duplicate_warning
 from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
@@ -106,6 +107,7 @@ def _train(identifier: str, config: Config, checkpoints: Path, progress: Progres
     warnings = [warning] if (warning := duplicate_warning(corpus)) else []
     others = [corpus_for(config, name, stage(progress, 0.05, 0.1)) for name in config.also]
     warnings += mixing_warnings(config, [corpus, *others])
+    warnings += filter(None, map(prediction_warning, [corpus, *others]))
     training, dev = own = whole_splits(corpus)
     if not corpus.split("dev"):
         tuned_on = "its one training document" if training is dev else "a sixth of train, held out"

@@ -190,7 +190,7 @@ def test_stored_corpora_round_trip_and_newer_or_damaged_ones_are_refused(tmp_pat
     assert read_corpus(path, "x") == corpus
     stored = gzip.decompress(path.read_bytes())
     for content, message in [
-        (stored.replace(b'"version":1', b'"version":2'), "Upgrade"),
+        (stored.replace(b'"version":1', b'"version":3'), "Upgrade"),
         (stored[:-50], "damaged"),
     ]:
         path.write_bytes(gzip.compress(content))

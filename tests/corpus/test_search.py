@@ -1,7 +1,7 @@
 import pytest
 
 from discdash.corpus.model import Corpus, Document, Relation
-from discdash.corpus.search import Query, find_relations, word_positions
+from discdash.corpus.search import Query, find_hits, word_positions
 from discdash.syntax.sentence import Sentence
 
 FORMS = ("Ancak,", "Leone'da", "için", "ışık", "do", "n’t", "cafe\u0301", "北京市")
@@ -30,4 +30,4 @@ def test_search_finds_what_is_on_screen(words, positions):
 
 def test_a_connective_is_found_without_its_punctuation():
     for query in (Query(connective="ANCAK"), Query(words="ancak")):
-        assert list(find_relations(Corpus("c", "", (DOCUMENT,)), query)) == [(DOCUMENT, RELATION)]
+        assert [*find_hits(Corpus("c", "", (DOCUMENT,)), query)] == [(DOCUMENT, RELATION, (0,))]

@@ -1,7 +1,7 @@
 import pytest
 from corpus_files import read, table
 
-from discdash.corpus.search import Query, find_relations, find_uses
+from discdash.corpus.search import Query, find_hits, find_uses
 from discdash.corpus.statistics import NOT_A_CONNECTIVE, connective_ambiguity, duplicate_warning
 
 HEADER = ("arg1", "arg2", "sense", "type", "connective", "split", "genre")
@@ -33,8 +33,8 @@ def corpus_of(rows):
     ],
 )
 def test_search(query, rows):
-    found = find_relations(corpus_of(ROWS), query)
-    assert [document.id for document, _ in found] == [f"row-{row}" for row in rows]
+    found = find_hits(corpus_of(ROWS), query)
+    assert [hit.document.id for hit in found] == [f"row-{row}" for row in rows]
 
 
 def test_ambiguity_leads_to_its_examples():

@@ -7,6 +7,7 @@ from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.spans import token_positions
 from discdash.corpus.model import Span
+from discdash.corpus.predicted import predicted_note
 from discdash.corpus.report import Place
 from discdash.corpus.splits import split_in_path
 from discdash.syntax.conllu import Block, read_conllu
@@ -34,6 +35,9 @@ def read_documents(file: SourceFile, reading: Reading) -> list[Draft]:
             genre=blocks[0].comments.get("meta::genre", ""),
             paragraph_starts=[at for at, block in enumerate(blocks) if _opens_paragraph(block)],
         )
+        if credit := blocks[0].comments.get("predicted_by"):
+            reading.note(predicted_note(credit))
+            draft.is_predicted = True
         _add_trees(draft, reading)
         drafts.append(draft)
     return drafts

@@ -1,10 +1,10 @@
 """What readers produce, and the checks that every format shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from discdash.corpus.limits import MAX_ARGUMENT_TOKENS
-from discdash.corpus.model import Document, Relation, Span, runs_of
+from discdash.corpus.model import Document, Origin, Relation, Span, Verdict, runs_of
 from discdash.corpus.report import ImportReport, Place
 from discdash.corpus.senses import TYPES, TYPES_WITHOUT_SENSE, pdtb_sense
 from discdash.syntax.sentence import Sentence
@@ -26,6 +26,8 @@ class Entry:
     connective_tokens: Sequence[int] = ()
     has_roles: bool = True  # `arg1` and `arg2` are the PDTB's, and not just in text order
     is_inferred: bool = False  # the files do not say that this connective is this relation's
+    origin: Origin = "annotated"
+    probabilities: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -44,6 +46,9 @@ class Draft:
     paragraph_starts: Sequence[int] = ()
     text: str = ""
     offsets: Sequence[Span] = ()
+    headings: Sequence[int] = ()
+    verdicts: Sequence[Verdict] = ()
+    is_predicted: bool = False  # all of its entries
 
     def forms(self) -> list[str]:
         return [form for sentence in self.sentences for form in sentence.forms]
@@ -72,7 +77,8 @@ def finish(draft: Draft, report: ImportReport) -> Document | None:
         if kind == "explicit" and all(0 <= token < len(forms) for token in tokens):
             # A connective is one even where the relation that it signals is unusable.
             connectives.update(runs_of(tokens))
-        outcome = _relation(entry, kind, forms, draft.own_labels)
+        entry.origin = "predicted" if draft.is_predicted else entry.origin
+        outcome = checked_relation(entry, forms, draft.own_labels)
         if isinstance(outcome, str):
             report.skip(outcome, entry.place)
         else:
@@ -92,6 +98,8 @@ def finish(draft: Draft, report: ImportReport) -> Document | None:
         draft.text,
         tuple(draft.offsets),
         tuple(draft.paragraph_starts),
+        tuple(draft.headings),
+        tuple(sorted(draft.verdicts, key=lambda each: each.span)),
     )
 
 
@@ -103,9 +111,9 @@ def drop(draft: Draft, reason: str, reason_for_relations: str, report: ImportRep
         report.skip(reason_for_relations, entry.place)
 
 
-def _relation(entry: Entry, kind: str, forms: Sequence[str], own_labels: bool) -> Relation | str:
+def checked_relation(entry: Entry, forms: Sequence[str], own_labels: bool) -> Relation | str:
     """The relation, or the reason to skip it."""
-    if kind not in (*TYPES, "unknown"):
+    if (kind := entry.type.strip().lower()) not in (*TYPES, "unknown"):
         return "unknown relation type"
     if not entry.arg1 or not entry.arg2:
         return "empty argument"
@@ -130,4 +138,5 @@ def _relation(entry: Entry, kind: str, forms: Sequence[str], own_labels: bool) -
     distinct = tuple(dict.fromkeys(sense for sense in senses if sense))
     relation = Relation.from_roles(kind, distinct, first, second, connective, tokens)
     arg2_first = relation.arg2_first if entry.has_roles else None
+    relation = replace(relation, origin=entry.origin, probabilities=entry.probabilities)
     return replace(relation, arg2_first=arg2_first, connective_inferred=entry.is_inferred)

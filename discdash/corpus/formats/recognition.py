@@ -15,6 +15,7 @@ class Kind(Enum):
     PDTB2_CSV = auto()
     CONLL_RELATIONS = auto()
     CONLL_PARSES = auto()
+    ANALYSES = auto()  # discdash's own JSON
     WORKBOOK = auto()
     JSON_TABLE = auto()
     TEXT = auto()  # a delimited table, a standoff corpus's raw text, or anything else
@@ -23,6 +24,10 @@ class Kind(Enum):
 
 _SPAN = re.compile(r"\d\s*\.\.\s*\d")
 _TREE = re.compile(r"(?:\*x\*.*\n|\s)*\(\s*[\w-]*\s*\(")
+_ANALYSIS = re.compile(
+    r'\s*(\{\s*"files"\s*:\s*\[\s*)?\{\s*"file"\s*:\s*".*?",\s*"(relations|connectives)"\s*:\s*\['
+)
+_KEYS_OF_CANDIDATES = ("verdicts", "sense_probabilities")
 _WORD_LINE = re.compile(r"\d+(?:[-.]\d+)?\t")
 
 
@@ -57,6 +62,8 @@ def kind_of(file: SourceFile) -> Kind:
 
 
 def _json_kind(text: str) -> Kind:
+    if _ANALYSIS.match(text) or all(f'"{key}"' in text for key in _KEYS_OF_CANDIDATES):
+        return Kind.ANALYSES
     if '"sentences"' in text and re.search('"(parsetree|dependencies|PartOfSpeech)"', text):
         return Kind.CONLL_PARSES
     if '"DocID"' in text and re.search(r'"Arg1"\s*:\s*\{', text):

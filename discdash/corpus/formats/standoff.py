@@ -19,10 +19,10 @@ from discdash.corpus.formats.spans import character_spans
 from discdash.corpus.report import Place
 from discdash.corpus.splits import split_in_path
 
-_FIELDS = 34  # some releases add more at the end
+FIELDS = 34  # some releases add more at the end
 _FIRST_FIELDS = 27  # the Annotator's first version, which BioDRB used, ends before adjudication
-_TYPE, _CONNECTIVE_SPAN, _CONNECTIVE, _ARG1, _ARG2, _ADJUDICATION = 0, 1, 7, 14, 20, 27
-_SENSES = (8, 9, 11, 12)
+TYPE, CONNECTIVE_SPAN, CONNECTIVE, ARG1, ARG2, _ADJUDICATION = 0, 1, 7, 14, 20, 27
+SENSES = (8, 9, 11, 12)
 _HALF = re.compile(r"_(inter|intra)$")  # TED-MDB annotates some talks in two files
 
 
@@ -37,7 +37,7 @@ def read_standoff(reading: Reading) -> list[Draft]:
     for file in files:
         name = document_name(file)
         whole = _HALF.sub("", name)
-        marks = _marks(file, reading)
+        marks = read_marks(file, reading)
         if whole != name and (file.path.parent, whole) in present:
             for mark in marks:
                 reading.report.skip("also in the file of the whole document", mark.place)
@@ -63,7 +63,7 @@ def _nearest(candidates: Sequence[SourceFile], file: SourceFile) -> SourceFile:
     return max(candidates, key=lambda each: len(set(each.path.parts) & set(file.path.parts)))
 
 
-def _marks(file: SourceFile, reading: Reading) -> list[OffsetRelation]:
+def read_marks(file: SourceFile, reading: Reading) -> list[OffsetRelation]:
     marks = []
     for number, line in enumerate(file.lines(), 1):
         if not line.strip("| \t"):
@@ -78,7 +78,7 @@ def _mark(fields: list[str], place: Place, reading: Reading) -> OffsetRelation |
     if len(fields) < _FIRST_FIELDS:
         raise place.defect(
             "wrong number of fields",
-            f"{len(fields)} fields, but PDTB 3 standoff has {_FIELDS}",
+            f"{len(fields)} fields, but PDTB 3 standoff has {FIELDS}",
             "Keep the empty fields, also at the end of the line.",
         )
     if len(fields) == _FIRST_FIELDS:
@@ -86,6 +86,10 @@ def _mark(fields: list[str], place: Place, reading: Reading) -> OffsetRelation |
     elif fields[_ADJUDICATION].lower() == "rejected":
         reading.report.skip("rejected in adjudication", place)
         return None
-    parts = [character_spans(fields[at], place) for at in (_ARG1, _ARG2, _CONNECTIVE_SPAN)]
-    senses = [fields[at] for at in _SENSES]
-    return OffsetRelation(place, fields[_TYPE], senses, fields[_CONNECTIVE], parts)
+    return mark_of(fields, place)
+
+
+def mark_of(fields: Sequence[str], place: Place) -> OffsetRelation:
+    parts = [character_spans(fields[at], place) for at in (ARG1, ARG2, CONNECTIVE_SPAN)]
+    senses = [fields[at] for at in SENSES]
+    return OffsetRelation(place, fields[TYPE], senses, fields[CONNECTIVE], parts)

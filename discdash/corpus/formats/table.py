@@ -83,8 +83,7 @@ def _drafts(records: Sequence[Record], reading: Reading) -> list[Draft]:
             reading.report.flaw("Rows with no document, each counted as one", record.place)
         if cells["arg1"] and cells["arg1"] == cells["arg2"]:
             reading.report.flaw("Rows whose two arguments are the same text, kept", record.place)
-        genre = cells.get("genre", "").lower()
-        fresh = Draft(name, record.place, split=split, genre=genre, own_labels=True)
+        fresh = Draft(name, record.place, split=split, genre=cells["genre"], own_labels=True)
         fresh.is_row = not cells.get("document")
         draft = drafts.setdefault(key, fresh)
         lengths[key] = _append(record, draft, lengths[key], segment)
@@ -118,6 +117,7 @@ def _append(record: Record, draft: Draft, length: int, segment: Segmenter) -> in
         arguments.append(range(start, length))
     entry = Entry(record.place, kind, record.senses, arguments[0], arguments[1], connective, tokens)
     entry.has_roles = not signal or signal[0] == 1  # the PDTB's Arg2 is the one with the connective
+    entry.origin = record.origin
     draft.entries.append(entry)
     return length
 

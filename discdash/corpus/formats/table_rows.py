@@ -9,9 +9,14 @@ from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.table_labels import are_pdtb_senses, senses_in
+from discdash.corpus.model import Origin
+from discdash.corpus.predicted import predicted_note
 from discdash.corpus.report import Defect, Place
 from discdash.corpus.senses import TYPES
 from discdash.corpus.splits import SPELLINGS, split_in_path, split_name
+from discdash.files.spreadsheet import without_guard
+
+_OWN_COLUMNS = frozenset({"group", "arg1_spans", "arg2_spans"})
 
 
 @dataclass
@@ -19,6 +24,7 @@ class Record:
     place: Place
     cells: dict[str, str]  # by role
     senses: Sequence[str] = ()
+    origin: Origin = "annotated"
 
 
 def read_records(reading: Reading) -> list[Record]:
@@ -106,8 +112,24 @@ def _records(grid: Grid, split: str, reading: Reading) -> list[Record]:
                 )
             values = {role: cells[at] if at < len(cells) else "" for role, at in columns.items()}
             values["split"] = split_name(values.get("split", split))
-            records.append(Record(place, values))
+            values["genre"] = values.get("genre", "").lower()
+            records.append(record := Record(place, values))
+            if _OWN_COLUMNS.issubset(header):
+                _as_discdash_wrote(record, dict(zip(header, cells, strict=False)), reading)
     return records
+
+
+def _as_discdash_wrote(record: Record, row: dict[str, str], reading: Reading) -> None:
+    """Its own tables also have a finer sense, a group, an origin and guards before formulas."""
+    more = {"genre": row.get("group", "")}
+    more["sense"] = row.get("level_2_sense", "") * ("sense" not in reading.options.columns)
+    cells = record.cells | {role: cell for role, cell in more.items() if cell}
+    record.cells = {role: without_guard(cell) for role, cell in cells.items()}
+    if credit := row.get("predicted_by"):
+        reading.note(predicted_note(credit))
+        record.origin = "predicted"
+    elif row.get("origin") == "corrected":
+        record.origin = "corrected"
 
 
 def _columns(grid: Grid, reading: Reading) -> dict[str, int]:

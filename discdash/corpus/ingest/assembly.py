@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from discdash.corpus.formats.analyses import read_analyses
 from discdash.corpus.formats.conll2016 import read_conll2016
 from discdash.corpus.formats.disrpt import read_disrpt
 from discdash.corpus.formats.drafts import MASKED_DOCUMENT, MASKED_RELATION, Draft, drop, finish
@@ -16,6 +17,7 @@ from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.standoff import read_standoff
 from discdash.corpus.formats.table import read_tables
 from discdash.corpus.ingest.label_sets import settle_labels
+from discdash.corpus.ingest.own_export import read_export
 from discdash.corpus.model import Corpus
 from discdash.corpus.report import ImportReport, Place
 from discdash.corpus.serialization import make_corpus
@@ -30,6 +32,7 @@ READERS: dict[str, tuple[tuple[Kind, ...], Callable[[Reading], list[Draft]]]] = 
     "PDTB 3 standoff": ((Kind.STANDOFF,), read_standoff),
     "PDTB 2": ((Kind.PDTB2_PIPES, Kind.PDTB2_CSV), read_pdtb2),
     "CoNLL-2015/2016": ((Kind.CONLL_RELATIONS,), read_conll2016),
+    "discdash's analyses": ((Kind.ANALYSES,), read_analyses),
     "table": ((Kind.WORKBOOK, Kind.JSON_TABLE, Kind.TEXT), read_tables),
 }
 
@@ -55,6 +58,8 @@ def read_files(
         by_kind[kind_of(file)].append(file)
     reading = Reading(dict(by_kind), options, progress)
     report = reading.report
+    if exported := read_export(files, reading):
+        return exported, report
     drafts = _read(reading, files)
     reading.account_for_defects()
     settle_labels(drafts, reading)
@@ -132,7 +137,8 @@ def _nothing_usable(files: Sequence[SourceFile], report: ImportReport) -> Discda
         return Place(files[0].name).error(
             f"no relations or connectives were found in this file{others}",
             "Give DISRPT, PDTB or CoNLL files, or a CSV, TSV, xlsx or JSON Lines table with the "
-            "headers arg1, arg2 and sense above its rows.",
+            "headers arg1, arg2 and sense above its rows. Raw texts need --texts, or the page "
+            "Add texts.",
         )
     # A relation's reason says more than its document's.
     first = next((skip for skip in report.skips if skip.unit == "relation"), report.skips[0])

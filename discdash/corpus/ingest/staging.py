@@ -26,7 +26,7 @@ from discdash.files.storage import atomic, digest_of
 from discdash.progress import Progress
 from discdash.syntax.parser_files import added_parsers, parser_file, shipped_parser_file
 
-_IMPORT_VERSION = 3
+_IMPORT_VERSION = 4
 """Raise this when a reader starts to give another result for the same files."""
 
 

@@ -1,0 +1,116 @@
+"""`discdash corpus`, for raw texts and their corrections: analysing, snapshots and export."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from discdash.cli.analyze import Encoder, ParserFile, Runs
+from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.corpus import analyse_texts, commands
+from discdash.errors import DiscdashError
+
+AnyCorpus = Annotated[str, typer.Argument(help="A name, or a file, folder, zip or tar.")]
+Uncorrected = Annotated[
+    bool, typer.Option("--uncorrected", help="Leave out what was changed on the Correct page.")
+]
+_Name = Annotated[str, typer.Argument(help="A stored corpus.")]
+
+
+def register(app: typer.Typer) -> None:
+    """The commands are those of `discdash corpus`."""
+
+
+@commands.command()
+def reanalyze(
+    name: _Name,
+    run: Runs = None,
+    parser: ParserFile = None,
+    encoder: Encoder = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Analyse a corpus of raw texts again, with other models. Corrections stay."""
+    from discdash.texts.adding import stored_models
+
+    if not stored_models(name):
+        raise DiscdashError(
+            f"{name} is not a corpus of raw texts. Add one with: "
+            "discdash corpus add NAME FOLDER --texts"
+        )
+    models = {"encoder": encoder, "runs": run or (), "parser": str(parser or "")}
+    analyse_texts(name, "", as_json, existing="append", **models)
+
+
+@commands.command()
+def agreement(name: _Name, as_json: JsonFlag = False) -> None:
+    """Say how often a corpus's models agree with you, on what you have checked."""
+    from discdash.texts.agreement import CAVEAT, MEASURES, agreement
+    from discdash.texts.corrected import streamed
+    from discdash.texts.corrections import Corrections
+
+    about, documents = streamed(name, apply_corrections=False)
+    figures = agreement(documents(), Corrections(about.name))
+    if as_json:
+        print_json({"checked": figures["everything"]["n"] if figures else 0, "measures": figures})
+    elif figures:
+        rows = (
+            [MEASURES[key], x["agreed"], x["n"], x["percent"], f"{x['low']:.1f} to {x['high']:.1f}"]
+            for key, x in figures.items()
+        )
+        print_table(["measure", "agreed", "n", "%", "95% interval"], rows)
+        print(CAVEAT)
+    else:
+        print(f"Nothing in {name} has been checked yet. Use the Correct page.")
+
+
+@commands.command()
+def snapshot(
+    name: _Name,
+    target: Annotated[str, typer.Argument(help="The new corpus's name; else NAME-v1, -v2...")] = "",
+    checked_only: Annotated[
+        bool, typer.Option("--checked-only", help="Keep only the relations that you have checked.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store a corpus with your corrections as a new one, to train and test on."""
+    from discdash.texts.corrected import take_snapshot
+
+    target = take_snapshot(name, target, checked_only)
+    if as_json:
+        print_json({"corpus": target})
+    else:
+        print(f"Stored {target}. To train on it: discdash implicit --corpus {target}")
+
+
+@commands.command()
+def export(
+    corpus: AnyCorpus,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", dir_okay=False, help="A .zip, .csv or .xlsx file.")
+    ],
+    kind: Annotated[
+        str,
+        typer.Option(
+            "--format",
+            help="standoff (the PDTB Annotator's; reads back whole), disrpt or table. By default "
+            "a zip is standoff.",
+        ),
+    ] = "",
+    uncorrected: Uncorrected = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a corpus, with your corrections, for other programs."""
+    from discdash.texts.corrected import streamed
+    from discdash.texts.export import export_corpus
+
+    if output.resolve() == Path(corpus).expanduser().resolve():
+        raise DiscdashError(f"{output} is the corpus to read. Write to another file.")
+    with progress_bar(patience=2) as progress:
+        about, documents = streamed(corpus, not uncorrected, progress)
+    export_corpus(about, documents, output, kind)
+    for message in about.notes:
+        note(f"Note: {message}")
+    if as_json:
+        print_json({"corpus": about.name, "output": str(output)})
+    else:
+        note(f"Wrote {output}.")

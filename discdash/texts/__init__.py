@@ -1,0 +1,1 @@
+"""Working with whole corpora of texts: adding them, rates, corrections and export."""

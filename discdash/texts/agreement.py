@@ -1,0 +1,57 @@
+"""How often a corpus's answers agree with its user's, on what they have checked."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from discdash.corpus.model import Document, Relation
+from discdash.corpus.raw_text import with_text
+from discdash.evaluation.rates import share_interval
+from discdash.pipeline.result import trimmed
+from discdash.texts.corrections import Corrections
+from discdash.texts.spots import spots_of
+
+MEASURES = {
+    "everything": "Needed no change",
+    "relation": "A relation or none",
+    "top_sense": "Top-level sense",
+    "sense": "Second-level sense",
+    "arguments": "Both arguments",
+}
+CAVEAT = (
+    "Senses and arguments count where both of you see a relation. The least certain cases are the "
+    "hardest, so check in random order for a figure that speaks for the corpus."
+)
+
+
+def agreement(documents: Iterable[Document], corrections: Corrections) -> dict[str, dict[str, Any]]:
+    """For each measure: `agreed` of `n`, as a `percent` with the ends of its 95% interval.
+
+    The answers are the corpus's present ones, which other models may have given since the check.
+    """
+    outcomes = defaultdict(list)
+    for document in documents:
+        if decided := corrections.of(document):
+            answers = {spot.key: spot.found for spot in spots_of(with_text(document))}
+            for key, relation in decided.items():
+                compared = dict(_compared(document, answers.get(key), relation))
+                for measure, agrees in (compared | {"everything": all(compared.values())}).items():
+                    outcomes[measure].append(agrees)
+    figures = {}
+    for measure in filter(outcomes.__contains__, MEASURES):
+        agreed, n = sum(outcomes[measure]), len(outcomes[measure])
+        low, high = share_interval(agreed, n)
+        figures[measure] = {"agreed": agreed, "n": n, "percent": 100 * agreed / n}
+        figures[measure] |= {"low": 100 * low, "high": 100 * high}
+    return figures
+
+
+def _compared(
+    document: Document, answer: Relation | None, own: Relation | None
+) -> Iterator[tuple[str, bool]]:
+    yield "relation", (answer is None) == (own is None)
+    if answer and own:
+        yield "top_sense", answer.sense() == own.sense()
+        yield "sense", answer.senses[0].split(".")[:2] == own.senses[0].split(".")[:2]
+        pairs = zip(answer.roles, own.roles, strict=True)
+        yield "arguments", all(trimmed(document, a) == trimmed(document, b) for a, b in pairs)

@@ -1,0 +1,127 @@
+"""A table with a row for each file, whose other columns are ways to group the texts."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from discdash.corpus.formats.cells import Row
+from discdash.corpus.formats.grids import Grid, read_grids, usual_width
+from discdash.corpus.formats.recognition import Kind, kind_of
+from discdash.corpus.formats.sources import SourceFile
+from discdash.corpus.report import ImportReport, Place
+from discdash.errors import DiscdashError
+from discdash.pipeline.text.files import SUFFIXES
+
+Columns = dict[str, dict[str, str]]
+"""For each text's id, its value in each column."""
+
+
+def columns_from(
+    tables: Sequence[SourceFile], ids: Sequence[str], report: ImportReport, insist: bool
+) -> Columns:
+    """Unless told to `insist`, a table that names none of the texts is passed over."""
+    index = _Index(ids)
+    columns: Columns = defaultdict(dict)
+    for file in tables:
+        try:
+            for identifier, values in _read(file, index, report).items():
+                columns[identifier] |= values
+        except _NoGroups as error:
+            if insist:
+                raise
+            report.warn(f"Not used to group the texts: {error}")
+        for notice in file.guesses.values():
+            report.warn(notice)
+    for identifier in ids if columns else ():
+        if identifier not in columns:
+            report.flaw("Texts that the table of groups has no row for", identifier)
+    return dict(columns)
+
+
+class _NoGroups(DiscdashError):
+    """The file is some other table."""
+
+
+class _Index:
+    """Finds a text by its name, with or without its folders and its extension, in any case."""
+
+    def __init__(self, ids: Sequence[str]) -> None:
+        self.ids: dict[str, list[str]] = defaultdict(list)
+        self.whole = {_plain(identifier): identifier for identifier in ids}
+        for identifier in ids:
+            parts = _plain(identifier).split("/")
+            for start in range(len(parts)):
+                self.ids["/".join(parts[start:])].append(identifier)
+
+    def find(self, cell: str) -> list[str]:
+        name = _plain(cell)
+        suffix = PurePosixPath(name).suffix
+        for written in (name, name.removesuffix(suffix * (suffix in SUFFIXES))):
+            parts = written.split("/")
+            # A cell may also hold more of the path than the text's id does.
+            for ending in ("/".join(parts[start:]) for start in range(len(parts))):
+                if ending in self.whole:
+                    return [self.whole[ending]]
+                if ending == written and ending in self.ids:
+                    return self.ids[ending]
+        return []
+
+
+def _plain(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("\\", "/").split())
+
+
+def _read(file: SourceFile, index: _Index, report: ImportReport) -> Columns:
+    kind = Kind.WORKBOOK if kind_of(file) is Kind.WORKBOOK else Kind.TEXT
+    options = [
+        (
+            len({*(x for _, cells in rows if at < len(cells) for x in index.find(cells[at]))}),
+            at,
+            grid,
+        )
+        for grid in read_grids(file, kind, {})
+        for rows in [[grid.header, *grid.rows] if grid.header[0] else grid.rows]
+        for at in range(usual_width(rows))
+    ]
+    named, key, grid = max(options, key=lambda option: option[0], default=(0, 0, None))
+    if not (named and grid):
+        example = next(iter(index.whole.values()), "essay-1")
+        raise _NoGroups(f"{file.name} has no column of the texts' names, such as {example!r}.")
+    header, rows = _header_and_rows(grid, key, index, report)
+    if not header:
+        raise _NoGroups(f"{file.name} has no column besides that of the texts' names.")
+    columns: Columns = {}
+    for line, cells in rows:
+        place, name = Place(grid.name, line), "".join(cells[key : key + 1])
+        values = {column: cells[at] for at, column in header.items() if "".join(cells[at : at + 1])}
+        if not (found := index.find(name)):
+            report.flaw("Rows of the table of groups that name no text", place)
+        elif len(found) > 1:
+            cause = f"{name!r} could be {found[0]} or {found[1]}"
+            raise place.error(cause, "Write each name with its subfolder.")
+        elif any(cells[len(grid.layout.header) :]):
+            raise place.error("more cells than columns", "Put quotes around a cell with a comma.")
+        elif columns.setdefault(found[0], values) != values:
+            raise place.error(f"a second row for {name!r}, with other values", "Remove one.")
+    report.remarks.append(f"{grid.name} groups {named:,} texts by: {', '.join(header.values())}.")
+    return columns
+
+
+def _header_and_rows(
+    grid: Grid, key: int, index: _Index, report: ImportReport
+) -> tuple[Mapping[int, str], list[Row]]:
+    """The header is the first row, unless that names a text. Columns without one get numbers."""
+    rows = [grid.header, *grid.rows] if grid.header[0] else grid.rows
+    first = rows[0][1]
+    if index.find("".join(first[key : key + 1])):
+        report.warn(f"{grid.name} has no header row, so its columns are known by their numbers.")
+        first = []
+    header: dict[int, str] = {}
+    for at in range(len(grid.layout.header)):
+        name = "".join(first[at : at + 1])
+        if at != key:
+            header[at] = name if name and name not in header.values() else f"column {at + 1}"
+    filled = {at for _, cells in rows[bool(first) :] for at, cell in enumerate(cells) if cell}
+    kept = {at: name for at, name in header.items() if at in filled}
+    return kept, [row for row in rows if row[1] != first]
