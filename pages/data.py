@@ -4,18 +4,19 @@ from importlib import import_module
 
 from discdash.files.shell import shell_line
 from discdash.ui import context, url
+from discdash.ui.texts.state import corrected_corpus
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
 # Each view's label and function. Imported when shown, since only some need charts.
 CORPUS_VIEWS = {
-    "overview": ("Overview", "overview:show_overview"),
-    "documents": ("Documents", "documents:show_documents"),
-    "search": ("Search", "search:show_search"),
-    "connectives": ("Connectives", "connectives:show_ambiguity"),
+    "overview": ("Overview", "data.overview:show_overview"),
+    "documents": ("Documents", "data.documents:show_documents"),
+    "search": ("Search", "texts.search:show_search"),
+    "connectives": ("Connectives", "data.connectives:show_ambiguity"),
 }
 LIBRARY_VIEWS = {
-    "corpora": ("Add or remove corpora", "library:show_library"),
-    "vectors": ("Word vectors", "vectors:show_vectors_panel"),
+    "corpora": ("Add or remove corpora", "data.library:show_library"),
+    "vectors": ("Word vectors", "data.vectors:show_vectors_panel"),
 }
 TERMS = {
     "Relation": "A link, such as cause or contrast, between two stretches of text: its arguments. "
@@ -34,11 +35,15 @@ TERMS = {
 page_header("Data", "Read the corpus that the other pages use, or bring your own.")
 views = CORPUS_VIEWS | LIBRARY_VIEWS
 labels = {key: label for key, (label, _) in views.items()}
+if url.read("view") != "search":  # it has a page of its own, but links to it here still work
+    del labels["search"]
 view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
 module, function = views[view][1].split(":")
-show = getattr(import_module(f"discdash.ui.data.{module}"), function)
+show = getattr(import_module(f"discdash.ui.{module}"), function)
 if view in CORPUS_VIEWS:
-    show(context.current_corpus())
+    corpus = corrected_corpus().corpus
+    context.show_other_notes(corpus)
+    show(corpus)
     show_terms(TERMS)
     show_commands([shell_line(["discdash", "corpus", "stats", context.corpus_name()])])
 else:

@@ -7,6 +7,7 @@ import streamlit as st
 from discdash.errors import DiscdashError
 from discdash.ui import url
 from discdash.ui.demo import models, modes, own_text
+from discdash.ui.texts.keeping import show_keep_button
 from discdash.ui.widgets import text
 
 st.html(Path(models.__file__).with_name("demo.css"))
@@ -32,6 +33,7 @@ with main:
     try:
         if mode == "text":
             modes.show_text_analysis(analyzer, source, name, aside)
+            show_keep_button(analyzer, source, name)
         else:
             modes.show_pair_analysis(analyzer, first, second, aside)
     except DiscdashError as error:

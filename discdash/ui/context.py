@@ -7,8 +7,10 @@ import streamlit as st
 
 from discdash.corpus import library
 from discdash.corpus.model import Corpus
+from discdash.corpus.predicted import is_predicted_note, prediction_warning
 from discdash.errors import DiscdashError
 from discdash.ui import url
+from discdash.ui.widgets.predicted import show_predicted
 from discdash.ui.widgets.text import literal
 
 
@@ -79,10 +81,17 @@ def current_corpus() -> Corpus:
 def show_notes(corpus: Corpus) -> None:
     if corpus.name == "sample":
         show_sample_notice()
-    elif corpus.notes:
+    else:
+        show_predicted(corpus, prediction_warning(corpus) or "")
+        show_other_notes(corpus)
+
+
+def show_other_notes(corpus: Corpus) -> None:
+    notes = [note for note in corpus.notes if not is_predicted_note(note)]
+    if notes and corpus.name != "sample":
         label = literal(f"What to know about scores on {corpus.name}")
         with st.expander(label, icon=":material/info:", type="compact"):
-            st.markdown("\n".join(f"- {literal(note)}" for note in corpus.notes))
+            st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 
 
 def _want_gum() -> None:

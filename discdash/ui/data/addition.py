@@ -46,6 +46,7 @@ def show_addition() -> None:
         "DISRPT, PDTB 2 or 3 and CoNLL-2016 files, or a table (CSV, TSV, xlsx, JSON Lines) with "
         "two arguments and a sense on each row. Put a folder in a zip or a tar."
     )
+    url.link("texts", "For raw texts with no annotation, go to Add texts", ":material/note_add:")
     if source := _choose_source():
         try:
             _show_preview(source)

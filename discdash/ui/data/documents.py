@@ -20,7 +20,7 @@ _SENTENCES_ON_A_PAGE = 150
 
 def show_documents(corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        document = _choose_document(corpus)
+        document = choose_document(corpus)
         shown = page_of(len(document.sentences), _SENTENCES_ON_A_PAGE, f"page.{document.id}")
     tokens = range(
         document.sentence_starts[shown.start],
@@ -37,6 +37,9 @@ def show_documents(corpus: Corpus) -> None:
     reading, inspecting = st.columns([3, 2], gap="medium")
     with inspecting:
         chosen = _choose_relation(document, tokens, colours)
+        url.link(
+            "correct", "Correct this text", ":material/rule:", check="document", doc=document.id
+        )
     with reading:
         st.html(" ".join(chip_html(sense, colour) for sense, colour in colours.items()) or " ")
         with st.container(border=True, height=560 if len(tokens) > 250 else "content"):
@@ -48,14 +51,14 @@ def show_documents(corpus: Corpus) -> None:
         )
 
 
-def _choose_document(corpus: Corpus) -> Document:
+def choose_document(corpus: Corpus, width: int = 380) -> Document:
     names = [document.id for document in in_split_order(corpus)]
     if len(names) > _MOST_IN_MENU:
         part = url.text_input("Name contains", "name", pin=False, width=200).casefold()
         names = [name for name in names if part in name.casefold()][:_MOST_IN_MENU] or names[:1]
         if (linked := url.read("doc")) in corpus.by_id and linked not in names and not part:
             names.append(linked)
-    return corpus.by_id[url.select("Document", "doc", names, width=380)]
+    return corpus.by_id[url.select("Document", "doc", names, width=width)]
 
 
 def _choose_relation(

@@ -22,6 +22,7 @@ _LONGEST_STEM = 110
 # Each file extension's button and media type.
 _FORMATS = {
     "csv": ("CSV", "text/csv"),
+    "xlsx": ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     "tex": ("LaTeX", "text/x-tex"),
     "svg": ("SVG", "image/svg+xml"),
     "png": ("PNG", "image/png"),

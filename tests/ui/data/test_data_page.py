@@ -59,12 +59,6 @@ def test_text_shows_as_written(mine, query):
     assert "&lt;" in text and "*" in text and "Owls" not in text
 
 
-def test_search_results_come_in_pages(mine):
-    app = open_page("data", corpus="mine", view="search", q="owls")
-    assert page_text(app).count("Mice hide") == 10
-    assert page_text(app.number_input[0].set_value(2).run()).count("Mice hide") == 2
-
-
 def test_charts_draw_whatever_a_sense_is_called(mine):
     specs = [overview._sense_chart(mine, mine.digest, "implicit", 1, by) for by in ("all", "split")]
     for spec in (*specs, data_connectives._ambiguity(mine, mine.digest)[1]):

@@ -1,0 +1,172 @@
+"""The server's side of the corrector: a batch of spots goes out, and decisions come back.
+
+The browser repeats each decision until it is acknowledged, so none is lost between quick keys.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from discdash.corpus.library import corpus_names
+from discdash.corpus.model import Document, Relation, ordered_labels, runs_of
+from discdash.corpus.senses import TYPE_NAMES, by_level
+from discdash.errors import DiscdashError, require_choice
+from discdash.texts.corrections import Corrections, Decided, decide, undecide
+from discdash.texts.spots import Spot, as_decided, proposals
+from discdash.ui.correct.lists import Checkable, Entry, Worklist, checkable, current_list
+from discdash.ui.texts.concordance import STYLE
+from discdash.ui.widgets.colours import sense_colours
+from discdash.ui.widgets.text import literal
+
+_HERE = Path(__file__).parent
+_KEY = "corrector"
+_BATCH = 30
+_CONTEXT = 2  # sentences on each side, into which an argument can grow
+
+
+def show_corrector(state: Checkable, corrections: Corrections, worklist: Worklist) -> None:
+    with st.container():
+        if problem := st.session_state.pop("correct.problem", None):
+            st.error(literal(f"A correction was not saved. {problem}"), icon=":material/error:")
+    first = worklist.batch * _BATCH
+    entries = worklist.entries[first : first + _BATCH]
+    items: list[dict[str, Any]] = []
+    passages: list[dict[str, Any]] = []
+    groups = groupby(enumerate(entries), lambda pair: 0 if worklist.is_running_text else pair[0])
+    for _, group in groups:
+        documents, spots = zip(*(entry for _, entry in group), strict=True)
+        document, decided = documents[0], corrections.of(documents[0])
+        keys = [spot.key for spot in spots]
+        proposed = _proposals(
+            document, spots, state.corpus.language, state.stamp, document.id, keys
+        )
+        relations = [*proposed, *filter(None, map(decided.get, keys))]
+        for spot, proposal in zip(spots, proposed, strict=True):
+            items.append(_item(document, spot, proposal, decided) | {"passage": len(passages)})
+        passages.append(_passage(document, relations))
+    offered = [*state.senses, *(sense for item in items for sense in item["shares"])]
+    data = {
+        "corpus": state.corpus.name,
+        "list": worklist.id,
+        "first": first,
+        "total": len(worklist.entries),
+        "items": items,
+        "passages": passages,
+        "senses": sense_colours(ordered_labels(offered)),
+        "acknowledged": _acknowledged(),
+    }
+    st.html(STYLE)
+    st.html(_HERE / "corrector.css")
+    # Registered on each run, because a registration lasts only as long as its Streamlit runtime.
+    corrector = st.components.v2.component(
+        "discdash_corrector",
+        html=(_HERE / "corrector.html").read_text(encoding="utf-8"),
+        js=(_HERE / "corrector.js").read_text(encoding="utf-8"),
+        isolate_styles=False,
+    )
+    corrector(key=_KEY, data=data, on_sent_change=lambda: receive(st.session_state[_KEY]["sent"]))
+
+
+@st.cache_data(max_entries=500, show_spinner=False)
+def _proposals(
+    _document: Document, _spots: Sequence[Spot], language: str, *identity: object
+) -> list[Relation]:
+    return proposals(_document, _spots, language)
+
+
+def _reading(relation: Relation) -> dict[str, Any]:
+    sense = next(iter(by_level(dict.fromkeys(relation.senses[:1], 1), 2)), "")
+    return {"holds": True, "sense": sense, "roles": [runs_of(each) for each in relation.roles]}
+
+
+def _item(document: Document, spot: Spot, proposal: Relation, decided: Decided) -> dict[str, Any]:
+    state = None
+    if spot.key in decided:
+        own = decided[spot.key]
+        state = _reading(own or proposal) | {"holds": own is not None}
+    return {
+        "document": document.id,
+        "spot": spot.key,
+        "tokens": spot.tokens,
+        "position": spot.position,
+        "title": f"“{document.words(spot.tokens)}”" if spot.tokens else "No connective",
+        "answer": _answer(spot),
+        "shares": spot.senses,
+        "proposal": _reading(proposal) | {"holds": spot.found is not None},
+        "state": state,
+    }
+
+
+def _answer(spot: Spot) -> str:
+    relation, verdict = spot.relation, spot.verdict
+    as_connective = f" ({verdict.probability:.0%} that it is a connective)" if verdict else ""
+    if relation is None and verdict and verdict.probability > 0.5:
+        return f"The model chose overlapping words, or found no arguments{as_connective}."
+    if relation is None:
+        return f"The model sees no relation{as_connective}."
+    name = TYPE_NAMES.get(relation.type, "Untyped")
+    sense = _reading(relation)["sense"] or "no sense"
+    if relation.origin != "predicted":
+        return f"The corpus has: {name}, {sense}."
+    if not relation.senses:
+        return f"The model sees no relation ({name}, {spot.certainty:.0%})."
+    return f"The model says {sense}{as_connective}."
+
+
+def _passage(document: Document, relations: Sequence[Relation]) -> dict[str, Any]:
+    marked = [at for each in relations for at in (*each.arg1, *each.arg2, *each.connective_tokens)]
+    first = max(document.locate(min(marked))[0] - _CONTEXT, 0)
+    end = min(document.locate(max(marked))[0] + _CONTEXT + 1, len(document.sentences))
+    opening = set(document.paragraph_starts) - {first}
+    words = [
+        ["\n" if not at and index in opening else " " * (at - 1 not in sentence.glued), form]
+        for index, sentence in enumerate(document.sentences[first:end], first)
+        for at, form in enumerate(sentence.forms)
+    ]
+    return {"first": document.sentence_starts[first], "words": words}
+
+
+def _acknowledged() -> dict[str, int]:
+    """The number of the last decision that was dealt with, for each loading of the page."""
+    return st.session_state.setdefault("correct.acknowledged", {})
+
+
+def receive(message: Mapping[str, Any] | None) -> None:
+    if not message:
+        return
+    worklist, done = current_list(), _acknowledged()
+    for action in message["actions"]:
+        if action["number"] > done.get(message["client"], 0):
+            try:
+                _save(action, worklist.entries if worklist else [])
+            except (DiscdashError, OSError) as error:
+                st.session_state["correct.problem"] = str(error)
+            done[message["client"]] = action["number"]
+    if worklist and message["list"] == worklist.id:
+        worklist.batch = max(min(int(message["cursor"]), len(worklist.entries) - 1), 0) // _BATCH
+
+
+def _save(action: Mapping[str, Any], listed: Sequence[Entry]) -> None:
+    """An action names its own corpus, text and spot, so it outlasts a restart of the server."""
+    require_choice("corpus", name := action["corpus"], corpus_names())
+    state, key, reading = checkable(name), action["spot"], action["state"]
+    document = state.documents.get(action["document"])
+    known = state.spots(document, Corrections(name)) if document else []
+    known += [spot for each, spot in listed if spot.key == key and each is document]
+    if not (document and (spot := next((each for each in known if each.key == key), None))):
+        raise DiscdashError("The corpus has changed since this page was drawn. Check it again.")
+    if reading is None:
+        undecide(name, document, key)
+    elif not reading["holds"]:
+        decide(name, document, key, None)
+    else:
+        require_choice("sense", reading["sense"], [*state.senses, *spot.senses])
+        size = len(document.forms)
+        roles = (
+            [at for start, end in runs for at in range(max(start, 0), min(end, size))]
+            for runs in reading["roles"]
+        )
+        decide(name, document, key, as_decided(document, spot, reading["sense"], *roles))

@@ -1,0 +1,131 @@
+"""Which spots to check, and in what order. A list stays as it is while the user works on it."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import streamlit as st
+
+from discdash.corpus import library
+from discdash.corpus.model import Corpus, Document, ordered_labels
+from discdash.corpus.raw_text import with_text
+from discdash.corpus.search import find_hits
+from discdash.corpus.senses import SECOND_LEVEL, by_level, pdtb_sense
+from discdash.files.storage import digest_of
+from discdash.texts.corrected import with_corrections
+from discdash.texts.corrections import Corrections
+from discdash.texts.spots import KINDS, Spot, spots_of, with_users_own
+from discdash.ui import address, url
+from discdash.ui.data.documents import choose_document
+from discdash.ui.texts.search import choose_query
+from discdash.ui.texts.state import stamp_of
+
+_SOURCES = {
+    "unsure": "Least certain first",
+    "random": "In random order",
+    "document": "One text",
+    "hits": "Search hits",
+}
+
+Entry = tuple[Document, Spot]
+
+
+class Checkable:
+    """A corpus in which every document has its text, and its spots once they are asked for."""
+
+    def __init__(self, corpus: Corpus, stamp: str) -> None:
+        self.corpus, self.stamp = corpus, stamp
+        self.documents = {each.id: with_text(each) for each in corpus.documents}
+        self._spots: dict[str, list[Spot]] = {}
+
+    def spots(self, document: Document, corrections: Corrections) -> list[Spot]:
+        if document.id not in self._spots:
+            self._spots[document.id] = spots_of(document)
+        return with_users_own(self._spots[document.id], corrections.of(document))
+
+    @cached_property
+    def senses(self) -> list[str]:
+        """Those to choose from: the corpus's own, and the PDTB 3's if it uses any of them."""
+        relations = (each for document in self.corpus.documents for each in document.relations)
+        own = by_level({sense: 0 for each in relations for sense in each.senses}, 2)
+        return ordered_labels([*own, *SECOND_LEVEL * (not own or any(map(pdtb_sense, own)))])
+
+
+@st.cache_resource(max_entries=2, show_spinner="Opening the corpus")
+def _checkable(name: str, stamp: str) -> Checkable:
+    return Checkable(library.load_corpus(name), stamp)
+
+
+def checkable(name: str) -> Checkable:
+    return _checkable(name, str(stamp_of(name)))
+
+
+@dataclass
+class Worklist:
+    id: str
+    entries: list[Entry]
+    is_running_text: bool  # its entries follow one another in one document
+    batch: int = 0
+
+
+def current_list() -> Worklist | None:
+    return address.visit().get("correct.list")
+
+
+def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
+    corpus = state.corpus
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        source = url.select("Check", "check", _SOURCES, kind="segments", pin=False)
+        document = choose_document(corpus, width=230) if source == "document" else None
+        # Most candidates are rightly rejected, so a text is quicker to read without them.
+        default = [kind for kind in KINDS if kind != "candidate" or source == "unsure"]
+        kinds = default
+        if source != "hits":
+            kinds = url.multiselect("Include", "kinds", KINDS, default, kind="pills", pin=False)
+
+    def entries(documents: list[Document], unchecked: bool) -> Iterator[Entry]:
+        for each in documents:
+            done = corrections.of(each) if unchecked else {}
+            spots = state.spots(each, corrections)
+            yield from ((each, x) for x in spots if x.kind in kinds and x.key not in done)
+
+    def queue() -> list[Entry]:
+        found = list(entries([*state.documents.values()], unchecked=True))
+        if source == "unsure":
+            return sorted(found, key=lambda entry: entry[1].certainty)
+        return random.Random(corrections.count).sample(found, len(found))
+
+    if document:
+        whole = [state.documents[document.id]]
+        return _kept(state, [document.id, kinds], lambda: list(entries(whole, False)), True)
+    if source != "hits":
+        return _kept(state, [source, kinds], queue)
+    query = choose_query(corpus, state.senses)
+
+    def hits() -> list[Entry]:
+        wanted: dict[str, list] = {}
+        for hit in find_hits(with_corrections(corpus, corrections), query):
+            wanted.setdefault(hit.document.id, []).append(hit.relation)
+        return [
+            (each, spot)
+            for name, relations in wanted.items()
+            for each, found in [(state.documents[name], set(filter(None, relations)))]
+            for decided in [corrections.of(each)]
+            for spot in state.spots(each, corrections)
+            if decided.get(spot.key, spot.relation) in found
+        ]
+
+    return _kept(state, asdict(query), hits)
+
+
+def _kept(
+    state: Checkable, asked: object, make: Callable[[], list[Entry]], is_running_text: bool = False
+) -> Worklist:
+    question, visit = digest_of([state.stamp, asked]), address.visit()
+    if not (worklist := current_list()) or visit.get("correct.question") != question:
+        entries = make()
+        identity = digest_of([question, [(each.id, spot.key) for each, spot in entries]])
+        visit["correct.list"] = worklist = Worklist(identity, entries, is_running_text)
+        visit["correct.question"] = question
+    return worklist

@@ -1,0 +1,71 @@
+"""What the checking has come to: agreement with the model, and a snapshot to train on."""
+
+import pandas as pd
+import streamlit as st
+
+from discdash.corpus.predicted import predicted_by
+from discdash.errors import DiscdashError
+from discdash.texts.agreement import CAVEAT, MEASURES, agreement
+from discdash.texts.corrected import next_snapshot_name, take_snapshot
+from discdash.texts.corrections import Corrections
+from discdash.ui import address, url
+from discdash.ui.correct.lists import Checkable
+from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.text import literal
+
+_COLUMNS = {"agreed": "Agreed", "n": "Of", "percent": "%", "low": "Low", "high": "High"}
+
+
+def show_agreement(state: Checkable, corrections: Corrections) -> None:
+    credit = predicted_by(state.corpus)
+    st.subheader(f"How often the {'model' if credit else 'corpus'} agreed with you", anchor=False)
+    figures = agreement(state.documents.values(), corrections)
+    if (unused := corrections.count - (figures["everything"]["n"] if figures else 0)) > 0:
+        st.caption(f"Checks of texts that have changed or are gone, kept but unused: {unused:,}.")
+    if not figures:
+        st.caption("Nothing has been checked yet.")
+        return
+    table = pd.DataFrame([{"On": MEASURES[key], **each} for key, each in figures.items()])
+    about = {"corpus": state.corpus.name, "predicted by": credit}
+    show_table(table.rename(columns=_COLUMNS), "agreement", scores=True, about=about)
+    st.caption(f"Low and high bound a 95% interval. {CAVEAT}")
+
+
+def show_snapshot(name: str, corrections: Corrections) -> None:
+    st.subheader("Snapshot", anchor=False)
+    st.caption(
+        "Experiments do not see corrections. A snapshot stores the corrected state as a corpus to "
+        "train and test on, which later corrections leave alone."
+    )
+    suggestion = next_snapshot_name(name)
+    key = f"snapshot.{suggestion}"
+    with st.form(key, border=False):
+        st.checkbox("Only the relations that I have checked", key=f"{key}.only")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input("Name", suggestion, key=f"{key}.name")
+            st.form_submit_button(
+                "Take a snapshot",
+                key=f"{key}.take",
+                disabled=not corrections.count,
+                on_click=_take,
+                args=(name, key),
+            )
+    source, asked, target, problem = address.visit().get("snapshot", [""] * 4)
+    if source == name and problem:
+        st.error(literal(problem), icon=":material/error:")
+    elif source == name:
+        url.link(
+            "implicit", literal(f"Stored {target}. Train on it"), ":material/check:", corpus=target
+        )
+
+
+def _take(name: str, key: str) -> None:
+    target, only = st.session_state[f"{key}.name"].strip(), st.session_state[f"{key}.only"]
+    asked, visit = (only, Corrections(name).digest), address.visit()
+    earlier = visit.get("snapshot")
+    if earlier and earlier[:2] == (name, asked) and not earlier[3]:
+        return  # the second click of two: this very state is stored
+    try:
+        visit["snapshot"] = name, asked, take_snapshot(name, target, only), ""
+    except (DiscdashError, OSError) as error:
+        visit["snapshot"] = name, asked, "", str(error)

@@ -1,0 +1,1 @@
+"""The Add texts page, and what the pages on texts share."""

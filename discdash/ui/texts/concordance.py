@@ -1,0 +1,94 @@
+"""Hits aligned on their connective, with both arguments marked. A line opens to its context."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from html import escape
+from itertools import groupby
+from pathlib import Path
+
+import streamlit as st
+
+from discdash.corpus.concordance import in_order, left_of, node_of, right_of
+from discdash.corpus.model import Corpus, Document
+from discdash.corpus.search import Hit, connective_of
+from discdash.files.storage import digest_of
+from discdash.texts.export import write_table
+from discdash.ui import url
+from discdash.ui.data.relations import TYPE_NAMES, corpus_colours, relation_html
+from discdash.ui.widgets.colours import ACCENT, GREY
+from discdash.ui.widgets.passages import Highlight, passage_html
+from discdash.ui.widgets.tables import file_stem, show_downloads
+from discdash.ui.widgets.text import chip_html, counted
+
+PAGE_SIZE = 25
+STYLE = Path(__file__).with_name("concordance.css")
+_ORDERS = {"text": "Text order", "left": "Left", "connective": "Connective", "right": "Right"}
+_LEGEND = (
+    '<div class="dd-facts"><b>{count}</b><span class="dd-role-1">Arg1</span>'
+    '<span class="dd-role-2">Arg2</span><span class="dd-muted">A connective in brackets would '
+    "fit, but is not there. Click a line to read all of it.</span></div>"
+)
+
+
+def show_concordance(corpus: Corpus, found: Iterable[Hit], about: Mapping[str, str]) -> None:
+    """`about` says which hits these are, and names their downloads."""
+    if not (hits := list(found)):
+        st.info("No relation matches.", icon=":material/search_off:")
+        return
+    st.html(STYLE)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.html(_LEGEND.format(count=counted(len(hits), "hit")), width="stretch")
+        order = url.select("Sort by", "sort", _ORDERS, kind="segments", pin=False)
+    hits, colours = in_order(hits, order), corpus_colours(corpus)
+    lines = st.empty()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        page, pages = 1, -(-len(hits) // PAGE_SIZE)
+        if pages > 1:  # another list starts again from its first page
+            key = f"hits.{digest_of([corpus.name, about, order, pages])}"
+            page = st.pagination(pages, key=key, max_visible_pages=7)
+        makers = {each: partial(_table, corpus, hits, f".{each}") for each in ("csv", "xlsx")}
+        show_downloads("hits", makers, file_stem("hits", {"corpus": corpus.name, **about}, order))
+    shown = (_line(hit, colours) for hit in hits[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    lines.html(f'<div class="dd-concordance">{"".join(shown)}</div>')
+
+
+def _table(corpus: Corpus, hits: Sequence[Hit], suffix: str) -> bytes:
+    write_table(corpus, lambda: hits, stream := io.BytesIO(), suffix)
+    return stream.getvalue()
+
+
+def _line(hit: Hit, colours: Mapping[str, str]) -> str:
+    document, relation = hit.document, hit.relation
+    arg1, arg2 = relation.roles if relation else ((), ())
+    roles = dict.fromkeys(arg1, "dd-role-1") | dict.fromkeys(arg2, "dd-role-2")
+    roles |= dict.fromkeys(hit.tokens, "dd-node")
+    colour = colours.get(relation.sense() or "", GREY) if relation else ACCENT
+    node = f'<b class="dd-node">{escape(document.words(node_of(hit)))}</b>'
+    if not hit.tokens:
+        node = f'<i class="dd-muted">({escape(connective_of(hit)) or "…"})</i>'
+    if relation:
+        label = (relation.sense(2) or relation.sense() or TYPE_NAMES[relation.type]).split(".")[-1]
+        chip = chip_html(label + " ✓" * (relation.origin == "corrected"), colour)
+        whole = relation_html(document, relation, colour)
+    else:
+        chip, whole = "", passage_html(document, [Highlight(hit.tokens, colour)])
+    cells = {
+        "left": _marked(document, left_of(hit), roles),
+        "middle": node,
+        "right": _marked(document, right_of(hit), roles),
+        "label": chip,
+        "source": escape(document.id.rpartition("/")[2]),
+    }
+    summary = "".join(f'<span class="dd-{k}"><span>{v}</span></span>' for k, v in cells.items())
+    return f'<details style="--colour:{colour}"><summary>{summary}</summary>{whole}</details>'
+
+
+def _marked(document: Document, positions: range, roles: Mapping[int, str]) -> str:
+    pieces = []
+    for role, group in groupby(positions, lambda at: roles.get(at, "")):
+        tokens = list(group)
+        index, last = document.locate(tokens[-1])
+        space = " " * (last not in document.sentences[index].glued)
+        pieces.append(f'<span class="{role}">{escape(document.words(tokens))}</span>{space}')
+    return "".join(pieces)

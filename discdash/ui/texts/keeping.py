@@ -1,0 +1,77 @@
+"""The live demo's text is stored only if its user asks, and then in a corpus of raw texts."""
+
+import re
+from contextlib import suppress
+
+import streamlit as st
+
+from discdash.corpus import library
+from discdash.errors import DiscdashError
+from discdash.pipeline.analyzer import Analyzer
+from discdash.pipeline.shipped import ACCURATE
+from discdash.pipeline.text.source import Source
+from discdash.texts.adding import stored_models
+from discdash.texts.folders import keep_for_job, uploaded_files
+from discdash.ui import url
+from discdash.ui.texts import jobs
+from discdash.ui.widgets.text import literal
+
+_SUFFIXES = {"markdown": ".md", "html": ".html"}
+
+
+def show_keep_button(analyzer: Analyzer, source: Source, title: str) -> None:
+    if not source.text.strip():
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        popover = st.popover(
+            "Keep this text", icon=":material/save:", key="keep", on_change="rerun"
+        )
+        if popover.open:
+            with popover, st.form("keep.form", border=False):
+                st.caption("It is stored on the server, in a corpus to search, count and correct.")
+                own = _corpora_of_texts() or ["my-texts"]
+                st.selectbox(
+                    "Corpus, or type a new name", own, accept_new_options=True, key="keep.name"
+                )
+                st.text_input("Title", title, max_chars=80, key=f"keep.title.{title}")
+                st.text_input("Group", placeholder="optional", max_chars=60, key="keep.group")
+                st.form_submit_button(
+                    "Keep",
+                    key="keep.submit",
+                    type="primary",
+                    on_click=_keep,
+                    args=(analyzer, source, title),
+                )
+        text, name, awaited = st.session_state.get("keep.last", (None, "", ""))
+        own_jobs = [job for job in jobs.text_jobs() if job.id == awaited] if awaited else []
+        if text == source.text and not own_jobs and name in library.corpus_names():
+            url.link("correct", literal(f"Kept in {name}"), ":material/check:", corpus=name)
+    if problem := st.session_state.pop("keep.problem", None):
+        st.error(literal(problem), icon=":material/error:")
+    jobs.show_jobs(own_jobs)
+
+
+def _corpora_of_texts() -> list[str]:
+    names = []
+    for name in library.corpus_names():
+        with suppress(DiscdashError):  # a damaged corpus takes no texts
+            names += [name] * bool(stored_models(name))
+    return names
+
+
+def _keep(analyzer: Analyzer, source: Source, suggested: str) -> None:
+    state = st.session_state
+    name, state["keep"] = (state["keep.name"] or "").strip(), False
+    title = re.sub(r"[\\/]", "-", state[f"keep.title.{suggested}"]).strip(". ~$_") or "text"
+    file = title + _SUFFIXES.get(source.markup, ".txt"), source.text.encode(errors="replace")
+    try:
+        if obstacle := jobs.name_obstacle(name):
+            raise DiscdashError(obstacle)
+        models = {"encoder": analyzer.tier == ACCURATE, "runs": [run.id for run in analyzer.runs]}
+        path = str(keep_for_job(uploaded_files([file], state["keep.group"])))
+        job = jobs.submit(
+            name, path=path, existing="append", **{} if stored_models(name) else models
+        )
+        state["keep.last"] = source.text, name, job.id
+    except (DiscdashError, OSError) as error:
+        state["keep.problem"] = str(error)

@@ -1,0 +1,15 @@
+"""The notice on every view of a corpus whose relations a model has found."""
+
+import streamlit as st
+
+from discdash.corpus.model import Corpus
+from discdash.corpus.predicted import is_predicted_note
+from discdash.ui.widgets.text import literal
+
+
+def show_predicted(corpus: Corpus, more: str = "") -> bool:
+    """Whether there was anything to say."""
+    if notes := [note for note in corpus.notes if is_predicted_note(note)]:
+        told = literal(" ".join([*notes, more])).replace("predicted", "**predicted**", 1)
+        st.caption(f":orange[:material/smart_toy:] {told}")
+    return bool(notes)

@@ -1,0 +1,1 @@
+from text_support import _analysed, essays  # noqa: F401

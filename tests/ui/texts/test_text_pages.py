@@ -1,0 +1,98 @@
+import pytest
+from text_support import TEXTS, accept
+from toy_store import idle_queue  # noqa: F401
+from ui_support import open_page, page_text
+
+from discdash.corpus import library
+from discdash.jobs import queue, worker
+from discdash.texts.corrections import Corrections
+from discdash.ui.rates import views
+from discdash.ui.widgets.charts import export_chart
+
+pytestmark = pytest.mark.usefixtures("home", "idle_queue")
+
+
+def work_off():
+    [job] = queue.list_jobs()
+    assert worker._perform(job) is None
+    queue.remove_job(job.id)
+
+
+@pytest.mark.parametrize("page", ["texts", "rates", "search", "correct", "data", "runs"])
+def test_every_view_says_whose_relations_these_are(essays, page):
+    app = open_page(page, corpus="essays")
+    assert not app.error and "not annotated, by the light tier" in page_text(app)
+    assert "right on GUM test" in page_text(app)
+    assert ("learns the model's own answers" in page_text(app)) == (page == "runs")
+
+
+def test_uploads_are_previewed_analysed_and_resumed(home):
+    app = open_page("texts", encoder="0")
+    files = [(f"mine/{x}", TEXTS[x].encode(), "text/plain") for x in TEXTS if "0" in x]
+    app.file_uploader[0].set_value([*files, ("mine/empty.txt", b"", "text/plain")]).run()
+    assert "in the groups (no group) (1), Old (1), new (1)" in page_text(app)
+    app.button(key="texts.0.start").click().run()
+    queue.cancel((job := queue.list_jobs()[0]).id)
+    app.run().button(key=f"resume.{job.id}").click().run()
+    work_off()
+    assert app.run().selectbox(key="corpus").value == "mine"
+    assert "2 texts" in page_text(app) and "empty.txt" in app.dataframe[-1].value["File"].tolist()
+    assert not any((home / "cache" / "uploads").iterdir())
+
+
+def test_the_demo_keeps_its_text_only_when_asked(essays):
+    app = open_page("demo", encoder="0")
+    app.text_area[0].set_value("He stayed, although it was late.").run()
+    assert not queue.list_jobs()
+    app.session_state["keep"] = True
+    app.run().text_input(key="keep.group").set_value("mine")
+    app.session_state["keep"] = True
+    app.button(key="keep.submit").click().run()
+    work_off()
+    kept = library.load_corpus("essays").by_id["mine/text"]
+    assert (kept.genre, kept.relations[0].connective) == ("mine", "although")
+
+
+@pytest.mark.parametrize(
+    ("query", "picked", "hits"),
+    [
+        ({"view": "groups", "measure": "connective"}, {"row": "but", "group": "new"}, "5 hits"),
+        ({"view": "texts", "measure": "type"}, {"text": "new/text 1"}, "1 hit"),
+        ({"view": "difference", "measure": "type"}, {"row": "explicit"}, "10 hits"),
+        ({"view": "apart"}, {"row": "because"}, "5 hits"),
+    ],
+)
+def test_a_bar_lists_its_examples(essays, monkeypatch, query, picked, hits):
+    specs = []
+    monkeypatch.setattr(views, "show_chart", lambda spec, *_, **__: specs.append(spec) or picked)
+    assert f"<b>{hits}</b>" in page_text(open_page("rates", corpus="essays", **query))
+    assert "per 1,000 words" in export_chart(specs[0], "svg")
+
+
+def test_small_groups_are_told_of_their_missing_interval(essays):
+    app = open_page("rates", corpus="essays", view="difference", by="split")
+    assert "Too few texts for an interval" in app.warning[0].value
+    assert set(app.dataframe[0].value["95% interval"]) == {"too few texts"}
+
+
+def test_search_shows_corrections_and_leads_to_them(essays):
+    accept(essays, "new/text 0", "but", "Comparison.Similarity")
+    text = page_text(open_page("search", corpus="essays", sense="Comparison.Similarity"))
+    assert "1 hit" in text and '<b class="dd-node">but</b>' in text and "Similarity ✓" in text
+    app = open_page("correct", corpus="essays", check="hits", sense="Comparison.Similarity")
+    [(document, spot)] = app.session_state["address"].visit["correct.list"].entries
+    assert (document.id, document.words(spot.tokens)) == ("new/text 0", "but")
+    app.button(key="snapshot.essays-v1.take").click().run()
+    app.button(key="snapshot.essays-v2.take").click().run()
+    assert library.corpus_names() == ["essays", "essays-v1", "sample"]
+
+
+def test_the_queue_offers_the_least_certain_of_the_unchecked_first(essays):
+    accept(essays, "new/text 0", "but", "Comparison.Similarity")
+    entries = (
+        open_page("correct", corpus="essays").session_state["address"].visit["correct.list"].entries
+    )
+    certainties = [spot.certainty for _, spot in entries]
+    assert certainties == sorted(certainties) and certainties[0] < 0.5 < certainties[-1]
+    assert {spot.kind for _, spot in entries} == {"explicit", "implicit", "candidate"}
+    assert not any(spot.key in Corrections("essays").of(each) for each, spot in entries)
