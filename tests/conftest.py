@@ -16,6 +16,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+BASE_WEIGHTS = os.environ.get("DISCDASH_ENCODER", "")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_home(tmp_path_factory):
@@ -23,6 +25,10 @@ def shared_home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DISCDASH_HOME", str(folder))
+        # Or the tier that answers would depend on what this machine has downloaded.
+        patch.delenv("DISCDASH_ENCODER", raising=False)
+        patch.setenv("HF_HUB_CACHE", str(folder / "hub"))
+        patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(folder / "hub"))
         yield folder
 
 
@@ -100,12 +106,11 @@ def small_encoder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session")
-def base_weights():
+@pytest.fixture
+def base_weights(monkeypatch):
     """The folder of roberta-base, which no test downloads."""
-    from discdash.representations.encoders.weights import local_weights
-
-    return local_weights() or pytest.skip("needs roberta-base: run discdash analyze --encoder once")
+    monkeypatch.setenv("DISCDASH_ENCODER", BASE_WEIGHTS)
+    return folder_from("DISCDASH_ENCODER")
 
 
 @pytest.fixture

@@ -25,7 +25,9 @@ def test_any_encoding_gives_the_same_json(analyze, file, encoding):
     expected = json.loads(analyze(file, "--json")[1])
     assert [TEXT[c["start"] : c["end"]] for c in expected["connectives"]][-1] == "as soon as"
     file.write_bytes(TEXT.encode(encoding))
-    assert json.loads(analyze(file, "--json")[1]) == expected
+    found = json.loads(analyze(file, "--json")[1])
+    assert found | {"notes": []} == expected
+    assert ["guess" in note for note in found["notes"]] == [True] * (encoding == "cp1252")
 
 
 def test_standard_input_gives_a_list_to_read(analyze, monkeypatch):
@@ -71,7 +73,7 @@ def test_conllu_reads_back_as_a_corpus(analyze, file, tmp_path):
     ("content", "options", "message"),
     [
         (b"", [], "a note.txt is empty"),
-        (b"%PDF-1.7", [], "is a PDF file"),
+        (b"%PDF-1.7", [], "is not a PDF"),
         (bytes(range(256)), [], "a note.txt"),
         (b"a " * 2_100_000, [], "limit of 1,000,000 characters"),
         (b"Fine.", ["--format", "xml"], "Unknown format"),

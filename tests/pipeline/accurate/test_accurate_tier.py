@@ -7,7 +7,7 @@ from discdash.pipeline.text.source import Source
 from discdash.pipeline.tiers import load_analyzer
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def analyzer(base_weights):
     return load_analyzer(encoder=True)
 
