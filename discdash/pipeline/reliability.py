@@ -19,14 +19,17 @@ _PAIRS = {
 }
 
 
-def how_often_right(tier: str, briefly: bool = False) -> str:
+def how_often_right(tier: str) -> str:
     """Two figures in words, for a reader who wants no table."""
     scores = shipped_models().scores(tier)["test"]
     implicit = scores["pairs"]["gum"]["accuracy"]["value"]
     explicit = scores["raw_text"]["explicit"]["precision"]
-    if briefly:
-        return f"{implicit:.0f}% and {explicit:.0f}%"
     return f"{implicit:.0f}% of implicit senses and {explicit:.0f}% of whole explicit relations"
+
+
+def obvious_pairs_right(tier: str) -> str:
+    """GUM's noisy labels hide most of the difference between the tiers that a reader sees."""
+    return f"{shipped_models().scores(tier)['test']['pairs']['obvious']['right_answer']:.0f}%"
 
 
 def score_rows(tier: str) -> list[dict[str, Any]]:

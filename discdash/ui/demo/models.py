@@ -5,7 +5,7 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.pipeline.analyzer import Analyzer
-from discdash.pipeline.reliability import how_often_right, score_rows
+from discdash.pipeline.reliability import how_often_right, obvious_pairs_right, score_rows
 from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.pipeline.tiers import load_analyzer
 from discdash.representations.encoders import weights
@@ -64,8 +64,9 @@ def show_tier(analyzer: Analyzer, at_hand: bool) -> None:
         return
     is_light = analyzer.tier == LIGHT
     message = f"**The {analyzer.tier} tier answered**{', beside your runs' * bool(analyzer.runs)}. "
-    message += f"On GUM test it gets {how_often_right(analyzer.tier)} right."
-    message += f" The accurate tier gets {how_often_right(ACCURATE, briefly=True)}." * is_light
+    message += f"On GUM test it gets {how_often_right(analyzer.tier)} right. "
+    message += f"Of obvious implicit senses it gets {obvious_pairs_right(analyzer.tier)}"
+    message += f", and **the accurate tier {obvious_pairs_right(ACCURATE)}**." if is_light else "."
     with st.container(
         key=f"demo-tier-{analyzer.tier}", horizontal=True, vertical_alignment="center"
     ):

@@ -55,7 +55,7 @@ def show_text_analysis(
         st.caption(literal(" ".join([_summary(analysis), *analysis.source.notes])))
     items = {item.id: item for item in items_of(analysis, with_rejected)}
     key = f"demo-item-{identity}"  # a new text, a new selection
-    first = min(items.values(), key=lambda item: item.found is None, default=None)
+    first = max(items.values(), key=_is_sure, default=None)
     chosen = st.session_state.get(key)
     # Assigned on every run, or a menu that the browser draws anew shows its first option.
     selected = st.session_state[key] = chosen if chosen in items else first.id if first else ""
@@ -68,6 +68,10 @@ def show_text_analysis(
             named = labels.__getitem__
             st.selectbox("Why?", labels, format_func=named, key=key, label_visibility="collapsed")
             show_item(analyzer, analysis, items[selected])
+
+
+def _is_sure(item: Item) -> bool:
+    return item.found is not None and item.found.probability > 0.5
 
 
 def _summary(analysis: Analysis) -> str:
@@ -83,8 +87,8 @@ def _summary(analysis: Analysis) -> str:
 def _show_miss(analysis: Analysis, name: str) -> None:
     example = EXAMPLES.get(name)
     if example and example.text == analysis.text and (missed := example.missed_in(analysis)):
-        better = " The accurate tier finds that." * (analysis.tier == LIGHT)
-        st.info(literal(f"These models miss {missed} in this example.{better}"))
+        better = " The accurate tier finds it." * (analysis.tier == LIGHT)
+        st.info(literal(f"These models miss {missed}.{better}"))
 
 
 def _exported(analysis: Analysis, name: str, kind: str, with_rejected: bool) -> bytes:

@@ -35,7 +35,7 @@ function draw(box, data, select) {
   }
   box.replaceChildren();
   data.words.forEach(([gap, text, isHeading], at) => {
-    const space = span("", gap);
+    const space = gap === "\n\n" ? span("demo-break") : span("", gap);
     const word = span(isHeading ? "demo-heading" : "", text);
     space.dataset.gap = word.dataset.word = at;
     const owner = owners.get(at);
