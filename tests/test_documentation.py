@@ -25,5 +25,4 @@ def test_the_python_example_runs(capsys):
     )
     exec(example, {})
     printed = capsys.readouterr().out
-    assert "'text': 'so'" in printed
-    assert "Contingency" in printed
+    assert "Contingency.Cause | The road was closed | we walked" in printed
