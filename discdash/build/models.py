@@ -44,16 +44,16 @@ def build_models(folder: Path, tiers: list[str], progress: Progress) -> dict[str
     for at, tier in enumerate(tiers):
         step = stage(progress, at / len(tiers), (at + 1) / len(tiers), f"The {tier} tier: ")
         with TemporaryDirectory() as scratch:
-            draft = ModelFolder(Path(scratch))
+            temporary = ModelFolder(Path(scratch))
             if tier == ACCURATE:  # it consults the light tier's connective models
                 source = folder if (folder / LIGHT).is_dir() else shipped.shipped_models().path
-                shutil.copytree(source / LIGHT, draft.path / LIGHT)
+                shutil.copytree(source / LIGHT, temporary.path / LIGHT)
             scores[tier] = (_build_light if tier == LIGHT else _build_accurate)(
-                draft, corpora, step
+                temporary, corpora, step
             )
-            write_json(draft.path / tier / shipped.SCORES, scores[tier])
+            write_json(temporary.path / tier / shipped.SCORES, scores[tier])
             shutil.rmtree(folder / tier, ignore_errors=True)
-            shutil.copytree(draft.path / tier, folder / tier)
+            shutil.copytree(temporary.path / tier, folder / tier)
     return scores
 
 

@@ -41,8 +41,8 @@ def build_parser(folder: Path, progress: Progress) -> dict[str, Any]:
         gold = _sentences(corpus, split)
         scores[split] = _scores(gold, parser.parse_tokens(each.forms for each in gold))
     del scores["train"]["lemmas"]  # the jack-knife models make none
-    with atomic(folder / shipped_parser_file().name) as draft:
-        shutil.copyfile(model, draft)
+    with atomic(folder / shipped_parser_file().name) as temporary:
+        shutil.copyfile(model, temporary)
     write_jackknife(held_out, folder / jackknife_file().name)
     write_json(folder / SCORES, scores)
     return scores

@@ -75,8 +75,8 @@ class Workshop:
             )
             if error.occurred():
                 raise DiscdashError(f"UDPipe could not train: {error.message}")
-            with atomic(target) as draft:
-                draft.write_bytes(model)
+            with atomic(target) as temporary:
+                temporary.write_bytes(model)
         return target
 
 
@@ -109,8 +109,8 @@ def _train_tagger(
 ) -> Path:
     entries = _possible_tags(train)
     dictionary = shop.folder / f"{digest_of(entries)}.tsv"
-    with atomic(dictionary) as draft:
-        draft.write_text(entries, encoding="utf-8", newline="\n")
+    with atomic(dictionary) as temporary:
+        temporary.write_text(entries, encoding="utf-8", newline="\n")
     options = f"{TAGGER};iterations={iterations};dictionary_file={dictionary}"
     return shop.train(train, dev, tagger=options)
 

@@ -122,7 +122,7 @@ def as_text(analyses: Named) -> Iterator[str]:
 def _text_lines(row: dict) -> Iterator[str]:
     sense = one_line(row["level_2_sense"] or row["sense"])
     share = row["level_2_probability"] or row["sense_probability"] or row["probability"]
-    place, words = f"{row['start']}-{row['end']}", row["text"]
+    place, words = f"{row['start']}-{row['end']}", row["connective"] or row["text"]
     if row["type"] == "implicit":
         place, words = row["start"], f"({row['connective']})" * bool(row["connective"])
     doubt = f"  unsure: or {one_line(row['alternative'])}" * bool(row["alternative"])
