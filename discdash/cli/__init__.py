@@ -17,8 +17,6 @@ COMMAND_MODULES = (
     "analyze",
     "parsers",
     "corpus",
-    "texts",
-    "rates",
     "implicit",
     "connectives",
     "explicit",

@@ -9,6 +9,8 @@ import typer
 
 from discdash.cli.analyze import Encoder, ParserFile, Runs
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.corrected import agreement, export, snapshot
+from discdash.cli.rates import rates, search
 from discdash.corpus.catalogue import CATALOGUE, published
 from discdash.errors import DiscdashError
 
@@ -131,7 +133,7 @@ def add(
         existing = "append" * append + "replace" * replace
         how = {"groups": str(groups or ""), "existing": existing, "encoding": encoding}
         models = {"encoder": encoder, "runs": run or (), "parser": str(parser or "")}
-        analyse_texts(name, str(path), as_json, split=split, **how, **models)
+        _analyse_texts(name, str(path), as_json, split=split, **how, **models)
         return
     if groups or append or replace or run or parser or encoder is not None:
         raise DiscdashError("Those options are for raw texts. Give --texts as well.")
@@ -201,7 +203,31 @@ def remove(name: str) -> None:
     note("\n  ".join([f"Removed {name}. {loss.meaning}", *loss.names()]))
 
 
-def analyse_texts(name: str, path: str, as_json: bool, **options: Any) -> None:
+@commands.command()
+def reanalyze(
+    name: Annotated[str, typer.Argument(help="A corpus of raw texts.")],
+    run: Runs = None,
+    parser: ParserFile = None,
+    encoder: Encoder = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Analyse a corpus of raw texts again, with other models. Corrections stay."""
+    from discdash.texts.adding import stored_models
+
+    if not stored_models(name):
+        raise DiscdashError(
+            f"{name} is not a corpus of raw texts. Add one with: "
+            "discdash corpus add NAME FOLDER --texts"
+        )
+    models = {"encoder": encoder, "runs": run or (), "parser": str(parser or "")}
+    _analyse_texts(name, "", as_json, existing="append", **models)
+
+
+for _command in (rates, search, agreement, snapshot, export):
+    commands.command()(_command)
+
+
+def _analyse_texts(name: str, path: str, as_json: bool, **options: Any) -> None:
     """Run `add_texts` and describe the corpus, which is never in memory as a whole."""
     from discdash.corpus.library import import_report
     from discdash.texts.adding import add_texts
@@ -281,7 +307,7 @@ def _print_report(report: "ImportReport", language: str) -> None:
         print(f"{unit.capitalize()}s: {report.read[unit]} read = {counts}")
     places = defaultdict(list)
     for skip in report.skips:
-        places[skip.reason].append(str(Place(skip.file, skip.line)))
+        places[skip.reason.rstrip(".")].append(str(Place(skip.file, skip.line)))
     for reason, found in places.items():
         more = "; ..." if len(found) > PLACES_SHOWN else ""
         print(f"  {len(found)} skipped, {reason}: {'; '.join(found[:PLACES_SHOWN])}{more}")

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
-from discdash.cli.corpus import commands
-from discdash.cli.texts import AnyCorpus, Uncorrected
+from discdash.cli.corrected import AnyCorpus, Uncorrected
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.storage import atomic
 
@@ -20,11 +19,6 @@ _KEYS = {"type": "per_1000", "sense": "senses_per_1000", "connective": "connecti
 _CONNECTIVES_PRINTED, _MOST_COLUMNS, _SIDE = 15, 6, 45
 
 
-def register(app: typer.Typer) -> None:
-    """The commands are those of `discdash corpus`."""
-
-
-@commands.command()
 def rates(
     corpus: AnyCorpus = "",
     by: Annotated[
@@ -164,7 +158,6 @@ def _write_texts(tables: dict[str, "RateTable"], output: Path) -> None:
         temporary.write_bytes(safe_csv(whole).encode("utf-8-sig"))
 
 
-@commands.command()
 def search(
     corpus: AnyCorpus,
     words: Annotated[str, typer.Argument(help="A word or phrase in the relation.")] = "",

@@ -1,13 +1,11 @@
-"""`discdash corpus`, for raw texts and their corrections: analysing, snapshots and export."""
+"""`discdash corpus`, for a corpus with its corrections: agreement, snapshots and export."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from discdash.cli.analyze import Encoder, ParserFile, Runs
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
-from discdash.cli.corpus import analyse_texts, commands
 from discdash.errors import DiscdashError
 
 AnyCorpus = Annotated[str, typer.Argument(help="A name, or a file, folder, zip or tar.")]
@@ -17,31 +15,6 @@ Uncorrected = Annotated[
 _Name = Annotated[str, typer.Argument(help="A stored corpus.")]
 
 
-def register(app: typer.Typer) -> None:
-    """The commands are those of `discdash corpus`."""
-
-
-@commands.command()
-def reanalyze(
-    name: _Name,
-    run: Runs = None,
-    parser: ParserFile = None,
-    encoder: Encoder = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Analyse a corpus of raw texts again, with other models. Corrections stay."""
-    from discdash.texts.adding import stored_models
-
-    if not stored_models(name):
-        raise DiscdashError(
-            f"{name} is not a corpus of raw texts. Add one with: "
-            "discdash corpus add NAME FOLDER --texts"
-        )
-    models = {"encoder": encoder, "runs": run or (), "parser": str(parser or "")}
-    analyse_texts(name, "", as_json, existing="append", **models)
-
-
-@commands.command()
 def agreement(name: _Name, as_json: JsonFlag = False) -> None:
     """Say how often a corpus's models agree with you, on what you have checked."""
     from discdash.texts.agreement import CAVEAT, MEASURES, agreement
@@ -63,7 +36,6 @@ def agreement(name: _Name, as_json: JsonFlag = False) -> None:
         print(f"Nothing in {name} has been checked yet. Use the Correct page.")
 
 
-@commands.command()
 def snapshot(
     name: _Name,
     target: Annotated[str, typer.Argument(help="The new corpus's name; else NAME-v1, -v2...")] = "",
@@ -82,7 +54,6 @@ def snapshot(
         print(f"Stored {target}. To train on it: discdash implicit --corpus {target}")
 
 
-@commands.command()
 def export(
     corpus: AnyCorpus,
     output: Annotated[
