@@ -17,14 +17,17 @@ class Cost(NamedTuple):
     result: Any
 
 
+def megabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
 def _measured(prepare: Callable[[], Any], work: Callable[[Any], Any]) -> Cost:
     prepared = prepare()
     with threadpool_limits(1):
         start = time.process_time()
         result = work(prepared)
         seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), result)
+    return Cost(seconds, megabytes(resource.getrusage(resource.RUSAGE_SELF)), result)
 
 
 def measure(name: str, prepare: Callable[[], Any], work: Callable[[Any], Any]) -> Cost:

@@ -54,15 +54,15 @@ def wait_for_jobs():
 
 
 @contextmanager
-def running_server():
-    """`discdash` on a free loopback port, with this process's environment. Yields its address."""
+def running_server(code=ROOT, environment=os.environ):
+    """`discdash` on a free loopback port, by default from this checkout. Yields its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     server = subprocess.Popen(
         [sys.executable, "-m", "discdash", "--port", str(port)],
-        cwd=ROOT,
-        env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"},
+        cwd=code,
+        env=environment | {"STREAMLIT_SERVER_HEADLESS": "true"},
         stdout=subprocess.DEVNULL,
     )
     address = f"http://localhost:{port}"

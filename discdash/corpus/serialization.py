@@ -309,8 +309,8 @@ def _decode_document(
     text, offsets, starts, headings, verdicts, more, *columns = optional or absent
     known = len(_OF_RELATIONS)
     relations = [
-        Relation(kind, tuple(senses), *map(positions, args), word, tuple(tokens), *rest[:known])
-        for (kind, senses, *args, word, tokens), rest in zip(rows, more, strict=True)
+        Relation(kind, tuple(senses), positions(a), positions(b), word, tuple(at), *rest[:known])
+        for (kind, senses, a, b, word, at), rest in zip(rows, more, strict=True)
     ]
     return Document(
         identifier,

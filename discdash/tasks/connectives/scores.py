@@ -71,7 +71,7 @@ def every_candidate(predictions: pd.DataFrame) -> pd.DataFrame:
     spans = predictions[KEY].itertuples(index=False)
     listed = [(at, *span) for at, span in enumerate(spans)]
     is_candidate, stands = predictions["candidate"].to_numpy(bool), np.zeros(len(listed), bool)
-    taken: set[tuple[str, int]] = set()
+    taken: set[tuple[Any, int]] = set()
     for at, document, start, end in sorted(listed, key=lambda row: row[2] - row[3]):
         words = [(document, position) for position in range(start, end)]
         if is_candidate[at] and taken.isdisjoint(words):

@@ -80,7 +80,7 @@ class ImplicitModel(SenseClassifier):
         best = selection.choose(search, tuning.classes, len(labels))
         widths = [part.shape[1] for part in parts[0]]
         weights = best.weights
-        weights *= np.repeat(np.float32(scales), widths)[:, None]
+        weights *= np.repeat(np.array(scales, np.float32), widths)[:, None]
         chosen = dict(zip([*labels, MULTI_CLASS], best.settings, strict=True))
         model = cls(config, labels, blocks, widths, weights, best.bias, chosen)
         for documents, split in zip((train, dev), parts, strict=True):
