@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from toy_task import toy_task  # noqa: F401
 
+from discdash.across.measuring import Scorer
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
 from discdash.evaluation import slices
@@ -66,6 +67,16 @@ def test_predictions_have_what_the_task_declares(run):
         for column, _ in task.slicings.values():
             errors = slices.error_counts(labelled, column)["count"].sum()
             assert errors >= slices.is_error(labelled).sum()
+
+
+def test_each_metric_across_corpora_agrees_with_the_summary_and_has_a_baseline(run):
+    task, table = task_named(run.task), run.predictions("test")
+    for metric in task.metrics:
+        scorer = Scorer(task, run.labels, metric)
+        assert scorer.mean([table, table]).value == pytest.approx(run.summary()[metric], abs=0.011)
+        assert scorer.mean(scorer.trivial([table])).value > 0
+    if (labels := task.example_labels(run.config, load_corpus("sample").split("test"))) is not None:
+        assert len(labels) == run.summary()["n"]
 
 
 def test_a_loaded_model_predicts_what_the_fitted_one_did(run):

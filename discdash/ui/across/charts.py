@@ -2,6 +2,7 @@
 
 from itertools import cycle
 from textwrap import wrap
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -21,7 +22,14 @@ VERDICTS = {
     "below it": "#f6cfae",
 }
 _LINE = 22  # characters of a row's name
-_WRAPPED = "split(datum.label, '\\n')"
+_NAMES: dict[str, Any] = {
+    "labelExpr": "split(datum.label, '\\n')",
+    "labelFontSize": 13,
+    "labelLimit": 0,
+    "labelColor": TEXT,
+    "titleColor": GREY,
+    **dict.fromkeys(("domain", "ticks", "grid"), False),
+}
 _PADDING = {"left": 4, "top": 4, "right": 8, "bottom": 4}
 
 
@@ -56,25 +64,23 @@ def _cells(table: pd.DataFrame, baseline: str) -> pd.DataFrame:
     return cells[(scored | waiting).groupby(table["row"]).transform("any")]
 
 
-def transfer_grid(table: pd.DataFrame, baseline: str) -> alt.LayerChart:
+def transfer_grid(table: pd.DataFrame, baseline: str) -> alt.TopLevelMixin:
     """A click picks `entry`, the position of the cell's row in `table`."""
     cells = _cells(table, baseline)
     rows, columns = cells["row"].unique(), cells["column"].unique()
-    names = {"labelExpr": _WRAPPED, "labelFontSize": 13, "labelLimit": 0, "labelColor": TEXT}
-    names |= {"titleColor": GREY, "domain": False, "ticks": False, "grid": False}
     lift = 13 * max(name.count("\n") for name in columns)
     base = alt.Chart(cells).encode(
         x=alt.X(
             "column:N",
             title="Tested on",
             scale=in_order(columns, paddingInner=0.03),
-            axis=alt.Axis(orient="top", labelAngle=0, labelPadding=6 + lift, **names),
+            axis=alt.Axis(orient="top", labelAngle=0, labelPadding=6 + lift, **_NAMES),
         ),
         y=alt.Y(
             "row:N",
             title="Trained on",
             scale=in_order(rows, paddingInner=0.06),
-            axis=alt.Axis(labelPadding=8, **names),
+            axis=alt.Axis(labelPadding=8, **_NAMES),
         ),
     )
     legend = alt.Legend(title=None, orient="bottom", labelColor=TEXT, symbolType="square")
