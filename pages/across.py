@@ -11,8 +11,8 @@ from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
 page_header(
     "Across corpora",
-    "Does a model that does well on one corpus do well on another? "
-    "Does it help to train on both, and how much data does it need?",
+    "Does a model carry over to another corpus? Does training on both help? "
+    "How much data does it need?",
 )
 corpus = context.current_corpus()
 choice = choices.choose(corpus)

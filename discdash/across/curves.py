@@ -96,9 +96,8 @@ def curve_listing(table: pd.DataFrame, baseline: str) -> pd.DataFrame:
     """As a paper would print it."""
 
     def intervals(name: str, sign: str = "") -> list[str]:
-        return [
-            worded(*row, sign) for row in table[list(Interval().named(name))].to_numpy().tolist()
-        ]
+        rows = table[list(Interval().named(name))].itertuples(index=False)
+        return [worded(value, low, high, sign) for value, low, high in rows]
 
     ends = table[["worst_seed", "best_seed", "seeds"]].itertuples(index=False)
     listing = pd.DataFrame(

@@ -68,8 +68,7 @@ def connective_statistic(totals: np.ndarray) -> np.ndarray:
 
 def every_candidate(predictions: pd.DataFrame) -> pd.DataFrame:
     """The answers of the candidate list alone. Of overlapping candidates the longest stands."""
-    spans = predictions[KEY].itertuples(index=False)
-    listed = [(at, *span) for at, span in enumerate(spans)]
+    listed = list(predictions[KEY].reset_index(drop=True).itertuples())
     is_candidate, stands = predictions["candidate"].to_numpy(bool), np.zeros(len(listed), bool)
     taken: set[tuple[Any, int]] = set()
     for at, document, start, end in sorted(listed, key=lambda row: row[2] - row[3]):

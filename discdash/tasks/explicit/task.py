@@ -33,8 +33,8 @@ class ExplicitTask(Task):
     headline, headline_title = "both", "both arguments exact"
     metrics = {
         headline: Metric(headline_title, "split at connective"),
-        "sense_accuracy": Metric("second-level sense accuracy", "its usual sense"),
-        "top_sense_accuracy": Metric("top-level sense accuracy", "its usual sense"),
+        "sense_accuracy": Metric("second-level sense accuracy", "usual sense"),
+        "top_sense_accuracy": Metric("top-level sense accuracy", "usual sense"),
         "relation": Metric("arguments and sense right", "split, usual sense"),
     }
     slicings = {

@@ -6,6 +6,7 @@ from sweep_support import in_process
 from toy_store import idle_queue, relabelled, store_toy, toy, trained_home  # noqa: F401
 from ui_support import open_page, page_text
 
+from discdash.corpus.library import stored_path
 from discdash.jobs import queue
 from discdash.jobs.worker import act
 from discdash.progress import silent
@@ -53,3 +54,9 @@ def test_curves_wait_for_a_click_and_say_how_long_they_will_take():
 def test_a_task_that_the_corpus_cannot_support_says_why():
     page = open_page("across", corpus="toy", task="explicit")
     assert "no explicit relation" in page_text(page) and not queue.list_jobs()
+
+
+def test_with_gum_alone_it_offers_discogem():
+    stored_path("toy").rename(stored_path("gum"))
+    open_page("across", model="default").button(key="get-discogem").click().run()
+    assert [job.arguments for job in queue.list_jobs()] == [{"name": "discogem"}]
