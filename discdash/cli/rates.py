@@ -164,7 +164,7 @@ def search(
     connective: Annotated[str, typer.Option(help="As written, or as inserted.")] = "",
     sense: Annotated[str, typer.Option(help="Such as Contingency or Contingency.Cause.")] = "",
     kind: Annotated[str, typer.Option("--type", help="Such as explicit or implicit.")] = "",
-    group: Annotated[str, typer.Option(help="A subfolder or a genre.")] = "",
+    group: Annotated[str, typer.Option(help='A subfolder, a genre, or "COLUMN: VALUE".')] = "",
     sort: Annotated[str, typer.Option(help="text, left, connective or right.")] = "text",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", dir_okay=False, help="A .csv or .xlsx file.")
@@ -176,6 +176,7 @@ def search(
     from dataclasses import replace
 
     from discdash.corpus.concordance import ORDERS, in_order, row_of
+    from discdash.corpus.groups import group_names
     from discdash.corpus.search import Query, find_hits
     from discdash.pipeline.batches import one_line
     from discdash.texts.corrected import streamed
@@ -187,6 +188,9 @@ def search(
     with progress_bar(patience=2) as progress:
         about, documents = streamed(corpus, not uncorrected, progress)
     whole = replace(about, documents=tuple(documents()))
+    if group:
+        known = {name for document in whole.documents for name in group_names(document)}
+        require_choice("group", group, sorted(known))
     hits = in_order(find_hits(whole, Query(words, connective, sense, group, kind.lower())), sort)
     if output:
         with atomic(output) as temporary, temporary.open("wb") as stream:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import regex
 
+from discdash.corpus.groups import group_names
 from discdash.corpus.model import Corpus, Document, Relation, Span
 from discdash.corpus.statistics import connective_uses, words_at
 
@@ -26,7 +27,7 @@ class Query:
     words: str = ""  # whole words in a row, in an argument or the connective, in any case
     connective: str = ""  # as written, or as the corpus names it; also an inserted one
     sense: str = ""  # a sense, or the start of its path
-    genre: str = ""
+    genre: str = ""  # any of `group_names`
     type: str = ""
 
 
@@ -62,7 +63,7 @@ def connective_of(hit: Hit) -> str:
 def find_hits(corpus: Corpus, query: Query) -> Iterator[Hit]:
     connective = _bare(query.connective)
     for document in in_split_order(corpus):
-        if query.genre not in ("", document.genre):
+        if query.genre not in ("", *group_names(document)):
             continue
         found = set(word_positions(document, query.words))
         for hit in hits_in(document):

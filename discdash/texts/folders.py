@@ -1,15 +1,18 @@
 """The texts in a folder, a zip or an upload: their names, and the groups that subfolders make."""
 
+import io
 import shutil
 import unicodedata
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from discdash.corpus.formats.sources import SourceFile, files_at, files_from_uploads
 from discdash.errors import DiscdashError
+from discdash.files.archives import is_hidden
 from discdash.files.paths import cache_dir
 from discdash.files.storage import atomic
 from discdash.pipeline.batches import text_names
@@ -69,12 +72,12 @@ def uploaded_files(uploads: Sequence[tuple[str, bytes]], group: str = "") -> lis
     files: list[SourceFile] = []
     loose: list[SourceFile] = []
     for name, data in uploads:
-        found = files_from_uploads([(name, data)])
+        path = PurePosixPath(name.replace("\\", "/"))
         if name.lower().endswith(_ARCHIVES):
-            stem = PurePosixPath(name).name.partition(".")[0]
-            files += _under(stem * several, _without_shared_folder(found))
-        else:
-            loose += found
+            found = _without_shared_folder(files_from_uploads([(name, data)]))
+            files += _under(path.name.partition(".")[0] * several, found)
+        elif not is_hidden(path.parts):  # not opened yet: a damaged one must cost only itself
+            loose.append(SourceFile(path, len(data), partial(io.BytesIO, data)))
     seen: Counter[str] = Counter()
     distinct = []
     for file in _under(group, [*files, *_without_shared_folder(loose)]):
@@ -91,7 +94,7 @@ def keep_for_job(files: Iterable[SourceFile]) -> Path:
         temporary.mkdir()
         for file in files:
             if not (target := temporary / file.path).resolve().is_relative_to(temporary.resolve()):
-                raise DiscdashError(f"{file.name} lies outside its archive. Pack the folder again.")
+                raise DiscdashError(f"{file.name} leads out of its folder. Rename it.")
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(file.read())
     return folder

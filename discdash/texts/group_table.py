@@ -36,7 +36,17 @@ def columns_from(
     for identifier in ids if columns else ():
         if identifier not in columns:
             report.flaw("Texts that the table of groups has no row for", identifier)
+    _warn_of_spellings(columns, report)
     return dict(columns)
+
+
+def _warn_of_spellings(columns: Columns, report: ImportReport) -> None:
+    first: dict[tuple[str, str], str] = {}
+    for column, value in sorted({pair for values in columns.values() for pair in values.items()}):
+        key = column, unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+        if first.setdefault(key, value) != value:
+            kind = "Groups that differ only in spelling, and were kept apart"
+            report.flaw(kind, f"{first[key]!r} and {value!r} in {column}")
 
 
 class _NoGroups(DiscdashError):

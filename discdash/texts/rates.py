@@ -71,7 +71,12 @@ def tally(document: Document) -> Tally:
 def groupings(tallies: Sequence[Tally]) -> list[str]:
     """The ways to group these texts. The first is the one that their owner most likely meant."""
     names = list(dict.fromkeys(name for each in tallies for name in each.groups))
-    own = sorted((name for name in names if name != "split"), key=lambda name: name != GROUP)
+
+    def rank(name: str) -> tuple[bool, bool]:
+        """A column of titles, with a value for each text, makes poor groups."""
+        return name != GROUP, len({each.groups.get(name) for each in tallies}) == len(tallies)
+
+    own = sorted((name for name in names if name not in ("split", WHOLE)), key=rank)
     return [*own, WHOLE, *(name for name in names if name == "split")]
 
 

@@ -48,6 +48,9 @@ def test_a_folder_becomes_a_corpus_past_its_bad_files(cli, tmp_path):
         ("a/one.txt", "a", {}),
         ("b/deep/two", "b", {"Year": "2020"}),
     ]
+    assert "Hits: 1." in cli("corpus", "search", "x", "--group", "Year: 1990")[2]
+    by_year = json.loads(cli("corpus", "rates", "x", "--by", "Year", "--json")[1])["groups"]
+    assert list(by_year) == ["1990", "2020", "(no group)"]
     assert "light tier" in predicted_by(corpus) and "on GUM test" in errors
     assert corpus.digest == serialization.make_corpus("", corpus.documents).digest
     assert library.load_corpus("x@seeded").documents[0].columns == {"Year": "1990"}
@@ -108,6 +111,7 @@ def zipped(*names):
         ({"all.zip": zipped("all/a/1.txt", "all/b/1.txt", "__MACOSX/x.txt")}, ["a/1", "b/1"]),
         ({"a.zip": zipped("a/1.txt"), "b.zip": zipped("../1.txt")}, ["a/1", "b/1"]),
         ({"mine/a/1.txt": b"x", "mine/2.txt": b"x"}, ["a/1", "2"]),
+        ({"cut.docx": zipped("a")[:40], ".DS_Store": b"x"}, ["cut"]),
         ({"1.txt": b"x", "1.TXT": b"y"}, ["1", "1 (2)"]),
     ],
 )
@@ -127,6 +131,13 @@ def test_an_unclear_table_of_groups_is_refused(table, message):
     files = files_from_uploads([("t.csv", table.encode())])
     with pytest.raises(DiscdashError, match=message):
         columns_from(files, ["a/one", "b/one", "b/two"], ImportReport(), insist=True)
+
+
+def test_groups_that_differ_only_in_case_are_pointed_out():
+    files, report = files_from_uploads([("t.csv", b"file,level\na,B1\nb,b1\n")]), ImportReport()
+    assert columns_from(files, ["a", "b"], report, insist=True)["b"] == {"level": "b1"}
+    report.warn_of_flaws()
+    assert "'B1' and 'b1' in level" in report.warnings[0]
 
 
 def test_a_corpus_in_parts_reads_back_and_its_damage_is_seen(essays, tmp_path, monkeypatch):

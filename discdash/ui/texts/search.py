@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from discdash.corpus.groups import group_names
 from discdash.corpus.model import Corpus, ordered_labels
 from discdash.corpus.search import Query, find_hits
 from discdash.files.shell import shell_line
@@ -20,7 +21,7 @@ def choose_query(corpus: Corpus, more_senses: Iterable[str] = ()) -> Query:
     relations = [each for document in corpus.documents for each in document.relations]
     paths = {sense for each in relations for sense in each.senses} | set(more_senses)
     senses = ordered_labels(".".join(path.split(".")[:level]) for path in paths for level in (1, 2))
-    groups = sorted({document.genre for document in corpus.documents} - {""})
+    groups = {name for document in corpus.documents for name in group_names(document)}
     present = {each.type for each in relations}
 
     def menu(label: str, key: str, options: dict[str, str]) -> str:
@@ -34,9 +35,13 @@ def choose_query(corpus: Corpus, more_senses: Iterable[str] = ()) -> Query:
                 "Connective", "connective", pin=False, placeholder="written or inserted"
             ),
             sense=menu("Sense", "sense", {sense: sense for sense in senses}),
-            genre=menu("Group or genre", "genre", {group: group for group in groups}),
+            genre=menu("Group or genre", "genre", {x: x for x in sorted(groups, key=_own_first)}),
             type=menu("Type", "type", {k: name for k, name in TYPE_NAMES.items() if k in present}),
         )
+
+
+def _own_first(group: str) -> tuple[bool, str]:
+    return ": " in group, group
 
 
 def show_search(corpus: Corpus) -> None:
