@@ -29,7 +29,8 @@ def show_keep_button(analyzer: Analyzer, source: Source, title: str) -> None:
         if popover.open:
             with popover, st.form("keep.form", border=False):
                 st.caption("It is stored on the server, in a corpus to search, count and correct.")
-                own = _corpora_of_texts() or ["my-texts"]
+                # A stray text would skew a corpus that is being studied, so none is the default.
+                own = list(dict.fromkeys(["my-texts", *_corpora_of_texts()]))
                 st.selectbox(
                     "Corpus, or type a new name", own, accept_new_options=True, key="keep.name"
                 )

@@ -46,6 +46,7 @@ def test_the_demo_keeps_its_text_only_when_asked(essays):
     assert not queue.list_jobs()
     app.session_state["keep"] = True
     app.run().text_input(key="keep.group").set_value("mine")
+    app.selectbox(key="keep.name").set_value("essays")
     app.session_state["keep"] = True
     app.button(key="keep.submit").click().run()
     work_off()
