@@ -73,11 +73,12 @@ class ByCorpus:
 
 
 def by_corpus(with_own: bool = True) -> ByCorpus:
-    """The shipped results, then those computed here."""
+    """The shipped results, then those computed here that do not merely repeat them."""
     columns: dict[str, dict[str, Findings]] = {
         title: {paper: read_findings(shipped_path(paper, name)) for paper in PAPERS}
         for name, title in SHIPPED_CORPORA.items()
     }
+    shipped = [_outcome(each) for papers in columns.values() for each in papers.values()]
     unread = []
     for path in computed_paths() if with_own else ():
         try:
@@ -85,7 +86,8 @@ def by_corpus(with_own: bool = True) -> ByCorpus:
         except DiscdashError as error:
             unread.append(str(error))
             continue
-        columns.setdefault(f"{findings['corpus']}, here", {})[findings["paper"]] = findings
+        if _outcome(findings) not in shipped:
+            columns.setdefault(f"{findings['corpus']}, here", {})[findings["paper"]] = findings
     reasons: list[str] = []
     rows = []
     for paper, first in next(iter(columns.values())).items():
@@ -96,6 +98,10 @@ def by_corpus(with_own: bool = True) -> ByCorpus:
             }
             rows.append(Row(paper, claim["id"], claim["claim"], verdicts))
     return ByCorpus(list(columns), rows, reasons, unread)
+
+
+def _outcome(findings: Findings) -> list[str]:
+    return [findings["corpus_digest"], *(claim["verdict"] for claim in findings["claims"])]
 
 
 def _verdict(findings: Mapping[str, Any] | None, identifier: str, reasons: list[str]) -> Verdict:

@@ -49,7 +49,9 @@ def read_findings(path: Path) -> Findings:
     try:
         findings = read_json(path)
         is_newer = findings["format"] > FORMAT
-        if not is_newer and not (findings["paper"] in PAPERS and findings["corpus"]):
+        if not is_newer and not (
+            findings["paper"] in PAPERS and findings["corpus"] and findings["corpus_digest"]
+        ):
             raise ValueError("it names no paper or corpus")
         for claim in () if is_newer else findings["claims"]:
             if claim["untested"]:  # release 0.1 stored these as undecided

@@ -28,8 +28,15 @@ def choose_findings(paper: str) -> tuple[Findings, Callable[[], None]]:
     options |= {key: f"Stored, on {SHIPPED_CORPORA[each]}" for key, each in _SHIPPED.items()}
     default = name if name in options and not own.is_file() else None
     with st.container(border=True):
-        how = {"kind": "segments", "pin": own.is_file(), "label_visibility": "collapsed"}
-        source = url.select("Results", "results", options, default, **how)
+        source = url.select(
+            "Results",
+            "results",
+            options,
+            default,
+            kind="segments",
+            pin=own.is_file(),
+            label_visibility="collapsed",
+        )
         if source == _OWN:
             findings = store.read_findings(own)
         else:
@@ -73,4 +80,4 @@ def _outlook(paper: str, corpus: str, representations: Sequence[str], stamp: obj
         found = outlook(paper, corpus, representations)
     except DiscdashError as error:
         return str(error)
-    return " ".join([found.sentence(), *found.reasons, "It runs in the background."])
+    return " ".join([found.sentence(), *found.reasons])
