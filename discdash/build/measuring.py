@@ -9,7 +9,7 @@ import pandas as pd
 
 from discdash.build.pair_measuring import pair_scores, scored_sets
 from discdash.corpus.model import Corpus, Document
-from discdash.evaluation.bootstrap import f1
+from discdash.evaluation.bootstrap import f1, percent
 from discdash.pipeline.accurate.structure import StructureModel
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.connectives import accurate_finder
@@ -25,7 +25,7 @@ from discdash.progress import Progress, silent, stage
 from discdash.syntax.scoring import word_scores
 from discdash.syntax.sentence import Sentence
 
-SPLITS = ("dev", "test", "test2")
+SPLITS = ("test", "test2")
 _ENCODER_WEIGHTS = (1.0, 0.8, 0.6)
 _INNER_CUTOFFS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _LEAST_INNER_PRECISION = 0.6
@@ -53,9 +53,12 @@ def choose_for_structure(
     precise = [
         x for x, (hits, _, found) in by_cutoff.items() if hits >= _LEAST_INNER_PRECISION * found
     ]
+    cutoff = max(precise, key=lambda x: float(f1(*by_cutoff[x])), default=1.0)
+    hits, _, found = by_cutoff.get(cutoff, np.zeros(3))
     return {
         "encoder_weight": max(by_weight, key=lambda x: float(f1(*by_weight[x]))),
-        "inner_cutoff": max(precise, key=lambda x: float(f1(*by_cutoff[x])), default=1.0),
+        "inner_cutoff": cutoff,
+        "inner_precision_on_dev": round(float(percent(hits, found)), 2),
     }
 
 

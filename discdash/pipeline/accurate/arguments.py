@@ -7,7 +7,7 @@ from scipy.special import log_softmax
 
 from discdash.pipeline.accurate.windows import ARG1, ARG2, NEITHER, Window
 
-ROLE_WEIGHT = 0.2  # of the words' own roles, beside the scores of an argument's two ends
+ROLE_WEIGHT = 0.1  # of the words' own roles, beside the scores of an argument's two ends
 GAP_MARGIN = 1.0  # by how much a segment inside an argument must lean to neither, to be left out
 
 
