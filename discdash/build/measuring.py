@@ -54,11 +54,11 @@ def choose_for_structure(
         x for x, (hits, _, found) in by_cutoff.items() if hits >= _LEAST_INNER_PRECISION * found
     ]
     cutoff = max(precise, key=lambda x: float(f1(*by_cutoff[x])), default=1.0)
-    hits, _, found = by_cutoff.get(cutoff, np.zeros(3))
+    counts = by_cutoff.get(cutoff, np.zeros(3))
     return {
         "encoder_weight": max(by_weight, key=lambda x: float(f1(*by_weight[x]))),
         "inner_cutoff": cutoff,
-        "inner_precision_on_dev": round(float(percent(hits, found)), 2),
+        "inner_precision_on_dev": round(float(percent(counts[0], counts[2])), 2),
     }
 
 
