@@ -25,6 +25,7 @@ from discdash.files.storage import digest_of
 from discdash.learning.finetuning.adapters import device, trained_arrays
 from discdash.learning.finetuning.cloze import ClozeNetwork
 from discdash.learning.finetuning.loop import batches_of, fit
+from discdash.pipeline.accurate.encoder import PLAIN_LAYERS
 from discdash.pipeline.answers import LINKS
 from discdash.progress import Progress
 from discdash.representations.encoders.pieces import Pieces
@@ -61,7 +62,7 @@ def train_pairs(
     torch.manual_seed(_SEED)
     cues = [pieces.of_cues(each.cues.split()) for each in READINGS.values()] + [[]] * len(LINKS)
     model = transformers.AutoModelForMaskedLM.from_pretrained(base)
-    network = ClozeNetwork(model, cues, pieces.mask, _RANK)
+    network = ClozeNetwork(model, cues, pieces.mask, _RANK, PLAIN_LAYERS)
     taught = [each[:3] for batch in batches for each in batch]
     checkpoint = cache_dir("checkpoints") / f"pairs-{digest_of([taught, cues, _RATE])}.npz"
     fit(network, batches, lambda batch: _loss(network, batch), _RATE, _SEED, checkpoint, progress)
@@ -71,7 +72,7 @@ def train_pairs(
 def _rounds(
     train: Mapping[str, Sequence[Document]], chance: random.Random
 ) -> list[list[list[Pair]]]:
-    """Three passes, each over several sources. The distant pairs mostly come first."""
+    """Two passes, each over several sources. The distant pairs mostly come first."""
     gum = pairs_of(train["gum"], "implicit")
     distant = [
         Pair(first, second, False, sense, "implicit")
@@ -81,16 +82,16 @@ def _rounds(
         [pair for pair in gum if pair.within],
         [pair for pair in gum if not pair.within],
         pairs_of(train["sample"], "implicit"),
+        pairs_of(train["discogem"], "implicit"),
+        pairs_of(train["gum"], *LINKS[1:]),
     ]
-    later = [pairs_of(train["discogem"], "implicit"), pairs_of(train["gum"], *LINKS[1:])]
     written = [*train["gum"], *train["sample"], *train["sample"]]
     stripped = stripped_pairs([*train["gum"], *train["sample"]])
     return [
         [*sources, unrelated_pairs(written, _UNRELATED_PER_ROUND, chance)]
         for sources in (
-            [*always, distant, stripped],
-            [*always, *later, chance.sample(distant, len(distant) // 5)],
-            [*always, *later, stripped],
+            [*always, distant],
+            [*always, stripped, chance.sample(distant, len(distant) // 5)],
         )
     ]
 

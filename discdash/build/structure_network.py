@@ -9,6 +9,7 @@ from torch import nn
 from torch.nn.functional import dropout, relu
 
 from discdash.learning.finetuning.adapters import adapt, device, mixed_precision, padded
+from discdash.pipeline.accurate.encoder import PLAIN_LAYERS
 from discdash.pipeline.accurate.windows import DISTANCES, SENTENCE_DISTANCES, Window
 
 _RANK = 16
@@ -25,7 +26,7 @@ class StructureNetwork(nn.Module):
 
     def __init__(self, encoder: Any, labels: Mapping[str, Sequence[str]]) -> None:
         super().__init__()
-        adapt(encoder, _RANK)
+        adapt(encoder, _RANK, PLAIN_LAYERS)
         self.encoder = encoder.eval()
         width = encoder.config.hidden_size
 

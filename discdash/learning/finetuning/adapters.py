@@ -26,12 +26,16 @@ class LowRank(nn.Module):
         return changed.unflatten(0, states.shape[:-1])
 
 
-def adapt(model: nn.Module, rank: int) -> None:
-    """Freeze a transformers model, and put an adapter on each linear map of its encoder."""
+def adapt(model: nn.Module, rank: int, plain_layers: int = 0) -> None:
+    """Freeze a transformers model, and put an adapter on each linear map of its encoder.
+
+    The lowest `plain_layers` get none, which spares them the backward pass.
+    """
     model.requires_grad_(False)
     if device() == "cpu":  # where the fused attention's gradient takes a quarter of each step
         model.set_attn_implementation("eager")
-    for parent in list(model.base_model.modules()):
+    adapted = model.base_model.encoder.layer[plain_layers:] if plain_layers else model.base_model
+    for parent in list(adapted.modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
                 setattr(parent, name, LowRank(child, rank))

@@ -17,9 +17,11 @@ class ClozeNetwork(nn.Module):
     `cues` has the word pieces for each class. A class with none gets a new word, from zero.
     """
 
-    def __init__(self, model: Any, cues: Sequence[Sequence[int]], mask: int, rank: int) -> None:
+    def __init__(
+        self, model: Any, cues: Sequence[Sequence[int]], mask: int, rank: int, plain_layers: int = 0
+    ) -> None:
         super().__init__()
-        adapt(model, rank)
+        adapt(model, rank, plain_layers)
         vocabulary = model.get_output_embeddings()
         rows = [(at, piece) for at, pieces in enumerate(cues) for piece in pieces or [_NEW_WORD]]
         words = nn.Linear(vocabulary.in_features, len(rows))

@@ -24,6 +24,9 @@ LINEAR_MAPS = {
 NORMS = {"first_norm": "attention.output.LayerNorm", "second_norm": "output.LayerNorm"}
 """The graph's name for each part of a layer, and the part's name among the weights."""
 
+PLAIN_LAYERS = 4
+"""The lowest layers have no adapters, so training is a sixth faster."""
+
 _PACK_PIECES = 320  # beyond this, attention's square cost outweighs the fewer passes
 _FIRST_POSITION = 2  # RoBERTa reserves two
 _MOST_THREADS = 4
@@ -88,15 +91,20 @@ class AdaptedEncoder:
         return np.split(states, np.cumsum(lengths)[:-1])
 
     def _layer_weights(self, layer: int, adapters: Arrays) -> dict[str, np.ndarray]:
-        return {
-            f"{name}_{part}": source[f"encoder.layer.{layer}.{place}.{part}"]
-            for parts, source, places in (
-                (("weight", "bias"), self._weights, LINEAR_MAPS | NORMS),
-                (("down", "up"), adapters, LINEAR_MAPS),
-            )
-            for name, place in places.items()
-            for part in parts
+        weights = {
+            f"{name}_{part}": self._weights[f"encoder.layer.{layer}.{place}.{part}"]
+            for name, place in (LINEAR_MAPS | NORMS).items()
+            for part in ("weight", "bias")
         }
+        for name, place in LINEAR_MAPS.items():
+            outputs, inputs = weights[f"{name}_weight"].shape
+            for part, shape in (("down", (1, inputs)), ("up", (outputs, 1))):
+                weights[f"{name}_{part}"] = (
+                    np.zeros(shape, np.float32)
+                    if layer < PLAIN_LAYERS
+                    else adapters[f"encoder.layer.{layer}.{place}.{part}"]
+                )
+        return weights
 
 
 def under(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from discdash.corpus.library import load_corpus
+from discdash.pipeline.accurate.encoder import PLAIN_LAYERS
 from discdash.pipeline.accurate.windows import EXPLICIT_ANCHOR
 from discdash.pipeline.answers import LINKS
 from discdash.pipeline.shipped import read_arrays, shipped_models
@@ -34,7 +35,7 @@ def test_pairs_that_share_a_pass_score_as_in_torch(base_weights):
     pieces = Pieces.of_roberta(base_weights / "tokenizer.json")
     cues = [pieces.of_cues(each.cues.split()) for each in READINGS.values()] + [[]] * len(LINKS)
     model = transformers.AutoModelForMaskedLM.from_pretrained(base_weights)
-    network = restored(ClozeNetwork(model, cues, pieces.mask, rank=8), "pairs.npz")
+    network = restored(ClozeNetwork(model, cues, pieces.mask, 8, PLAIN_LAYERS), "pairs.npz")
     pairs = [("It snowed.", "Type <mask> to stay in.", False), ("He ran", "to catch it", True)]
     expected = network([pieces.of_cloze(*pair) for pair in pairs]).cpu().numpy()
     assert shipped_models().accurate[1](pairs) == pytest.approx(expected, abs=0.01)
