@@ -124,8 +124,8 @@ def caveats(findings: Findings) -> list[str]:
         named = findings["representations"]
         if shipped := [each for each in findings["coverage"] if each["representation"] in SHIPPED]:
             own.append(
-                "The shipped clusters and embeddings were induced from 7 million words, and the "
-                "paper's from far more. A claim that does not hold here may hold with those."
+                "The shipped clusters and embeddings were induced from far less text than the "
+                "paper's. A claim that does not hold here may hold with those."
             )
         if shipped and named:
             own.append(f"“Best” is chosen among one-hot and these alone: {', '.join(named)}.")
