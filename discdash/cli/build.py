@@ -25,7 +25,7 @@ def build_parser(output: Output = None) -> None:
 def build_models(
     output: Output = None,
     encoder: Annotated[
-        bool, typer.Option(help="Build the accurate tier, in two hours; needs the encoders extra.")
+        bool, typer.Option(help="Build the accurate tier, in hours; needs the encoders extra.")
     ] = True,
     light: Annotated[bool, typer.Option(help="Build the light tier.")] = True,
 ) -> None:

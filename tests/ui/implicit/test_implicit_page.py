@@ -135,7 +135,7 @@ def test_fine_tuning_is_one_row_that_waits_for_a_click_after_its_estimate(choice
     monkeypatch.setattr("discdash.tasks.implicit.finetuned.estimate._probe", lambda: (1e15, "GPU"))
     monkeypatch.setattr("discdash.representations.encoders.files._local_file", lambda *_: None)
     app = opened(**choice)
-    assert "a minute or so on this machine" in app.info[0].value and not queued()
+    assert "under a minute on this machine" in app.info[0].value and not queued()
     app.button(key="train").click().run()
     assert queued() == ["fine-tuned"]
 
