@@ -53,7 +53,7 @@ def with_discdash(representation: str, splits: Splits) -> Outcome:
     [block] = make_blocks(ImplicitConfig(representation=representation, composition="product"))
     built = [block.build(pairs, silent) for pairs, _ in splits]
     scale = 1 / spread(built[0])
-    train, dev, test = (Joined([matrix], [scale]).single() for matrix in built)
+    train, dev, test = (Joined([matrix], [scale]).astype(np.float32) for matrix in built)
     found = list(l2_candidates(Labelled(train, splits[0][1]), dev, 4, [1], range(4), silent))
     outcome = []
     for sense in range(4):

@@ -12,14 +12,14 @@ Kernel = Callable[[np.ndarray], np.ndarray]
 """Multiplies by a matrix of inner products between examples."""
 
 _LARGEST_STORED_KERNEL = 6_000**2  # entries; 144 MB in single precision
+_FARTHEST_IN_SINGLE = 10  # the rows' length, in spreads
 
 
 class Matrix(Protocol):
     @property
     def shape(self) -> tuple[int, int]: ...
 
-    def single(self) -> "Matrix":
-        """In single precision, which is enough for fitting and halves its time and memory."""
+    def astype(self, precision: type[np.floating]) -> "Matrix": ...
 
     def times(self, weights: np.ndarray) -> np.ndarray:
         """X W, for a features by k array."""
@@ -49,11 +49,11 @@ class Plain:
     def shape(self) -> tuple[int, int]:
         return self.values.shape[0], self.values.shape[1]
 
-    def single(self) -> "Plain":
+    def astype(self, precision: type[np.floating]) -> "Plain":
         values = self.values
         if isinstance(values, np.ndarray):
-            return Plain(values.astype(np.float32))
-        parts = values.data.astype(np.float32), values.indices, values.indptr
+            return Plain(values.astype(precision))
+        parts = values.data.astype(precision), values.indices, values.indptr
         return Plain(sparse.csc_array(parts, shape=values.shape))
 
     def times(self, weights: np.ndarray) -> np.ndarray:
@@ -104,9 +104,9 @@ class Product:
     def shape(self) -> tuple[int, int]:
         return len(self.first), self.first.shape[1] * self.second.shape[1]
 
-    def single(self) -> "Product":
+    def astype(self, precision: type[np.floating]) -> "Product":
         # Stored by columns, which is how `columns` reads them.
-        return Product(*(each.astype(np.float32, "F") for each in (self.first, self.second)))
+        return Product(*(each.astype(precision, "F") for each in (self.first, self.second)))
 
     def times(self, weights: np.ndarray) -> np.ndarray:
         squares = (column.reshape(self.first.shape[1], -1) for column in weights.T)
@@ -163,8 +163,8 @@ class Joined:
     def _scaled(self) -> list[tuple[Matrix, float]]:
         return list(zip(self.parts, self.scales, strict=True))
 
-    def single(self) -> "Joined":
-        return Joined([part.single() for part in self.parts], self.scales)
+    def astype(self, precision: type[np.floating]) -> "Joined":
+        return Joined([part.astype(precision) for part in self.parts], self.scales)
 
     def times(self, weights: np.ndarray) -> np.ndarray:
         pieces = zip(self._scaled(), np.split(weights, self.bounds[1:-1]), strict=True)
@@ -209,3 +209,9 @@ def spread(matrix: Matrix) -> float:
     size = float(matrix.squared_norms().mean())
     variance = size - float(mean @ mean)
     return variance**0.5 if variance > 1e-9 * size else 1.0
+
+
+def precision_for(parts: Sequence[Matrix]) -> type[np.floating]:
+    """Single precision halves a fit's time and memory, but loses rows alike and far from zero."""
+    farthest = max(part.squared_norms().mean() ** 0.5 / spread(part) for part in parts)
+    return np.float32 if farthest <= _FARTHEST_IN_SINGLE else np.float64

@@ -8,7 +8,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from discdash.learning import matrices, selection
 from discdash.learning.lasso import lasso_path
 from discdash.learning.losses import BinaryLoss, SoftmaxLoss
-from discdash.learning.matrices import Joined, Plain, Product, spread
+from discdash.learning.matrices import Joined, Plain, Product, precision_for, spread
 from discdash.learning.ridge import ridge_paths
 from discdash.progress import silent
 
@@ -84,7 +84,7 @@ def test_l2_fits_equal_scikit_learns_on_the_built_matrix(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_single_precision_gives_the_same_classifiers(kind):
     matrix, built = make(kind)
-    losses, single = [SoftmaxLoss(classes_of(built), 3)], matrix.single()
+    losses, single = [SoftmaxLoss(classes_of(built), 3)], matrix.astype(np.float32)
     [exact] = ridge_paths(matrix.kernel(matrix, 1), losses, (0.01, 3.0), tolerance=1e-12)
     [rough] = ridge_paths(single.kernel(single, 1), losses, (0.01, 3.0))
     for one, other in zip(exact, rough, strict=True):
@@ -177,3 +177,19 @@ def test_a_large_corpus_keeps_the_grids_penalty_per_example(monkeypatch):
     train = selection.Labelled(matrix, classes_of(built))
     found = selection.l2_candidates(train, matrix, 3, [1], range(1), silent)
     assert [each.setting["C"] * 10 for each in found] == pytest.approx(selection.STRENGTHS)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("offset", "precision"), [(2, np.float32), (100, np.float64)])
+def test_features_far_from_zero_give_the_classifier_of_centred_ones(offset, precision):
+    random = np.random.default_rng(0)
+    centred = random.normal(size=(450, 8)) * np.geomspace(1, 0.01, 8)
+    losses = [BinaryLoss(random.random(450) < 0.2)]
+
+    def scores(built):
+        matrix = Plain(built).astype(precision_for([Plain(built)]))
+        [path] = ridge_paths(matrix.kernel(matrix, 1), losses, selection.STRENGTHS)
+        return built @ matrix.transposed_times(path[-1].coefficients) + path[-1].bias
+
+    assert precision_for([Plain(centred + offset)]) is precision
+    assert np.allclose(scores(centred + offset), scores(centred), atol=0.05)

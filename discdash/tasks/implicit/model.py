@@ -9,7 +9,7 @@ import numpy as np
 
 from discdash.corpus.model import Document, Relation
 from discdash.learning import selection
-from discdash.learning.matrices import Joined, Matrix, spread
+from discdash.learning.matrices import Joined, Matrix, precision_for, spread
 from discdash.learning.selection import Candidate, Labelled
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.implicit.arguments import pairs_of
@@ -65,10 +65,12 @@ class ImplicitModel(SenseClassifier):
         ]
         # Equal spread makes one grid of strengths fit every block. Naive Bayes needs true counts.
         scales = [1 / spread(part) if config.classifier == "maxent" else 1.0 for part in parts[0]]
+        precision = precision_for(parts[0])
         number = {label: at for at, label in enumerate(labels)}
         training, tuning = (
             Labelled(
-                Joined(split, scales).single(), np.array([number.get(e.label, -1) for e in found])
+                Joined(split, scales).astype(precision),
+                np.array([number.get(e.label, -1) for e in found]),
             )
             for split, found in zip(parts, examples, strict=True)
         )

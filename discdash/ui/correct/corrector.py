@@ -113,6 +113,10 @@ def _answer(spot: Spot) -> str:
         return f"The corpus has: {name}, {sense}."
     if not relation.senses:
         return f"The model sees no relation ({name}, {spot.certainty:.0%})."
+    shares, top = spot.senses, sense.partition(".")[0]
+    if shares.get(sense, 1) < max(shares.values(), default=0):
+        together = by_level(shares, 1)[top]
+        return f"The model says {sense}{as_connective}: the {top} senses add up to {together:.0%}."
     return f"The model says {sense}{as_connective}."
 
 

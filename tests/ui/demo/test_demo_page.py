@@ -37,7 +37,7 @@ def test_every_item_of_every_example_can_be_explained(example):
 def test_the_browser_is_told_the_selection_on_every_run():
     # A menu drawn anew, as after a change of models, otherwise shows its first option.
     menu = why(open_demo().run()).proto
-    assert menu.set_value and menu.raw_value == why(open_demo()).options[0]
+    assert menu.set_value and menu.raw_value == (opened := why(open_demo())).options[opened.index]
 
 
 def test_own_text_stays_literal_and_out_of_the_url():

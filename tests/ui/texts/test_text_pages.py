@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import pytest
 from text_support import TEXTS, accept
 from toy_store import idle_queue  # noqa: F401
 from ui_support import open_page, page_text
 
 from discdash.corpus import library
+from discdash.corpus.model import Relation
 from discdash.jobs import queue, worker
 from discdash.texts.corrections import Corrections
+from discdash.texts.spots import Spot
+from discdash.ui.correct.corrector import _answer
 from discdash.ui.rates import views
 from discdash.ui.widgets.charts import export_chart
 
@@ -97,3 +102,16 @@ def test_the_queue_offers_the_least_certain_of_the_unchecked_first(essays):
     assert certainties == sorted(certainties) and certainties[0] < 0.5 < certainties[-1]
     assert {spot.kind for _, spot in entries} == {"explicit", "implicit", "candidate"}
     assert not any(spot.key in Corrections("essays").of(each) for each, spot in entries)
+
+
+@pytest.mark.parametrize(
+    ("cause", "ending"), [(0.3, "Cause: the Contingency senses add up to 60%."), (0.5, "Cause.")]
+)
+def test_a_sense_that_wins_by_its_class_says_so(cause, ending):
+    shares = {"Contingency.Cause": cause, "Contingency.Purpose": 0.6 - cause}
+    relation = replace(
+        Relation.from_roles("implicit", ["Contingency.Cause"], (0,), (1,)),
+        origin="predicted",
+        probabilities=shares | {"Expansion.Conjunction": 0.4},
+    )
+    assert _answer(Spot("pair", (), relation)) == f"The model says Contingency.{ending}"
