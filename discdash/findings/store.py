@@ -1,4 +1,4 @@
-"""Findings as JSON: those shipped for three corpora, and those computed here for any corpus."""
+"""Findings as JSON: the shipped ones, and those computed here for any corpus."""
 
 import json
 from dataclasses import dataclass
