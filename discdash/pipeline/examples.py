@@ -36,7 +36,7 @@ EXAMPLES = {
     "implicit": Example(
         "Four senses, and no connective",
         "The match was cancelled. The pitch was under water.\n\n"
-        "She folded the map. She put it in her bag and started the engine.\n\n"
+        "She folded the map. She put it back in her bag.\n\n"
         "The village was quiet. The city was deafening.\n\n"
         "Some birds cannot fly. Penguins are one example.",
         {"The pitch": "Contingency", "She put": "Temporal", "The city": "Comparison"}
