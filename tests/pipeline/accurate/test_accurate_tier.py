@@ -60,7 +60,7 @@ def test_a_text_of_several_windows_and_a_very_long_sentence_loses_nothing(analyz
 
 def test_it_is_the_default_once_its_weights_are_here_and_needs_no_torch(base_weights):
     script = (
-        "import sys, discdash; sys.modules.update(torch=None, transformers=None, onnx=None);"
-        "print(discdash.analyze('We left because it rained.').tier)"
+        "import sys, discdash; tier = discdash.analyze('We left because it rained.').tier;"
+        "print(tier, *{'torch', 'transformers', 'onnx'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "accurate\n"

@@ -138,7 +138,7 @@ def test_without_the_weights_the_light_tier_answers_and_offers_the_other(monkeyp
 
 
 def test_with_the_weights_the_accurate_tier_answers_and_explains_by_words(base_weights):
-    app = open_page("demo", example="contrast")
+    app = open_page("demo", example="news")
     assert "The accurate tier answered" in page_text(app)
-    assert "Implicit Comparison" in page_text(app) and "<td>not</td>" in page_text(app)
+    assert "Implicit Contingency" in page_text(app) and "<td>cracks</td>" in page_text(app)
     assert "The light tier answered" in page_text(app.button(key="other-tier").click().run())
