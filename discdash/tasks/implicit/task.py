@@ -109,7 +109,8 @@ class ImplicitTask(Task):
             "multi-class macro F1",
             "multi-class accuracy",
         ]
-        return shown.drop(columns="sense").assign(metric=names)
+        # A sense with no example has no F1.
+        return shown.drop(columns="sense").assign(metric=names).query("n > 0")
 
     def aspects(self, labels: Sequence[str]) -> dict[str, str]:
         binary = {label: f"{label} or not" for label in labels}

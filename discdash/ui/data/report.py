@@ -38,10 +38,11 @@ def show_counts(corpus: Corpus) -> None:
     numbers = {
         name: st.column_config.NumberColumn(format="localized") for name in table.columns[1:]
     }
-    show_table(table, "counts", column_config=numbers)
+    about = {"corpus": corpus.name}
+    show_table(table, "counts", about=about, column_config=numbers)
     if not fits:
         columns = ["Relations", "Label", *statistics["splits"]]
-        show_table(pd.DataFrame(labels, columns=columns), "labels")
+        show_table(pd.DataFrame(labels, columns=columns), "labels", about=about)
     if warning := duplicate_warning(corpus):
         st.warning(literal(warning), icon=":material/content_copy:")
 

@@ -75,7 +75,7 @@ def show_tier(analyzer: Analyzer, at_hand: bool) -> None:
             background_button(
                 f"Get the accurate tier ({weights.MEGABYTES} MB, once)",
                 "get-accurate",
-                f"Fetching {weights.NAME}",
+                "The accurate tier",
                 f"{weights.__name__}:fetch_weights",
                 on_start=lambda: url.write("encoder", None),
             )

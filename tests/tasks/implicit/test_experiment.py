@@ -112,6 +112,11 @@ def test_the_json_report_keeps_the_command_lines_contract(home, cli):
     assert "95% interval" in cli("implicit", "--cutoff", 1)[1]
 
 
+def test_a_sense_with_no_example_is_printed_with_no_score(cli):
+    output = cli("implicit", "--level", 2, "--cutoff", 1, "--penalty", "l2")[1]
+    assert "Contingency.Cause F1" in output and "Contingency.Purpose" not in output
+
+
 def test_word_pairs_on_gum_beat_the_all_positive_baseline(gum):
     run = train(ImplicitConfig(corpus="gum", composition="product"))
     scores = run.summary("test")
