@@ -105,7 +105,7 @@ def transfer_mismatches(run: Run, corpus: Corpus, split: str) -> list[Mismatch]:
     if corpus.language not in (known := {run.language} | {each.language for each in trained}):
         text = (
             f"Another language: {model} ({', '.join(sorted(known))}) is scored on {corpus.name} "
-            f"({corpus.language}). Few of the words that it learned occur there."
+            f"({corpus.language}). Its features may be missing there, or mean something else."
         )
         found.append(Mismatch("other language", text))
     for difference in _label_differences(run, corpus, split):
