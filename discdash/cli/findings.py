@@ -16,8 +16,8 @@ def findings(
     corpus: Annotated[
         str,
         typer.Option(
-            help="A corpus that was swept here, or gum or ita.pdtb.luna, whose results "
-            "are shipped. Unless given, a report on those two.",
+            help="A corpus that was swept here, or gum, discogem or ita.pdtb.luna, whose "
+            "results are shipped. Unless given, a report on those three.",
             show_default=False,
         ),
     ] = "",

@@ -11,7 +11,7 @@ from discdash.files.storage import atomic, read_json
 
 FORMAT = 1
 HOLDS, FAILS, UNDECIDED, NOT_TESTABLE = "holds", "fails", "undecided", "not testable"
-SHIPPED_CORPORA = {"gum": "GUM", "ita.pdtb.luna": "LUNA"}
+SHIPPED_CORPORA = {"gum": "GUM", "discogem": "DiscoGeM", "ita.pdtb.luna": "LUNA"}
 
 Findings = dict[str, Any]
 
