@@ -1,7 +1,7 @@
 """Peak memory of adding raw texts, counting their rates and exporting them, at two sizes.
 
 The texts are the State of the Union speeches in NLTK_DATA, cut into files of 2,000 words. The light
-tier needs about ten minutes of CPU for a million words. With --replay it analyses five files and
+tier needs 10 to 30 minutes of CPU for a million words. With --replay it analyses five files and
 its answers are given again for the rest, which measures all but the models in a fifth of the time.
 """
 
