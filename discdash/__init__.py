@@ -1,5 +1,6 @@
 """Experiments on discourse relations. The names in `__all__` are the whole public API."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
     from discdash.tasks.connectives.config import ConnectiveConfig
     from discdash.tasks.explicit.config import ExplicitConfig
     from discdash.tasks.implicit.config import ImplicitConfig
+
+# ONNX Runtime's official builds report usage unless this is set before they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "ConnectiveConfig",
