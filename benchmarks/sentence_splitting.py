@@ -19,8 +19,8 @@ from nltk.corpus import state_union
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Document
 from discdash.evaluation.bootstrap import estimate, f1
-from discdash.pipeline.text.cleaning import clean
-from discdash.pipeline.text.sentences import english_sentences, spaced
+from discdash.reading.cleaning import clean
+from discdash.reading.sentences import english_sentences, spaced
 from discdash.syntax.parser import Word, load_parser
 
 Splitter = Callable[[str], Iterable[str]]

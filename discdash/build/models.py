@@ -13,6 +13,8 @@ from discdash.build.light_training import train_light
 from discdash.build.pair_measuring import calibrate, scored_sets
 from discdash.corpus.library import download_corpus, fetch_corpus, load_corpus
 from discdash.corpus.model import Corpus
+from discdash.encoders import missing_reason
+from discdash.encoders.weights import fetch_weights
 from discdash.errors import DiscdashError
 from discdash.files.storage import write_json
 from discdash.pipeline import shipped
@@ -20,8 +22,6 @@ from discdash.pipeline.connectives import sure_forms
 from discdash.pipeline.shipped import ACCURATE, LIGHT, ModelFolder
 from discdash.pipeline.tiers import accurate_analyzer, light_analyzer
 from discdash.progress import Progress, stage
-from discdash.representations.encoders import missing_reason
-from discdash.representations.encoders.weights import fetch_weights
 from discdash.syntax.parser import load_parser
 from discdash.syntax.parser_files import added_parsers
 from discdash.tasks.model import write_weights

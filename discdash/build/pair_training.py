@@ -20,15 +20,15 @@ from discdash.build.pair_data import (
     unrelated_pairs,
 )
 from discdash.corpus.model import Document
+from discdash.encoders.pieces import Pieces
+from discdash.encoders.training.adapters import device, trained_arrays
+from discdash.encoders.training.cloze import ClozeNetwork
+from discdash.encoders.training.loop import batches_of, fit
 from discdash.files.paths import cache_dir
 from discdash.files.storage import digest_of
-from discdash.learning.finetuning.adapters import device, trained_arrays
-from discdash.learning.finetuning.cloze import ClozeNetwork
-from discdash.learning.finetuning.loop import batches_of, fit
 from discdash.pipeline.accurate.encoder import PLAIN_LAYERS
 from discdash.pipeline.answers import LINKS
 from discdash.progress import Progress
-from discdash.representations.encoders.pieces import Pieces
 from discdash.tasks.implicit.cues import READINGS
 
 _SEED, _RANK, _RATE, _BATCH_PIECES = 0, 8, 4e-4, 800

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 from torch.nn.functional import dropout, relu
 
-from discdash.learning.finetuning.adapters import adapt, device, mixed_precision, padded
+from discdash.encoders.training.adapters import adapt, device, mixed_precision, padded
 from discdash.pipeline.accurate.encoder import PLAIN_LAYERS
 from discdash.pipeline.accurate.windows import DISTANCES, SENTENCE_DISTANCES, Window
 

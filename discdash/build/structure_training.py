@@ -14,14 +14,14 @@ from torch.nn.functional import cross_entropy
 
 from discdash.build.structure_network import StructureNetwork, tensor
 from discdash.corpus.model import Document, Relation
+from discdash.encoders.pieces import Pieces
+from discdash.encoders.training.adapters import trained_arrays
+from discdash.encoders.training.loop import batches_of, fit
 from discdash.files.paths import cache_dir
 from discdash.files.storage import digest_of
-from discdash.learning.finetuning.adapters import trained_arrays
-from discdash.learning.finetuning.loop import batches_of, fit
 from discdash.pipeline.accurate import windows as layout
 from discdash.pipeline.accurate.windows import Window, fitting, window_of
 from discdash.progress import Progress
-from discdash.representations.encoders.pieces import Pieces
 from discdash.syntax.conllu import read_conllu
 
 EPOCHS = 4

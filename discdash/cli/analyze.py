@@ -55,7 +55,7 @@ def analyze(
     """Find the relations in raw text, each with its arguments and its sense."""
     from discdash.pipeline import exports
     from discdash.pipeline.batches import analyze_files
-    from discdash.pipeline.text.files import text_files
+    from discdash.reading.files import text_files
 
     if as_json and kind not in (None, "json"):
         raise DiscdashError(f"--json and --format {kind} disagree. Give only one of them.")

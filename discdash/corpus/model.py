@@ -54,6 +54,7 @@ class Relation:
     probabilities: Mapping[str, float] = field(default_factory=dict, hash=False)  # by sense
     origin: Origin = "annotated"
     connective_inferred: bool = False  # the source marks connectives, but not whose they are
+    confidence: float | None = None  # that a predicted relation is right in every part
 
     @classmethod
     def from_roles(

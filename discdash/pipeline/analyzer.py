@@ -6,17 +6,17 @@ from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 from discdash.corpus.model import Document, Relation
+from discdash.encoders.encodings import transient
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.pipeline import checks
 from discdash.pipeline.connectives import ConnectiveFinder
 from discdash.pipeline.pairs import PairModel, RunPairs, add_sentence_pairs, label_pairs
 from discdash.pipeline.result import Analysis
-from discdash.pipeline.text.blocks import markup_of
-from discdash.pipeline.text.segmenting import segment
-from discdash.pipeline.text.source import Source
 from discdash.progress import Progress, silent, stage
-from discdash.representations.encoders.encodings import transient
+from discdash.reading.blocks import markup_of
+from discdash.reading.segmenting import segment
+from discdash.reading.source import Source
 from discdash.syntax.parser import Parser
 
 if TYPE_CHECKING:

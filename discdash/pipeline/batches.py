@@ -11,8 +11,8 @@ from pathlib import Path, PurePath
 from discdash.errors import DiscdashError
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.result import Analysis
-from discdash.pipeline.text.files import MAX_BYTES, STANDARD_INPUT, read_source
 from discdash.progress import Progress, stage
+from discdash.reading.files import MAX_BYTES, STANDARD_INPUT, read_source
 
 
 def one_line(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from discdash.corpus.model import Document, Relation, Span, Verdict, runs_of
 from discdash.corpus.senses import by_level
 from discdash.pipeline.answers import close_second
-from discdash.pipeline.text.source import Source
+from discdash.reading.source import Source
 from discdash.tasks.implicit.examples import NO_RELATION
 
 Characters = tuple[int, int]

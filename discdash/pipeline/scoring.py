@@ -11,9 +11,9 @@ import pandas as pd
 from discdash.corpus.model import Document, Relation
 from discdash.evaluation.bootstrap import estimate, f1, percent
 from discdash.pipeline.analyzer import Analyzer
-from discdash.pipeline.text.segmenting import segment
-from discdash.pipeline.text.source import Source
 from discdash.progress import Progress, silent
+from discdash.reading.segmenting import segment
+from discdash.reading.source import Source
 
 MEASURES = {
     "connectives": "Connectives",

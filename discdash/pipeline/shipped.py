@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from discdash.encoders.weights import fetch_weights, require_intact
 from discdash.files.paths import data_dir
 from discdash.files.storage import read_json
 from discdash.pipeline.light_pairs import LinearScorer
 from discdash.pipeline.pairs import Scorer
-from discdash.representations.encoders.weights import fetch_weights, require_intact
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.connectives.model import ConnectiveModel
 from discdash.tasks.explicit.config import ExplicitConfig
@@ -69,10 +69,10 @@ class ModelFolder:
     def accurate(self) -> "tuple[StructureModel, Scorer]":
         """Downloads the base weights unless they are here."""
         # The light tier need not wait for ONNX Runtime to be imported.
+        from discdash.encoders.pieces import Pieces
         from discdash.pipeline.accurate.encoder import AdaptedEncoder
         from discdash.pipeline.accurate.pairs import ClozeScorer
         from discdash.pipeline.accurate.structure import StructureModel
-        from discdash.representations.encoders.pieces import Pieces
 
         require_intact(base := fetch_weights())
         folder = self.path / ACCURATE

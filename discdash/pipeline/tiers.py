@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import cast
 
 from discdash.corpus.model import Document
+from discdash.encoders import weights
 from discdash.errors import DiscdashError
 from discdash.pipeline.analyzer import Analyzer, Stage
 from discdash.pipeline.connectives import OWN_RUN, ConnectiveFinder, accurate_finder
 from discdash.pipeline.pairs import Calibration, RunPairs, ShippedPairs
 from discdash.pipeline.result import Analysis
 from discdash.pipeline.shipped import ACCURATE, LIGHT, ModelFolder, shipped_models
-from discdash.pipeline.text.blocks import with_notes
-from discdash.pipeline.text.source import Source
 from discdash.progress import Progress, silent
-from discdash.representations.encoders import weights
+from discdash.reading.blocks import with_notes
+from discdash.reading.source import Source
 from discdash.runs.store import Run, open_run
 from discdash.syntax.parser import Parser, load_parser
 from discdash.syntax.parser_files import required_parser_file, shipped_parser_file

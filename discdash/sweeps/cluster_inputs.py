@@ -8,11 +8,11 @@ from pathlib import Path
 
 from discdash.corpus.library import load_corpus
 from discdash.corpus.serialization import write_corpus
+from discdash.encoders import encoder_digest
 from discdash.files.paths import home
 from discdash.files.storage import read_json
 from discdash.progress import Progress
 from discdash.representations import library
-from discdash.representations.encoders import encoder_digest
 from discdash.representations.store import ABOUT
 from discdash.runs.config import config_to_dict
 from discdash.runs.training import corpus_for

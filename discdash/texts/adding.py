@@ -25,6 +25,7 @@ from discdash.corpus.serialization import (
     write_in_parts,
 )
 from discdash.corpus.splits import SCHEMES, apply_scheme, split_name
+from discdash.encoders.encodings import transient
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.decoding import codec_name
 from discdash.files.paths import cache_dir
@@ -32,10 +33,9 @@ from discdash.files.storage import digest_of
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.credit import credit_for
 from discdash.pipeline.shipped import ACCURATE
-from discdash.pipeline.text.files import SUFFIXES
 from discdash.pipeline.tiers import load_analyzer
 from discdash.progress import Progress, silent, stage
-from discdash.representations.encoders.encodings import transient
+from discdash.reading.files import SUFFIXES
 from discdash.runs.dependencies import loss_of_corpus
 from discdash.syntax.sentence import Sentence
 from discdash.texts.folders import Folder, TextFile, discard_upload, folder_at

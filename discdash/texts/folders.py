@@ -16,8 +16,8 @@ from discdash.files.archives import is_hidden
 from discdash.files.paths import cache_dir
 from discdash.files.storage import atomic
 from discdash.pipeline.batches import text_names
-from discdash.pipeline.text.files import MAX_BYTES, SUFFIXES, read_source
-from discdash.pipeline.text.source import Source
+from discdash.reading.files import MAX_BYTES, SUFFIXES, read_source
+from discdash.reading.source import Source
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")

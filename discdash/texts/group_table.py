@@ -11,7 +11,7 @@ from discdash.corpus.formats.recognition import Kind, kind_of
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.report import ImportReport, Place
 from discdash.errors import DiscdashError
-from discdash.pipeline.text.files import SUFFIXES
+from discdash.reading.files import SUFFIXES
 
 Columns = dict[str, dict[str, str]]
 """For each text's id, its value in each column."""

@@ -10,9 +10,9 @@ from discdash.corpus.serialization import make_corpus, read_corpus, write_corpus
 from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
 from discdash.pipeline.checks import MAX_CHARACTERS
-from discdash.pipeline.text.segmenting import MAX_SENTENCE_WORDS
-from discdash.pipeline.text.source import Source
 from discdash.pipeline.tiers import analyze, load_analyzer
+from discdash.reading.segmenting import MAX_SENTENCE_WORDS
+from discdash.reading.source import Source
 from discdash.runs.training import train
 from discdash.syntax.parser_files import add_parser
 from discdash.tasks.connectives.config import ConnectiveConfig

@@ -7,8 +7,8 @@ from discdash.corpus.model import Corpus, Document, Relation
 from discdash.pipeline.examples import EXAMPLES
 from discdash.pipeline.scoring import match_counts, score_parser, with_text
 from discdash.pipeline.shipped import shipped_models
-from discdash.pipeline.text.source import Source
 from discdash.pipeline.tiers import load_analyzer
+from discdash.reading.source import Source
 from discdash.syntax.sentence import Sentence
 
 

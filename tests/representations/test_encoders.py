@@ -3,10 +3,10 @@ import shutil
 import numpy as np
 import pytest
 
+from discdash import encoders
 from discdash.corpus.library import load_corpus
+from discdash.encoders.encodings import transient
 from discdash.errors import DiscdashError
-from discdash.representations import encoders
-from discdash.representations.encoders.encodings import transient
 from discdash.runs.training import train
 from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of

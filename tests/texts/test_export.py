@@ -21,8 +21,8 @@ from discdash.corpus.serialization import make_corpus
 from discdash.errors import DiscdashError
 from discdash.pipeline import exports
 from discdash.pipeline.result import trimmed
-from discdash.pipeline.text.source import Source
 from discdash.pipeline.tiers import load_analyzer
+from discdash.reading.source import Source
 from discdash.syntax.sentence import Sentence
 from discdash.texts.export import export_corpus
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from discdash.encoders.pieces import Pieces
 from discdash.pipeline.accurate.encoder import AdaptedEncoder, Arrays, under
 from discdash.pipeline.pairs import Texts
-from discdash.representations.encoders.pieces import Pieces
 
 
 class ClozeScorer:

@@ -10,13 +10,13 @@ from scipy.special import softmax
 
 from discdash.corpus.model import Document, Relation, Span
 from discdash.corpus.senses import likeliest_sense
+from discdash.encoders.pieces import Pieces
 from discdash.pipeline.accurate import windows as layout
 from discdash.pipeline.accurate.arguments import choose_arguments
 from discdash.pipeline.accurate.encoder import AdaptedEncoder, Arrays, under
 from discdash.pipeline.accurate.heads import Heads
 from discdash.pipeline.accurate.windows import Window, fitting, window_of
 from discdash.progress import Progress, silent
-from discdash.representations.encoders.pieces import Pieces
 from discdash.syntax.constituents import with_brackets
 from discdash.syntax.eisner import best_tree
 from discdash.syntax.sentence import ROOT, Sentence

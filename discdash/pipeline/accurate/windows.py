@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from discdash.representations.encoders.pieces import Pieces
+from discdash.encoders.pieces import Pieces
 
 WINDOW_PIECES = 256
 _STEPS = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96])

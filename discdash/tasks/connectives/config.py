@@ -94,7 +94,7 @@ class ConnectiveConfig(Config):
         return " · ".join(parts + self.data_labels())
 
     def resources(self) -> dict[str, str]:
-        from discdash.representations import encoders  # every command imports this module
+        from discdash import encoders  # every command imports this module
 
         return {"encoder": encoders.encoder_digest(self.encoder)} if self.encoder else {}
 
@@ -102,7 +102,7 @@ class ConnectiveConfig(Config):
         return replace(self, encoder=self.encoder and rename("encoder", self.encoder))
 
     def obstacle(self, corpus: Corpus) -> str | None:
-        from discdash.representations import encoders
+        from discdash import encoders
 
         if not any(document.connectives for document in corpus.documents):
             return f"The corpus {corpus.name} marks no explicit connectives."

@@ -8,8 +8,8 @@ from itertools import count, groupby
 import numpy as np
 from scipy import sparse
 
+from discdash import encoders
 from discdash.progress import Progress
-from discdash.representations import encoders
 from discdash.tasks.connectives.candidates import Candidate
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.connectives.features import FEATURE_SETS

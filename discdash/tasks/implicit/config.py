@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
+from discdash import encoders
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import training_obstacle
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.storage import digest_of
-from discdash.representations import encoders
 from discdash.representations.base import Embedding
 from discdash.representations.library import load_representation
 from discdash.syntax.parser_files import parser_file

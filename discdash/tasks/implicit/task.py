@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from discdash import encoders
 from discdash.corpus.model import Document, Relation
 from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation import slices
-from discdash.representations import encoders
 from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
 from discdash.tasks.implicit.effort import implicit_seconds
 from discdash.tasks.implicit.examples import examples_of, relation_at

@@ -5,8 +5,8 @@ from itertools import product
 
 import streamlit as st
 
+from discdash import encoders
 from discdash.corpus.model import Corpus
-from discdash.representations import encoders
 from discdash.tasks.connectives.config import CHOICES, ConnectiveConfig
 from discdash.tasks.connectives.features import FEATURE_SETS
 from discdash.ui import context, url

@@ -7,11 +7,11 @@ import streamlit as st
 
 from discdash.corpus.model import Relation
 from discdash.corpus.senses import by_level
+from discdash.encoders.encodings import transient
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.connectives import ENCODER, OWN_RUN, WORD
 from discdash.pipeline.pairs import ShippedPairs
 from discdash.pipeline.result import Analysis, Connective, quoted, trimmed
-from discdash.representations.encoders.encodings import transient
 from discdash.tasks.explicit.model import ExplicitModel
 from discdash.tasks.implicit.examples import NO_RELATION
 from discdash.ui.demo.items import Item, short_name

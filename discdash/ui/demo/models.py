@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
+from discdash.encoders import weights
 from discdash.errors import DiscdashError
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.reliability import how_often_right, obvious_pairs_right, score_rows
 from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.pipeline.tiers import load_analyzer
-from discdash.representations.encoders import weights
 from discdash.runs.store import list_runs
 from discdash.ui import context, url
 from discdash.ui.widgets.jobs import background_button

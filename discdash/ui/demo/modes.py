@@ -12,7 +12,7 @@ from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.examples import ARGUMENTS, EXAMPLES
 from discdash.pipeline.result import Analysis
 from discdash.pipeline.shipped import LIGHT
-from discdash.pipeline.text.source import Source
+from discdash.reading.source import Source
 from discdash.ui import url
 from discdash.ui.demo.details import show_item
 from discdash.ui.demo.items import Item, items_of

@@ -6,9 +6,9 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.pipeline.examples import EXAMPLES
-from discdash.pipeline.text.blocks import with_notes
-from discdash.pipeline.text.files import SUFFIXES, read_source
-from discdash.pipeline.text.source import Source
+from discdash.reading.blocks import with_notes
+from discdash.reading.files import SUFFIXES, read_source
+from discdash.reading.source import Source
 from discdash.ui import url
 from discdash.ui.widgets.text import literal
 

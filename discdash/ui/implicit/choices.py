@@ -8,9 +8,9 @@ from typing import Any
 
 import streamlit as st
 
+from discdash import encoders
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
-from discdash.representations import encoders
 from discdash.runs.store import Run
 from discdash.tasks.implicit import lexicons
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from discdash import encoders
 from discdash.corpus.model import Corpus
-from discdash.representations import encoders
 from discdash.runs.store import Run, find_run, list_runs
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
 from discdash.tasks.implicit.finetuned.estimate import time_estimate

@@ -14,12 +14,12 @@ from discdash.corpus.formats.sources import SourceFile, files_from_uploads
 from discdash.corpus.groups import NO_GROUP
 from discdash.corpus.report import ImportReport
 from discdash.corpus.serialization import read_about
+from discdash.encoders import weights
 from discdash.errors import DiscdashError
 from discdash.files.decoding import ENCODINGS, encoding_label
 from discdash.files.shell import shell_line
 from discdash.pipeline.reliability import how_often_right
 from discdash.pipeline.shipped import ACCURATE, LIGHT
-from discdash.representations.encoders import weights
 from discdash.texts.adding import stored_models
 from discdash.texts.folders import Folder, folder_at, folder_of, keep_for_job, uploaded_files
 from discdash.texts.group_table import columns_from

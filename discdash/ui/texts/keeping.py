@@ -9,7 +9,7 @@ from discdash.corpus import library
 from discdash.errors import DiscdashError
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.shipped import ACCURATE
-from discdash.pipeline.text.source import Source
+from discdash.reading.source import Source
 from discdash.texts.adding import stored_models
 from discdash.texts.folders import keep_for_job, uploaded_files
 from discdash.ui import url

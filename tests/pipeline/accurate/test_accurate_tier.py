@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from discdash.pipeline.text.source import Source
 from discdash.pipeline.tiers import load_analyzer
+from discdash.reading.source import Source
 
 
 @pytest.fixture

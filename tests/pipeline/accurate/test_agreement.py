@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from discdash.corpus.library import load_corpus
+from discdash.encoders.pieces import Pieces
 from discdash.pipeline.accurate.encoder import PLAIN_LAYERS
 from discdash.pipeline.accurate.windows import EXPLICIT_ANCHOR
 from discdash.pipeline.answers import LINKS
 from discdash.pipeline.shipped import read_arrays, shipped_models
-from discdash.representations.encoders.pieces import Pieces
 from discdash.tasks.implicit.cues import READINGS
 
 torch = pytest.importorskip("torch", reason="needs the encoders extra")
@@ -17,20 +17,20 @@ transformers = pytest.importorskip("transformers", reason="needs the encoders ex
 
 @pytest.fixture(autouse=True)
 def full_precision_without_gradients(monkeypatch):
-    monkeypatch.setattr("discdash.learning.finetuning.adapters.working_type", lambda: torch.float32)
+    monkeypatch.setattr("discdash.encoders.training.adapters.working_type", lambda: torch.float32)
     with torch.no_grad():
         yield
 
 
 def restored(network, file):
-    from discdash.learning.finetuning.adapters import restore
+    from discdash.encoders.training.adapters import restore
 
     restore(network, read_arrays(shipped_models().path / "accurate" / file)[1])
     return network
 
 
 def test_pairs_that_share_a_pass_score_as_in_torch(base_weights):
-    from discdash.learning.finetuning.cloze import ClozeNetwork
+    from discdash.encoders.training.cloze import ClozeNetwork
 
     pieces = Pieces.of_roberta(base_weights / "tokenizer.json")
     cues = [pieces.of_cues(each.cues.split()) for each in READINGS.values()] + [[]] * len(LINKS)

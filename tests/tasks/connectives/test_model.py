@@ -39,7 +39,7 @@ class VerbSpotter:
 
 @pytest.fixture
 def encoder(monkeypatch):
-    monkeypatch.setattr("discdash.representations.encoders.load_encoder", lambda _: VerbSpotter())
+    monkeypatch.setattr("discdash.encoders.load_encoder", lambda _: VerbSpotter())
     return "verb-spotter"
 
 
@@ -164,7 +164,7 @@ def test_training_is_repeatable_and_survives_saving(tmp_path, with_encoder, enco
 
 
 def test_a_run_is_stopped_once_its_encoder_has_changed(home, tmp_path, encoder, monkeypatch):
-    monkeypatch.setattr("discdash.representations.encoders.missing_reason", lambda: None)
+    monkeypatch.setattr("discdash.encoders.missing_reason", lambda: None)
     (folder := tmp_path / encoder).mkdir()
     (folder / "weights").write_text("before")
     run = training.train(ConnectiveConfig(stored(NOISY).name, encoder=folder))

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
+from discdash import encoders
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Document, Relation
 from discdash.errors import DiscdashError
 from discdash.files.storage import read_bundle
-from discdash.representations import encoders
 from discdash.runs.command import command_for
 from discdash.runs.identity import run_id
 from discdash.runs.store import open_run
@@ -82,7 +82,7 @@ def test_it_learns_senses_and_own_labels_and_names_the_telling_word(masked_model
 
 
 def test_a_stopped_training_resumes_to_the_same_model(masked_model, monkeypatch, tmp_path):
-    monkeypatch.setattr("discdash.learning.finetuning.loop.CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr("discdash.encoders.training.loop.CHECKPOINT_SECONDS", -1)
 
     def stop_after_two(fraction, message):
         if fraction > 0.25:

@@ -5,8 +5,8 @@ import pytest
 from syntax_support import from_arcs
 from ui_support import open_page, page_text
 
+from discdash.encoders import weights
 from discdash.pipeline.examples import ARGUMENTS, EXAMPLES
-from discdash.representations.encoders import weights
 from discdash.runs.training import train
 from discdash.syntax.constituents import with_brackets
 from discdash.tasks.connectives.config import ConnectiveConfig

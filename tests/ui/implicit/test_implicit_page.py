@@ -92,7 +92,7 @@ def test_a_grid_past_the_limit_is_refused_with_its_size():
 @pytest.mark.parametrize("key", ["corpus", "on", "representation", "fuse", "encoder"])
 def test_a_visitor_cannot_name_a_path(key, tmp_path, monkeypatch):
     monkeypatch.setattr("discdash.ui.context.paths_allowed", lambda: False)
-    monkeypatch.setattr("discdash.representations.encoders.missing_reason", lambda: None)
+    monkeypatch.setattr("discdash.encoders.missing_reason", lambda: None)
     monkeypatch.setattr("discdash.corpus.library.default_corpus", lambda: "toy")
     vectors = tmp_path / "v.txt"
     vectors.write_text("left 1 0\nbroke 0 1\n")
@@ -121,7 +121,7 @@ def test_a_corpus_without_relation_types_opens_on_its_untyped_relations():
 
 
 def test_encoders_are_disabled_without_the_extra(monkeypatch):
-    monkeypatch.setattr("discdash.representations.encoders.find_spec", lambda name: None)
+    monkeypatch.setattr("discdash.encoders.find_spec", lambda name: None)
     app = opened()
     assert "cloze" not in app.multiselect(key="representation").options
     assert app.text_input[0].disabled and "pip install" in page_text(app)
@@ -131,9 +131,9 @@ def test_encoders_are_disabled_without_the_extra(monkeypatch):
     "choice", [{"preset": "finetuned"}, {"classifier": ["maxent", "finetuned"]}]
 )
 def test_fine_tuning_is_one_row_that_waits_for_a_click_after_its_estimate(choice, monkeypatch):
-    monkeypatch.setattr("discdash.representations.encoders.missing_reason", lambda: None)
+    monkeypatch.setattr("discdash.encoders.missing_reason", lambda: None)
     monkeypatch.setattr("discdash.tasks.implicit.finetuned.estimate._probe", lambda: (1e15, "GPU"))
-    monkeypatch.setattr("discdash.representations.encoders.files._local_file", lambda *_: None)
+    monkeypatch.setattr("discdash.encoders.files._local_file", lambda *_: None)
     app = opened(**choice)
     assert "under a minute on this machine" in app.info[0].value and not queued()
     app.button(key="train").click().run()

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from discdash.encoders import load_encoder
 from discdash.representations.base import Embedding
-from discdash.representations.encoders import load_encoder
 from discdash.representations.library import load_representation
 from discdash.tasks.implicit.blocks.base import Block
 from discdash.tasks.implicit.blocks.cloze import CLOZE_PARTS, ClozeBlock

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from discdash.encoders import Encoder
 from discdash.learning.matrices import Plain
 from discdash.progress import Progress, silent
-from discdash.representations.encoders import Encoder
 from discdash.tasks.implicit.arguments import Pair
 from discdash.tasks.implicit.blocks.base import Contributions
 

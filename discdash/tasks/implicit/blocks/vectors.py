@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from discdash.encoders import Encoder
 from discdash.learning.matrices import Matrix, Plain, Product
 from discdash.learning.memory import require_memory
 from discdash.progress import Progress, silent
 from discdash.representations.base import Embedding
-from discdash.representations.encoders import Encoder
 from discdash.tasks.implicit.arguments import Argument, Pair
 from discdash.tasks.implicit.blocks.base import Contributions
 from discdash.tasks.implicit.composition import side_factors, word_sums

@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 from functools import cache
 
+from discdash import encoders
 from discdash.corpus.model import Corpus, Document
+from discdash.encoders.files import layer_weights
 from discdash.progress import duration
-from discdash.representations import encoders
-from discdash.representations.encoders.files import layer_weights
 from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of
 
@@ -53,7 +53,7 @@ def _probe() -> tuple[float, str]:
     import torch
     from torch import nn
 
-    from discdash.learning.finetuning.adapters import LowRank, device, mixed_precision
+    from discdash.encoders.training.adapters import LowRank, device, mixed_precision
 
     up, down = (
         LowRank(nn.Linear(*shape).requires_grad_(False), RANK)

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from discdash.corpus.model import Document, Relation
-from discdash.learning.finetuning.adapters import restore, trained_arrays, trained_parameters
+from discdash.encoders.training.adapters import restore, trained_arrays, trained_parameters
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.implicit.classifier import (
     MULTI_CLASS,

@@ -9,11 +9,11 @@ import numpy as np
 import torch
 
 from discdash.corpus.model import Document, Relation
-from discdash.learning.finetuning import loop
-from discdash.learning.finetuning.adapters import device
-from discdash.learning.finetuning.cloze import ClozeNetwork
+from discdash.encoders.training import loop
+from discdash.encoders.training.adapters import device
+from discdash.encoders.training.cloze import ClozeNetwork
+from discdash.encoders.transformer import load_masked_model
 from discdash.progress import Progress, silent
-from discdash.representations.encoders.transformer import load_masked_model
 from discdash.tasks.implicit.finetuned.estimate import BATCH_PIECES, RANK
 
 _RATE = 4e-4

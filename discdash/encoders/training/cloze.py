@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from discdash.learning.finetuning.adapters import adapt, device, mixed_precision, padded
+from discdash.encoders.training.adapters import adapt, device, mixed_precision, padded
 
 _NEW_WORD = -1
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from discdash.corpus.model import Span
+from discdash.encoders.encodings import key_of, open_cache
+from discdash.encoders.files import is_downloaded
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of, file_digest
 from discdash.progress import Progress, silent
-from discdash.representations.encoders.encodings import key_of, open_cache
-from discdash.representations.encoders.files import is_downloaded
 
 if TYPE_CHECKING:
-    from discdash.representations.encoders.transformer import Transformer
+    from discdash.encoders.transformer import Transformer
 
 DEFAULT_ENCODER = "roberta-base"
 _WORDS_PER_BATCH = 800
@@ -104,7 +104,7 @@ class Encoder:
         if self._transformer is None:
             if reason := missing_reason():
                 raise DiscdashError(reason)
-            from discdash.representations.encoders.transformer import Transformer
+            from discdash.encoders.transformer import Transformer
 
             self._transformer = Transformer(self.name)
         return self._transformer

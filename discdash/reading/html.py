@@ -5,9 +5,9 @@ from collections import Counter
 from html import unescape
 from html.parser import HTMLParser
 
-from discdash.pipeline.text.layout import EMPTY_LINES
-from discdash.pipeline.text.passage import Passage
-from discdash.pipeline.text.source import Block, Kind
+from discdash.reading.layout import EMPTY_LINES
+from discdash.reading.passage import Passage
+from discdash.reading.source import Block, Kind
 
 _BLOCK = re.compile(
     "p|div|h[1-6]|[uod]l|li|d[td]|blockquote|section|article|aside|header|footer|main|nav|body"

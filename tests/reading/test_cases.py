@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from discdash.pipeline.text.files import read_source
 from discdash.pipeline.tiers import analyze
+from discdash.reading.files import read_source
 
 CASES = Path(__file__).with_name("cases")
 RIGHT = {

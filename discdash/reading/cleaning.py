@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from discdash.pipeline.text.passage import Passage
+from discdash.reading.passage import Passage
 
 _PLAIN = {
     **dict.fromkeys("‘’‚‛ʼ′´", "'"),

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from discdash.pipeline.text.html import html_blocks
-from discdash.pipeline.text.layout import EMPTY_LINES, laid_out
-from discdash.pipeline.text.passage import Passage
-from discdash.pipeline.text.source import Block, Source
+from discdash.reading.html import html_blocks
+from discdash.reading.layout import EMPTY_LINES, laid_out
+from discdash.reading.passage import Passage
+from discdash.reading.source import Block, Source
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NO_BREAK_SPACE = re.compile("\xa0")
@@ -46,7 +46,7 @@ def find_blocks(source: Source) -> list[Block]:
     if markup == "html":
         marked = html_blocks(whole)
     elif markup == "markdown":
-        from discdash.pipeline.text.markdown import markdown_blocks
+        from discdash.reading.markdown import markdown_blocks
 
         marked = markdown_blocks(whole, indented_code=bool(source.markup))
     else:

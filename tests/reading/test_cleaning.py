@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from discdash.pipeline.checks import looks_english
-from discdash.pipeline.text.cleaning import clean
+from discdash.reading.cleaning import clean
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from discdash.pipeline.text.passage import Passage
+from discdash.reading.passage import Passage
 
 _BULLET = re.compile(
     r"(?:[-*+–—·o>]\s+|--?>\s+|[-*](?=[A-Z][a-z]+ [^*]*$)"

@@ -7,10 +7,10 @@ from typing import Any
 
 import pyromark
 
-from discdash.pipeline.text.html import html_blocks
-from discdash.pipeline.text.layout import EMPTY_LINES
-from discdash.pipeline.text.passage import Passage
-from discdash.pipeline.text.source import Block, Kind
+from discdash.reading.html import html_blocks
+from discdash.reading.layout import EMPTY_LINES
+from discdash.reading.passage import Passage
+from discdash.reading.source import Block, Kind
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES

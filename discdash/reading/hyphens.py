@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
-from discdash.pipeline.text import english
-from discdash.pipeline.text.passage import Passage
+from discdash.reading import english
+from discdash.reading.passage import Passage
 
 _LETTER = r"[^\W\d_]"
 _BREAK = re.compile(rf"(?<=[^\W_])([-‐‑\xad])[ \t]*[\r\n]\s*(?=({_LETTER}+)(-?))")

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from discdash.pipeline.text.blocks import markup_of, with_notes
-from discdash.pipeline.text.source import Source
+from discdash.reading.blocks import markup_of, with_notes
+from discdash.reading.source import Source
 
 PROSE = (
     "The council met on Monday, and Mrs. Lee said that the bridge over the River Ouse - built in "

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from discdash.pipeline.text import english
-from discdash.pipeline.text.lines import Line, ends_sentence, has_several_sentences
+from discdash.reading import english
+from discdash.reading.lines import Line, ends_sentence, has_several_sentences
 
 _FULL = 0.8  # of the width: letters of a proportional font, and people, wrap unevenly
 _WIDEST = 130  # characters; no program wraps later

@@ -1,7 +1,7 @@
 import pytest
 
-from discdash.pipeline.text.segmenting import segment
-from discdash.pipeline.text.source import Source
+from discdash.reading.segmenting import segment
+from discdash.reading.source import Source
 from discdash.syntax.parser import load_parser
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from discdash.corpus.model import Document
-from discdash.pipeline.text.blocks import find_blocks
-from discdash.pipeline.text.cleaning import clean
-from discdash.pipeline.text.hyphens import Hyphens
-from discdash.pipeline.text.passage import Passage
-from discdash.pipeline.text.sentences import english_sentences, spaced
-from discdash.pipeline.text.source import PROSE, Kind, Source
+from discdash.reading.blocks import find_blocks
+from discdash.reading.cleaning import clean
+from discdash.reading.hyphens import Hyphens
+from discdash.reading.passage import Passage
+from discdash.reading.sentences import english_sentences, spaced
+from discdash.reading.source import PROSE, Kind, Source
 from discdash.syntax.parser import Parser, Word
 from discdash.syntax.sentence import Sentence
 

@@ -9,7 +9,7 @@ from zlib import error as ZlibError
 import docx
 
 from discdash.errors import DiscdashError
-from discdash.pipeline.text.source import Kind, Source, extracted_source
+from discdash.reading.source import Kind, Source, extracted_source
 
 _MAX_UNPACKED = 100_000_000  # bytes of XML
 _BLOCKS = ".//*[self::w:p or self::w:tbl][not(ancestor::w:tbl or ancestor::w:txbxContent)]"

@@ -9,8 +9,8 @@ from typing import TypeVar
 import torch
 from torch import nn
 
+from discdash.encoders.training.adapters import restore, trained_arrays, trained_parameters
 from discdash.files.storage import read_bundle, write_bundle
-from discdash.learning.finetuning.adapters import restore, trained_arrays, trained_parameters
 from discdash.progress import Progress
 
 Item = TypeVar("Item")

@@ -7,7 +7,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from discdash.errors import DiscdashError
-from discdash.pipeline.text.files import read_source, text_files
+from discdash.reading.files import read_source, text_files
 
 
 def pdf(*pages, trailer=""):

@@ -8,9 +8,9 @@ import torch
 import transformers
 from safetensors import SafetensorError
 
+from discdash.encoders.files import is_downloaded
+from discdash.encoders.pieces import Pieces
 from discdash.errors import DiscdashError
-from discdash.representations.encoders.files import is_downloaded
-from discdash.representations.encoders.pieces import Pieces
 
 _CLOZE_SIDE = 120  # word pieces kept on each side of the mask
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from discdash.pipeline.text import english
-from discdash.pipeline.text.passage import Passage
+from discdash.reading import english
+from discdash.reading.passage import Passage
 from discdash.syntax.parser import Word
 
 _MISSING_SPACE = re.compile(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from discdash.pipeline.text.passage import Passage
+from discdash.reading.passage import Passage
 
 Kind = Literal["paragraph", "heading", "item", "line", "code", "table", "break"]
 """An item goes on with the item before it, and a line with any prose. A break parts two lists."""

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median_high
 
-from discdash.pipeline.text import wrapping
-from discdash.pipeline.text.lines import Line, ends_sentence, has_several_sentences, read_line
-from discdash.pipeline.text.passage import Passage
-from discdash.pipeline.text.source import PROSE, Block, Kind
+from discdash.reading import wrapping
+from discdash.reading.lines import Line, ends_sentence, has_several_sentences, read_line
+from discdash.reading.passage import Passage
+from discdash.reading.source import PROSE, Block, Kind
 
 _END = "(?>\r{0,2}\n|[\r\x0b\x0c\x85\u2028])"
 _LINE_END = re.compile(_END)

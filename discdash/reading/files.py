@@ -5,8 +5,8 @@ from pathlib import Path
 
 from discdash.errors import DiscdashError
 from discdash.files.decoding import decode
-from discdash.pipeline.text.blocks import with_notes
-from discdash.pipeline.text.source import Source
+from discdash.reading.blocks import with_notes
+from discdash.reading.source import Source
 
 STANDARD_INPUT = "-"
 MAX_BYTES = 100_000_000  # no more of a stream need be read than one byte past this
@@ -63,11 +63,11 @@ def read_source(data: bytes, name: str, encoding: str = "") -> Source:
     if len(data) > MAX_BYTES:
         raise DiscdashError(f"{name} is past the limit of 100 MB. Split it into shorter texts.")
     if data.startswith(b"%PDF-") or suffix == ".pdf":
-        from discdash.pipeline.text.pdf import read_pdf
+        from discdash.reading.pdf import read_pdf
 
         return with_notes(read_pdf(data, name))
     if data.startswith(b"PK\x03\x04") or suffix == ".docx":
-        from discdash.pipeline.text.docx import read_docx
+        from discdash.reading.docx import read_docx
 
         return with_notes(read_docx(data, name))
     if len(data) > _MAX_TEXT_BYTES:

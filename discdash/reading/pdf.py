@@ -11,8 +11,8 @@ from statistics import median
 import pypdfium2 as pdfium
 
 from discdash.errors import DiscdashError
-from discdash.pipeline.text.lines import ends_sentence
-from discdash.pipeline.text.source import Kind, Source, extracted_source
+from discdash.reading.lines import ends_sentence
+from discdash.reading.source import Kind, Source, extracted_source
 
 _LOCK = threading.Lock()  # PDFium is not safe in two threads
 _LINE = re.compile("[^\r\n\x02]+\x02?")  # PDFium's mark for a hyphen that ends a line

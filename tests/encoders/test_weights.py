@@ -4,8 +4,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from discdash.encoders import weights
 from discdash.errors import DiscdashError
-from discdash.representations.encoders import weights
 
 CONTENT = bytes(range(256)) * 4096
 
