@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from discdash.syntax.sentence import Sentence
 
@@ -101,6 +101,14 @@ class Verdict:
     senses: Mapping[str, float] = field(default_factory=dict, hash=False)  # as a connective
 
 
+class LeftOut(NamedTuple):
+    """Characters of a document's text that were not analysed."""
+
+    start: int
+    end: int
+    reason: str
+
+
 @dataclass(frozen=True)
 class Document:
     """A corpus's document, or an analysed text. The layers after `genre` are optional."""
@@ -117,6 +125,7 @@ class Document:
     headings: tuple[int, ...] = ()  # indices of the sentences that relate to nothing
     verdicts: tuple[Verdict, ...] = ()
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)  # more to group it by
+    left_out: tuple[LeftOut, ...] = ()  # with `offsets`, these cover every word of `text`
 
     @cached_property
     def paragraphs(self) -> tuple[range, ...]:

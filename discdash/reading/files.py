@@ -54,7 +54,7 @@ def _files_below(folder: Path) -> list[str]:
     return files
 
 
-def read_source(data: bytes, name: str, encoding: str = "") -> Source:
+def read_source(data: bytes, name: str, encoding: str = "", markup: str = "") -> Source:
     """A PDF or a .docx is known by its first bytes, and a markup by the suffix of `name`."""
     suffix = Path(name).suffix.lower()
     for start, kind in _UNREAD.items():
@@ -77,4 +77,4 @@ def read_source(data: bytes, name: str, encoding: str = "") -> Source:
     decoded = decode(data, name, encoding)
     notice = None if encoding else decoded.notice(name)
     notes = (notice,) if notice else ()
-    return with_notes(Source(decoded.text, _MARKUP.get(suffix, ""), notes=notes))
+    return with_notes(Source(decoded.text, markup or _MARKUP.get(suffix, ""), notes=notes))

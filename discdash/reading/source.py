@@ -8,6 +8,9 @@ from discdash.reading.passage import Passage
 Kind = Literal["paragraph", "heading", "item", "line", "code", "table", "break"]
 """An item goes on with the item before it, and a line with any prose. A break parts two lists."""
 
+MARKUPS = ("plain", "markdown", "html")
+"""What a text can be taken for."""
+
 PROSE: tuple[Kind, ...] = ("paragraph", "heading", "item", "line")
 
 

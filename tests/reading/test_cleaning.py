@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from discdash.pipeline.checks import looks_english
+from discdash.reading.checks import looks_english
 from discdash.reading.cleaning import clean
 
 
