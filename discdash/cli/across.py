@@ -112,7 +112,7 @@ def _checked(
     from discdash.corpus.library import load_corpus
 
     require_choice("metric", metric or task_named(task).headline, task_named(task).metrics)
-    check_outputs(outputs or ())
+    check_outputs(outputs or (), corpora)
     chosen = [read_model(task, each) for each in models or ()] or [usual_model(task)]
     with progress_bar(patience=2) as progress:
         for name in corpora:

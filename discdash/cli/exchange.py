@@ -9,7 +9,7 @@ import typer
 from discdash.cli.console import JsonFlag, note
 from discdash.cli.runs import OtherCorpus, RunId, SplitOption
 from discdash.cli.training import CorpusOption, report
-from discdash.errors import DiscdashError
+from discdash.files.outputs import check_output
 from discdash.files.storage import atomic
 from discdash.tasks.registry import task_named
 
@@ -39,16 +39,16 @@ def export(
     from discdash.runs.store import open_run
 
     stored = open_run(run)
+    formats = task_named(stored.task).formats
+    check_output(output, ["", *(f".{x}" for x in formats)], [corpus, *stored.config.corpora])
     suffix = output.suffix.lower().lstrip(".") if output else ""
-    extension = extension.lower() or suffix or task_named(stored.task).formats[0]
+    extension = extension.lower() or suffix or formats[0]
     content = export_predictions(stored, extension, split, corpus, gold)
     if extension in ("conllu", "tok") and b"Conn=B-conn" not in content:
         note("Warning: there is no connective in it, and the official scorer refuses such a file.")
     if output is None:
         sys.stdout.buffer.write(content)
         return
-    if output.is_dir():
-        raise DiscdashError(f"{output} is a folder. Name a file in it.")
     with atomic(output) as temporary:
         temporary.write_bytes(content)
 

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json
-from discdash.errors import DiscdashError, require_choice
+from discdash.errors import DiscdashError
+from discdash.files.outputs import check_output
 from discdash.files.shell import shell_line
 from discdash.files.storage import atomic
 
@@ -76,6 +77,7 @@ def _verdicts(output: Path | None, as_json: bool) -> None:
     from discdash.findings.by_corpus import by_corpus
     from discdash.findings.report import by_corpus_blocks
 
+    check_output(output, (".csv", ".tex", ".md"))
     verdicts = by_corpus()
     for problem in verdicts.unread:
         note(f"Warning: {problem}")
@@ -83,7 +85,6 @@ def _verdicts(output: Path | None, as_json: bool) -> None:
     if output:
         csv = safe_csv(verdicts.numbers())
         written = {".csv": f"\ufeff{csv}", ".tex": verdicts.latex(), ".md": markdown}
-        require_choice("extension", output.suffix.lower(), written)
         with atomic(output) as draft:
             draft.write_bytes(written[output.suffix.lower()].encode())
     if as_json:

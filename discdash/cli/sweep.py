@@ -18,6 +18,7 @@ from discdash.cli.sweeping import (
     write_report,
 )
 from discdash.errors import DiscdashError, require_choice
+from discdash.files.outputs import check_output
 from discdash.files.storage import write_json
 from discdash.runs.config import config_to_dict
 from discdash.tasks.registry import task_named
@@ -64,18 +65,18 @@ def sweep(
         )
     if file and representation:
         raise DiscdashError("--representation goes with --preset. List them in the file instead.")
-    if output and output.is_dir():
-        raise DiscdashError(f"{output} is a folder. Name a file in it.")
     figures = {view: x for view, x in {"transfer": transfer, "curves": curves}.items() if x}
     if figures and not file:
         raise DiscdashError("--transfer and --curves go with a sweep file.")
-    check_outputs([*(transfer or ()), *(curves or ())])
     runner = choose_runner(jobs, scheduler)
     if file:
         from discdash.across.entries import read_entries, require_one_task
         from discdash.sweeps.grid_file import read_sweep
 
         plan = read_sweep(file, corpus)
+        corpora = {name for cell in plan.cells for name in (*cell.config.corpora, *cell.on)}
+        check_output(output, ("", ".json"), [file, *corpora])
+        check_outputs([*(transfer or ()), *(curves or ())], [file, *corpora])
         if figures:
             require_one_task(plan.cells)
         announce(plan.cells, jobs, scheduler, dry_run)
@@ -85,6 +86,7 @@ def sweep(
         for view, files in figures.items():
             write_report(view, read_entries(plan.cells, "test", outcomes), "", files)
     else:
+        check_output(output, ("", ".json"), [corpus])
         papers = _papers(preset, representation or [], output)
         _announce_presets(papers, corpus, jobs, scheduler, dry_run)
         if dry_run:

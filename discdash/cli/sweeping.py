@@ -9,6 +9,7 @@ import typer
 
 from discdash.cli.console import note, progress_bar
 from discdash.errors import DiscdashError
+from discdash.files.outputs import check_output
 from discdash.files.storage import atomic
 from discdash.tasks.registry import task_named
 
@@ -54,10 +55,9 @@ def announce(cells: Sequence["Cell"], jobs: int | None, scheduler: str, in_full:
         note(f"{count:,} cannot run: {reason}")
 
 
-def check_outputs(files: Iterable[Path]) -> None:
+def check_outputs(files: Iterable[Path], inputs: Sequence[str | Path | None]) -> None:
     for file in files:
-        if file.suffix.lower() not in _EXTENSIONS or file.is_dir():
-            raise DiscdashError(f"{file}: name a file that ends in {', '.join(_EXTENSIONS)}.")
+        check_output(file, _EXTENSIONS, inputs)
         if file.suffix.lower() in (".svg", ".png"):
             from discdash.ui.widgets.charts import export_obstacle
 

@@ -22,7 +22,7 @@ _SECONDS_IN_A_DAY = 86_400
 
 
 class DiskFull(DiscdashError, OSError):
-    """For those who catch either."""
+    """A `DiscdashError` to be shown to the user, and an `OSError` so that caches can ignore it."""
 
 
 def temporary_beside(target: Path) -> Path:
@@ -46,12 +46,19 @@ def _remove_abandoned(folder: Path) -> None:
 
 @contextmanager
 def atomic(target: Path) -> Iterator[Path]:
-    """Yield a hidden path to make a file or folder at; it becomes `target` only on success."""
+    """Yield a hidden path to make a file or folder at; it becomes `target` only on success.
+
+    A file that is replaced keeps its mode, and a symbolic link goes on pointing to the new file.
+    """
+    if target.is_symlink():
+        target = target.resolve()
     temporary = temporary_beside(target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned(target.parent)
         yield temporary
+        with suppress(OSError):  # there is no such file yet, or its disk has no modes
+            shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
