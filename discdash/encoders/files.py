@@ -1,8 +1,14 @@
 """What this machine has of an encoder, found without loading it."""
 
+import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 
+from discdash.files.paths import cache_dir
+from discdash.files.storage import digest_of, read_json, write_json
+
+_LARGE_BYTES = 10_000_000
 _WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 _TOKENIZER_FILES = (
     ("tokenizer.json",),
@@ -13,6 +19,21 @@ _TOKENIZER_FILES = (
     ("spm.model",),
 )
 """Any one of these sets makes a tokenizer."""
+
+
+def content_digest(file: Path) -> str:
+    """A file's SHA-256. A large file is read again only after it has changed."""
+    status = file.stat()
+    if status.st_size < _LARGE_BYTES:
+        return hashlib.sha256(file.read_bytes()).hexdigest()
+    version = [str(file.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    note = cache_dir("digests") / f"{digest_of(version)}.json"
+    with suppress(OSError, ValueError):
+        return read_json(note)
+    with file.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    write_json(note, digest)
+    return digest
 
 
 def is_downloaded(name: str) -> bool:

@@ -1,6 +1,5 @@
 """The pinned weights of roberta-base, on which the accurate tier's adapters sit."""
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import requests
 from filelock import FileLock
 from huggingface_hub import constants, try_to_load_from_cache
 
+from discdash.encoders.files import content_digest
 from discdash.errors import DiscdashError
 from discdash.files.paths import home
 from discdash.files.web import cause_of, retrying_session
@@ -84,8 +84,7 @@ def _lacking(folder: Path) -> list[str]:
 
 
 def _is_intact(file: Path, name: str) -> bool:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest() == FILES[name][1]
+    return content_digest(file) == FILES[name][1]
 
 
 def _download(target: Path, progress: Progress) -> None:
