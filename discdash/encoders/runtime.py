@@ -187,6 +187,8 @@ def _session(graph: bytes, threads: int | None = None) -> onnxruntime.InferenceS
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or _default_threads()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # The fused GELU and layer normalization of the higher levels are five times as slow.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.enable_cpu_mem_arena = False  # or each layer would keep working memory of its own
     options.enable_mem_pattern = False
     session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
