@@ -5,12 +5,15 @@ A corpus is named by its stored name or by a path, optionally followed by `@` an
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
+from filelock import BaseFileLock, FileLock
+
+from discdash.corpus import trash
 from discdash.corpus.catalogue import CATALOGUE, INCOMPLETE, published
 from discdash.corpus.formats.options import ImportOptions
 from discdash.corpus.formats.sources import files_at
@@ -44,6 +47,16 @@ def stored_path(name: str) -> Path:
     if name == "sample":
         return paths.data_dir() / "sample" / "corpus.json.gz"
     return paths.home() / "corpora" / f"{name}{_SUFFIX}"
+
+
+def index_path(name: str) -> Path:
+    """A folder for what is worked out from a corpus. It goes when the corpus changes or goes."""
+    return paths.home() / "cache" / "relations" / name
+
+
+def lock() -> BaseFileLock:
+    """Held briefly, from a look at what is stored until the change that depends on it."""
+    return FileLock(paths.cache_dir("locks") / "corpora.lock", is_singleton=True)
 
 
 def downloads_path(name: str) -> Path:
@@ -216,12 +229,22 @@ def check_name(name: str) -> None:
 
 
 def remove_corpus(name: str) -> None:
-    """Delete a stored corpus. Its runs stay, and the files that it was read from are untouched."""
+    """Move a stored corpus to the trash. Its runs, and the files it was read from, stay."""
     if name == "sample":
         raise DiscdashError("The sample corpus is part of discdash and cannot be removed.")
-    require_choice("corpus", name, corpus_names())
-    stored_path(name).unlink()
+    with lock():
+        require_choice("corpus", name, corpus_names())
+        move_to_trash(name, "removed")
+        stored_path(name).unlink()
     shutil.rmtree(downloads_path(name), ignore_errors=True)
+
+
+def move_to_trash(name: str, why: str, set_aside: Sequence[Sequence[str]] = ()) -> None:
+    """Keep the present state for a week. The caller holds the lock, and then replaces the file."""
+    if expired := trash.expired():
+        trash.purge(expired, corpus_names())
+    trash.put(name, stored_path(name), why, set_aside)
+    shutil.rmtree(index_path(name), ignore_errors=True)
 
 
 def _resolve(written: str, progress: Progress, parse: bool = True) -> tuple[str, Path]:

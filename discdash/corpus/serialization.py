@@ -24,7 +24,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from discdash.collector import collector_paused
-from discdash.corpus.model import Corpus, Document, Relation, Verdict
+from discdash.corpus.model import Corpus, Document, LeftOut, Relation, Verdict
 from discdash.errors import DiscdashError
 from discdash.files.storage import atomic, digest_of
 from discdash.syntax.sentence import Sentence
@@ -34,7 +34,7 @@ VERSION = 2  # adds parts, and columns to group by; a corpus that has neither is
 _TOKENS_IN_A_PART = 20_000
 _LAYERS = ("forms", "lemmas", "upos", "xpos", "heads", "deprels")
 # The optional fields of a relation, in the order that its class has them.
-_OF_RELATIONS = ("arg2_first", "probabilities", "origin", "connective_inferred")
+_OF_RELATIONS = ("arg2_first", "probabilities", "origin", "connective_inferred", "confidence")
 
 
 def make_corpus(
@@ -203,12 +203,24 @@ def _corpus(name: str, header: dict[str, Any], documents: tuple[Document, ...]) 
 def _documents(header: dict[str, Any], stream: BufferedIOBase) -> Iterator[Document]:
     stream.readline()
     for _ in range(header.get("parts", 1)):
-        body = json.loads(stream.readline() if "parts" in header else stream.read())
-        columns = map(_decode_column, body["layers"])
-        sentences = map(Sentence, *columns, body["brackets"], map(frozenset, body["glued"]))
-        optional = body.get("optional") or repeat(None)
-        yield from map(_decode_document, body["documents"], optional, repeat(sentences))
+        yield from _decode_part(json.loads(stream.readline()))
     stream.read()  # gzip checks the last part's checksum only at its end
+
+
+def _decode_part(body: dict[str, Any]) -> Iterator[Document]:
+    columns = map(_decode_column, body["layers"])
+    sentences = map(Sentence, *columns, body["brackets"], map(frozenset, body["glued"]))
+    optional = body.get("optional") or repeat(None)
+    return map(_decode_document, body["documents"], optional, repeat(sentences))
+
+
+def pack_document(document: Document) -> bytes:
+    """One document with all its layers, for a cache."""
+    return zlib.compress(json.dumps(_encode_part([document])).encode(), 1)
+
+
+def unpack_document(packed: bytes) -> Document:
+    return next(_decode_part(json.loads(zlib.decompress(packed))))
 
 
 @contextmanager
@@ -270,6 +282,7 @@ def _encode_document(document: Document) -> list[Any]:
 
 
 def _encode_optional(document: Document) -> list[Any]:
+    named = {"left_out": document.left_out}
     return [
         document.text,
         document.offsets,
@@ -277,7 +290,8 @@ def _encode_optional(document: Document) -> list[Any]:
         document.headings,
         [[each.span, each.probability, each.by_model, each.senses] for each in document.verdicts],
         [[getattr(each, name) for name in _OF_RELATIONS] for each in document.relations],
-        *([dict(document.columns)] if document.columns else []),
+        dict(document.columns),
+        {name: layer for name, layer in named.items() if layer},
     ]
 
 
@@ -306,7 +320,8 @@ def _decode_document(
         return found
 
     absent: list[Any] = ["", (), (), (), (), [()] * len(rows)]
-    text, offsets, starts, headings, verdicts, more, *columns = optional or absent
+    text, offsets, starts, headings, verdicts, more, *later = optional or absent
+    columns, named, *_ = [*later, {}, {}]  # earlier releases wrote neither
     known = len(_OF_RELATIONS)
     relations = [
         Relation(kind, tuple(senses), positions(a), positions(b), word, tuple(at), *rest[:known])
@@ -324,5 +339,6 @@ def _decode_document(
         paragraph_starts=tuple(starts),
         headings=tuple(headings),
         verdicts=tuple(Verdict(tuple(span), *rest) for span, *rest in verdicts),
-        columns=columns[0] if columns else {},
+        columns=columns,
+        left_out=tuple(LeftOut(*each) for each in named.get("left_out", ())),
     )

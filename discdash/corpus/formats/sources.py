@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,6 +12,7 @@ from discdash.corpus import limits
 from discdash.errors import DiscdashError
 from discdash.files.archives import Member, damage_explained, decompressed, is_hidden, members_of
 from discdash.files.decoding import decode, guess_encoding
+from discdash.files.folders import UNREADABLE, walk
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,20 @@ class SourceFile:
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def files_at(path: Path) -> list[SourceFile]:
-    """The files of a folder or zip, or one file with those that its format keeps nearby."""
+def files_at(path: Path, unlisted: dict[str, str] | None = None) -> list[SourceFile]:
+    """The files of a folder or zip, or one file with those that its format keeps nearby.
+
+    `unlisted` receives the cause for each part of a folder that was passed over. Without it, a
+    subfolder that cannot be read is an error.
+    """
     if path.is_dir():
-        files = [_on_disk(each, each.relative_to(path)) for each in _walk(path)]
+        found, problems = walk(path)
+        for place, cause in problems:
+            if unlisted is not None:
+                unlisted[place.relative_to(path).as_posix()] = cause
+            elif cause.startswith(UNREADABLE):
+                raise DiscdashError(f"{place}: {cause} Allow that, or move it away.")
+        files = [_on_disk(each, each.relative_to(path)) for each in found]
     elif not path.is_file():
         raise DiscdashError(f"{path}: there is no such file or folder.")
     elif len(files := _unpacked(_on_disk(path))) == 1 and files[0].name == path.name:
@@ -150,19 +160,6 @@ def _on_disk(path: Path, shown: Path | None = None) -> SourceFile:
     status = path.stat()
     stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return SourceFile(inner, status.st_size, lambda: path.open("rb"), stamp)
-
-
-def _walk(root: Path) -> list[Path]:
-    found: list[Path] = []
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not is_hidden([name])]
-        found += [Path(folder, name) for name in names if not is_hidden([name])]
-        if len(found) > limits.MAX_FILES:
-            raise DiscdashError(
-                f"{root}: holds more than the limit of {limits.MAX_FILES:,} files. "
-                "Name a folder that holds only the corpus."
-            )
-    return sorted((path for path in found if path.is_file()), key=lambda path: path.parts)
 
 
 def _companions(path: Path) -> Iterator[SourceFile]:

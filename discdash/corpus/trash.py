@@ -1,0 +1,79 @@
+"""Removed corpora, and the earlier states of changed ones, which can be restored for a week.
+
+A corpus's corrections stay in their own file for as long as any state of that corpus exists.
+"""
+
+import shutil
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from discdash.files.paths import home
+from discdash.files.storage import write_json
+
+DAYS_KEPT = 7
+_SECONDS_IN_A_DAY = 86_400
+# These caches hold words, under keys that do not say whose they are.
+_SHARED_CACHES = ("corpora", "parses")
+
+
+@dataclass(frozen=True)
+class Trashed:
+    name: str
+    time: float
+    folder: Path
+
+    @property
+    def file(self) -> Path:
+        return self.folder / "corpus.json.gz"
+
+    @property
+    def record(self) -> Path:
+        """JSON: `why` the corpus is here, and the decisions that were `set_aside` with it."""
+        return self.folder / "record.json"
+
+
+def _root() -> Path:
+    return home() / "trash" / "corpora"
+
+
+def corrections_file(name: str) -> Path:
+    return home() / "corrections" / f"{name}.sqlite"
+
+
+def put(name: str, file: Path, why: str, set_aside: Sequence[Sequence[str]]) -> None:
+    """Keep a copy of a stored corpus, which the caller then deletes or replaces."""
+    now = time.time_ns()
+    state = Trashed(name, now / 1e9, _root() / f"{name}@{now}")
+    write_json(state.record, {"why": why, "set_aside": set_aside})
+    try:
+        state.file.hardlink_to(file)  # needs no space, so that a full disk can be cleared
+    except OSError:
+        shutil.copyfile(file, state.file)
+
+
+def contents(name: str = "") -> list[Trashed]:
+    """The most recent first."""
+    states = []
+    for folder in _root().glob("*@*"):
+        own, _, stamp = folder.name.rpartition("@")
+        state = Trashed(own, int(stamp) / 1e9, folder) if stamp.isdecimal() else None
+        if state and name in ("", own) and state.file.is_file():
+            states.append(state)
+    return sorted(states, key=lambda state: -state.time)
+
+
+def purge(states: list[Trashed], stored_names: list[str]) -> None:
+    """Delete these for good, with every cached copy of their words."""
+    for cache in _SHARED_CACHES:
+        for file in (home() / "cache" / cache).glob("*.json.gz"):
+            file.unlink(missing_ok=True)
+    for state in states:
+        shutil.rmtree(state.folder)
+        if state.name not in stored_names and not contents(state.name):
+            corrections_file(state.name).unlink(missing_ok=True)
+
+
+def expired() -> list[Trashed]:
+    return [x for x in contents() if time.time() - x.time >= DAYS_KEPT * _SECONDS_IN_A_DAY]
