@@ -1,6 +1,7 @@
 """Fetch a list of files from a URL or a folder, checked against their checksums."""
 
 import hashlib
+import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -66,7 +67,7 @@ def download(source: str, checksums: Mapping[str, str], folder: Path, progress: 
             progress(done / len(checksums), f"Downloading, {done} of {len(checksums)}{waiting}")
     if failures := {name: causes[name] for name in missing if causes[name]}:
         raise DiscdashError(
-            f"{len(failures)} of {len(checksums)} files could not be fetched from {origin.base}. "
+            f"{len(failures)} of {len(checksums)} files could not be fetched from {origin}. "
             f"{_by_cause(failures)} {_RESUMES}; or {_MIRROR}."
         )
 
@@ -75,7 +76,7 @@ def _by_cause(failures: Mapping[str, str]) -> str:
     sentences = []
     for cause in dict.fromkeys(failures.values()):
         names = [name for name in failures if failures[name] == cause]
-        more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
         sentences.append(f"{', '.join(names[:_NAMES_SHOWN])}{more}: {cause}.")
     return " ".join(sentences)
 
@@ -101,6 +102,10 @@ class _Origin:
         self._refusals_in_a_row = 0
         self._has_stopped = False
 
+    def __str__(self) -> str:
+        """The address for messages, without a user's name and password."""
+        return re.sub("://.*@", "://", self.base, flags=re.DOTALL)
+
     def require_answer(self, name: str) -> None:
         """Fail within seconds offline. A name look-up obeys no timeout, hence the thread."""
         answered = threading.Event()
@@ -116,7 +121,7 @@ class _Origin:
             probe.join(FIRST_ANSWER_SECONDS)
             if not answered.is_set():
                 raise DiscdashError(
-                    f"Cannot reach {self.base}. Check the network, or {_MIRROR}. {_RESUMES}."
+                    f"Cannot reach {self}. Check the network, or {_MIRROR}. {_RESUMES}."
                 )
 
     def read(self, name: str) -> bytes:

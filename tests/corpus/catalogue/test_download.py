@@ -82,8 +82,8 @@ def test_a_url_and_a_folder_give_the_same_files_with_progress(server, origin, tm
 def test_an_interrupted_download_resumes_and_mends_damage(server, origin, tmp_path):
     address, asked = server
     (origin / "dep/3.txt").unlink()
-    with pytest.raises(DiscdashError, match="dep/3.txt: the server answered 404"):
-        download(address, SUMS, tmp_path / "out", silent)
+    with pytest.raises(DiscdashError, match=f"from {address}. dep/3.txt: the server answered 404"):
+        download(address.replace("://", "://me:secret@"), SUMS, tmp_path / "out", silent)
     write_files(origin, FILES)
     write_files(tmp_path / "out", {"dep/0.txt": "fi"})
     asked.clear()
@@ -143,10 +143,10 @@ def test_no_network_names_the_mirror(cli, home, monkeypatch, listens):
         port.bind(("127.0.0.1", 0))
         if listens:
             port.listen()
-        monkeypatch.setenv("DISCDASH_MIRROR", f"http://127.0.0.1:{port.getsockname()[1]}")
+        monkeypatch.setenv("DISCDASH_MIRROR", f"http://me:s@cret@127.0.0.1:{port.getsockname()[1]}")
         status, _, errors = cli("corpus", "fetch", "gum")
     assert status == 1 and "Cannot reach" in errors and "DISCDASH_MIRROR" in errors
-    assert not (home / "corpora").exists()
+    assert "cret" not in errors and not (home / "corpora").exists()
 
 
 def test_only_what_is_needed_is_listed():
