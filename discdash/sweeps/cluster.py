@@ -42,7 +42,7 @@ def require_dask() -> None:
 
 
 @contextmanager
-def _connected(address: str) -> Iterator[Any]:
+def connected(address: str) -> Iterator[Any]:
     require_dask()
     from distributed import Client
 
@@ -63,7 +63,7 @@ def _connected(address: str) -> Iterator[Any]:
 def run_on_cluster(cells: Sequence[Cell], progress: Progress, address: str) -> dict[Cell, str]:
     """Each run is stored as it arrives. Dask gives a lost worker's cells to the others."""
     name = uuid.uuid4().hex
-    with _connected(address) as client:
+    with connected(address) as client:
         futures, failures = _submit(client, name, cells, stage(progress, 0, 0.02))
         tally = Tally(list(futures.values()), stage(progress, 0.02, 1))
         try:
