@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from discdash.ui.shell import preload, prepare_page, run_page
+from discdash.ui.access import TokenToCookie, is_owner
+from discdash.ui.shell import lifespan, prepare_page, run_page
 
 PAGE_FOLDER = Path(__file__).resolve().parent / "pages"
 
@@ -52,9 +54,9 @@ def main(landing: str = "demo") -> None:
         PAGE_FOLDER / f"{landing}.py", title=title, url_path=landing, visibility="hidden"
     )
     menu[""].append(twin)
-    page = st.navigation(menu, expanded=True)
+    page = st.navigation(menu, position="sidebar" if is_owner() else "hidden", expanded=True)
     run_page(page, page.url_path or landing)
 
 
 # Without st.App, a deep link on a fresh server runs the script in pages/ and skips this one.
-app = st.App(main, lifespan=preload)
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(TokenToCookie)])

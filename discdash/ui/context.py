@@ -1,33 +1,19 @@
 """The corpus that the pages work on, and what this visitor may do."""
 
-import ipaddress
-from urllib.parse import urlsplit
-
 import streamlit as st
 
 from discdash.corpus import library
 from discdash.corpus.model import Corpus
 from discdash.corpus.predicted import is_predicted_note, prediction_warning
 from discdash.errors import DiscdashError
-from discdash.ui import url
+from discdash.ui import access, url
 from discdash.ui.widgets.predicted import show_predicted
 from discdash.ui.widgets.text import literal
 
 
-def _is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
 def paths_allowed() -> bool:
-    """Whether the visitor is on the server's own machine, and so may name files on it."""
-    headers = st.context.headers
-    # A proxy or a tunnel opens a server that listens on localhost to other machines.
-    proxied = any(name in headers for name in ("Forwarded", "X-Forwarded-For", "X-Real-Ip"))
-    asked_for = urlsplit(f"//{headers.get('Host', 'localhost')}").hostname
-    return _is_loopback(st.get_option("server.address")) and _is_loopback(asked_for) and not proxied
+    """Whether the visitor may name files and encoders on the server."""
+    return access.is_local()
 
 
 def choose_corpus() -> None:

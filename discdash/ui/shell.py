@@ -9,9 +9,10 @@ from pathlib import Path
 import streamlit as st
 
 from discdash.errors import DiscdashError
-from discdash.ui import context, url
+from discdash.ui import access, context, url
 from discdash.ui.widgets.text import literal
 
+PUBLIC_PAGE = "demo"
 _HERE = Path(__file__).parent
 _SLOW_IMPORTS = ("pandas", "altair", "discdash.runs.store")
 
@@ -25,8 +26,9 @@ _preloading = threading.Thread(target=_import_slow_modules, daemon=True)
 
 
 @asynccontextmanager
-async def preload(app: st.App) -> AsyncIterator[None]:
-    """The server's lifespan: import while the browser is still starting."""
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """The server's lifespan: print its link, and import while the browser is still starting."""
+    print(access.issue_token(), flush=True)
     _preloading.start()
     yield
 
@@ -46,8 +48,19 @@ def run_page(page: st.Page, name: str) -> None:
     st.html(f'<i class="dd-script"></i><script>{script}</script>', unsafe_allow_javascript=True)
     url.enter_page(name)
     try:
-        context.choose_corpus()
-        page.run()
+        if access.is_owner():
+            context.choose_corpus()
+            page.run()
+        elif name == PUBLIC_PAGE:
+            page.run()
+        else:
+            st.title(page.title, anchor=False)
+            st.info(
+                "This page shows what is stored on the server. To see it, open the link that "
+                "discdash printed when it started.",
+                icon=":material/lock:",
+            )
+            url.link(PUBLIC_PAGE, "Go to the live demo", ":material/edit_note:")
     except (DiscdashError, OSError) as error:
         st.error(literal(str(error)), icon=":material/error:")
     url.flush()

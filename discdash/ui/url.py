@@ -12,7 +12,7 @@ from typing import Any
 import streamlit as st
 
 from discdash.files.paths import app_script
-from discdash.ui import address
+from discdash.ui import access, address
 from discdash.ui.widgets.text import literal
 
 Options = Mapping[str, str] | Iterable[str]
@@ -54,7 +54,7 @@ def _explain(label: str, unknown: Sequence[str], shown: Sequence[str], was_chose
     from discdash.runs.dependencies import was_removed
 
     named = ", ".join(f"“{value[:80]}”" for value in unknown)
-    if all(map(was_removed, unknown)):
+    if access.is_owner() and all(map(was_removed, unknown)):
         fact = f"{named} was removed"
     elif was_chosen:  # another choice has since ruled it out, which needs no message
         return
@@ -168,7 +168,8 @@ def mark_toggler(key: str, field: str) -> Callable[[dict[str, Any] | None], None
 
 def link(page: str, label: str, icon: str | None = None, **keys: str | Sequence[str]) -> None:
     """A link to another page, on the same corpus, with the given selections."""
-    query = {"corpus": st.session_state["corpus"], **keys}
+    # A visitor without the token has no corpus menu.
+    query = {"corpus": st.session_state["corpus"], **keys} if access.is_owner() else keys
     st.page_link(
         app_script().parent / "pages" / f"{page}.py", label=label, icon=icon, query_params=query
     )

@@ -9,7 +9,6 @@ from streamlit.testing.v1 import AppTest
 from discdash.corpus.model import Document
 from discdash.errors import DiscdashError
 from discdash.syntax.sentence import Sentence
-from discdash.ui import context
 from discdash.ui.widgets import charts, tables
 from discdash.ui.widgets.colours import SENSE_COLOURS, sense_colours
 from discdash.ui.widgets.passages import Highlight, passage_html
@@ -17,7 +16,6 @@ from discdash.ui.widgets.text import Mark, literal, marked_html
 
 
 def widgets():
-    import streamlit as st
 
     from discdash.ui import url
 
@@ -82,23 +80,6 @@ def test_a_request_with_an_earlier_address_does_not_undo_a_choice():
     app.selectbox(key="size").set_value("l").run()
     app.query_params.update(earlier)
     assert app.run().selectbox(key="size").value == app.query_params["size"] == "l"
-
-
-@pytest.mark.parametrize(
-    ("address", "headers", "allowed"),
-    [
-        ("localhost", {"Host": "localhost:8501"}, True),
-        ("127.0.0.1", {"Host": "[::1]:8501"}, True),
-        ("0.0.0.0", {"Host": "localhost:8501"}, False),
-        (None, {}, False),
-        ("localhost", {"Host": "dashboard.example"}, False),
-        ("localhost", {"Host": "localhost", "X-Forwarded-For": "192.0.2.1"}, False),
-    ],
-)
-def test_only_local_visitors_may_name_paths(monkeypatch, address, headers, allowed):
-    monkeypatch.setattr(st, "get_option", lambda name: address)
-    monkeypatch.setattr(type(st.context), "headers", headers)
-    assert context.paths_allowed() is allowed
 
 
 def test_markup_is_escaped():
