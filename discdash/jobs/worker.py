@@ -4,8 +4,10 @@ import json
 import os
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from inspect import signature
 from pkgutil import resolve_name
 from typing import Any
 
@@ -22,15 +24,6 @@ from discdash.tasks.registry import task_named
 
 _SECONDS_TO_STAND_BY = 120
 
-# Where the functions now are that jobs queued by release 0.1 name.
-MOVED = {
-    "discdash.runs.worker:act": "discdash.jobs.worker:act",
-    "discdash.corpus.gum:fetch_gum": "discdash.corpus.library:fetch_corpus",
-    "discdash.implicit.lexicons:fetch_lexicon": "discdash.tasks.implicit.lexicons:fetch_lexicon",
-}
-# What those jobs did not have to say.
-IMPLIED_ARGUMENTS = {"discdash.corpus.gum:fetch_gum": {"name": "gum"}}
-
 
 def act(task: str, settings: dict[str, Any], action: str, corpus: str, progress: Progress) -> None:
     config = config_from_dict(task, settings)
@@ -39,6 +32,18 @@ def act(task: str, settings: dict[str, Any], action: str, corpus: str, progress:
         training.cross_validate(run, stage(progress, 0.05, 1))
     elif action == "evaluate":
         training.evaluate(run, corpus, stage(progress, 0.05, 1))
+
+
+def _function_of(job: queue.Job) -> Callable[..., object]:
+    try:
+        function = resolve_name(job.function)
+        signature(function).bind(**job.arguments, progress=None)
+    except (ImportError, AttributeError, TypeError) as error:
+        raise DiscdashError(
+            f"This installation cannot run it ({error}). If another version of discdash queued "
+            "it, start it again."
+        ) from error
+    return function
 
 
 def _perform(job: queue.Job) -> str | None:
@@ -52,8 +57,7 @@ def _perform(job: queue.Job) -> str | None:
     try:
         with suppress(OSError):
             os.chdir(job.directory)  # for paths that the user gave relative to it
-        arguments = IMPLIED_ARGUMENTS.get(job.function, {}) | job.arguments
-        resolve_name(MOVED.get(job.function, job.function))(**arguments, progress=report)
+        _function_of(job)(**job.arguments, progress=report)
     except (DiscdashError, OSError) as error:
         return str(error)
     except Exception as error:

@@ -1,17 +1,14 @@
 import subprocess
 import sys
 import time
-from inspect import signature
 from pathlib import Path
-from pkgutil import resolve_name
 
 import psutil
 import pytest
 
 from discdash.jobs import queue as jobs
-from discdash.jobs.worker import MOVED
+from discdash.jobs import worker
 from discdash.runs import store
-from discdash.runs.store import list_runs
 from discdash.tasks.implicit.config import ImplicitConfig
 
 WAIT = "waiting_work:wait_for_release"
@@ -97,16 +94,7 @@ def test_a_job_outlives_the_process_that_asked_for_it(tmp_path):
     assert [job.state for job in jobs.list_jobs()] == ["running"]
 
 
-def test_the_jobs_that_the_first_release_queued_still_find_their_functions():
-    settings = {"corpus": "sample", "features": "string"}
-    arguments = {"task": "connectives", "settings": settings, "action": "train", "corpus": ""}
-    jobs.submit_call("old", "Training", "discdash.runs.worker:act", **arguments)
-    until(lambda: not any(job.active for job in jobs.list_jobs()))
-    assert [run.label for run in list_runs()] == ["string"]
-    for function in (
-        "discdash.corpus.gum:fetch_gum",
-        "discdash.corpus.library:add_corpus",
-        "discdash.findings.presets:run_preset",
-        "discdash.implicit.lexicons:fetch_lexicon",
-    ):
-        assert "progress" in signature(resolve_name(MOVED.get(function, function))).parameters
+@pytest.mark.parametrize("function", ["discdash.runs.worker:act", "discdash.jobs.worker:act"])
+def test_a_job_of_another_version_fails_with_a_message(function):
+    job = jobs.Job("old", "Training", function, {"unknown": 1}, ".", 0)
+    assert "start it again" in worker._perform(job)
