@@ -11,7 +11,6 @@ from discdash.ui.widgets.text import page_header, show_commands, show_terms
 CORPUS_VIEWS = {
     "overview": ("Overview", "data.overview:show_overview"),
     "documents": ("Documents", "data.documents:show_documents"),
-    "search": ("Search", "texts.search:show_search"),
     "connectives": ("Connectives", "data.connectives:show_ambiguity"),
 }
 LIBRARY_VIEWS = {
@@ -35,8 +34,6 @@ TERMS = {
 page_header("Data", "Read the corpus that the other pages use, or bring your own.")
 views = CORPUS_VIEWS | LIBRARY_VIEWS
 labels = {key: label for key, (label, _) in views.items()}
-if url.read("view") != "search":  # it has a page of its own, but links to it here still work
-    del labels["search"]
 view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
 module, function = views[view][1].split(":")
 show = getattr(import_module(f"discdash.ui.{module}"), function)

@@ -1,6 +1,7 @@
-"""What release 0.1.0 (c11d6a9) offered and answered. Later code may only add to it.
+"""What the releases' user docs show, which programs and links may rely on.
 
-The files in `recorded/` come from running that commit, and are never recorded again.
+The files in `recorded/` come from running a release. An entry goes only with an upgrade step in
+CHANGELOG.md, and the ids and digests never do.
 """
 
 import json

@@ -54,7 +54,7 @@ LINKS = [
     "findings?corpus=excerpt&paper=braud-denis&results=own&curves=test",
     "data?view=overview&type=explicit&level=2&by=genre",
     "data?view=documents&doc=news_clock&relation=3",
-    "data?view=search&q=the&connective=because&sense=Contingency&genre=news&type=explicit",
+    "search?q=the&connective=because&sense=Contingency&genre=news&type=explicit",
     "data?view=connectives",
     "data?view=corpora",
     "data?view=vectors&vectors=cnw-25",

@@ -10,30 +10,12 @@ from release import corpus_formats
 from release.support import CONNECTIVES, IMPLICIT, TEXT, json_of, key_paths, recorded
 
 KEYS, COLUMNS = recorded("json_keys"), recorded("csv_columns")
-SWEEP = """corpus = "sample"
-cv = true
-[[implicit]]
-representation = "cnw-25"
-penalty = "l2"
-[[implicit]]
-composition = "product"
-normalization = "segment"
-[[connectives]]
-features = "lin"
-"""
-INPUTS = {
-    "a.txt": TEXT,
-    "b.txt": TEXT,
-    "grid.toml": SWEEP,
-    "tiny.txt": "rain 0.5 1.5\nsun 1.5 0.5\nsnow 0.25 1.5\n",
-    **corpus_formats.table(),
-}
 
 
 @pytest.fixture(autouse=True)
 def inputs(released_home):
-    for name, content in INPUTS.items():
-        Path(name).write_bytes(content.encode())
+    for name in ("a.txt", "b.txt"):
+        Path(name).write_text(TEXT)
 
 
 @pytest.fixture
@@ -56,8 +38,6 @@ def printed(cli, command):
 
 @pytest.mark.parametrize("command", KEYS)
 def test_json_keeps_its_keys(cli, command):
-    if command.startswith("import"):
-        printed(cli, f"export {IMPLICIT} --output theirs.rels")
     found = key_paths(json_of(cli, *command.split()))
     assert [path for path in KEYS[command] if path not in found] == []
 

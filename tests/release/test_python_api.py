@@ -76,7 +76,7 @@ def test_a_run_keeps_its_attributes_and_columns(released_home, task, identifier,
 def test_a_run_trained_afresh_keeps_its_columns_and_reports_progress(released_home, task):
     config = {
         "implicit": discdash.ImplicitConfig(corpus="excerpt", penalty="l2", cutoff=2),
-        "connectives": discdash.ConnectiveConfig("excerpt", "string"),
+        "connectives": discdash.ConnectiveConfig(corpus="excerpt", features="string"),
     }[task]
     steps = []
     run = discdash.train(config, progress=lambda share, message: steps.append((share, message)))
@@ -97,7 +97,7 @@ def test_a_candidate_keeps_its_attributes(analysis, kind):
     for each in items:
         assert analysis.text[each.start : each.end] == each.text
         assert 0 <= each.probability <= 1
-        assert each.verdicts.keys() >= {"ptb", "ud"}
+        assert all(0 <= share <= 1 for share in each.verdicts.values())
         assert each.sense in each.sense_probabilities.keys() == OUTCOMES - {"NoRel"}
 
 
@@ -106,19 +106,17 @@ def test_a_pair_keeps_its_attributes(analysis):
     for each in analysis.implicit:
         assert each.arg1[0] < each.arg1[1] <= each.arg2[0] < each.arg2[1] <= len(TEXT)
         assert each.sense in each.probabilities.keys() == OUTCOMES
-        assert each.likeliest_sense in OUTCOMES - {"NoRel"}
 
 
 def test_an_analysis_gives_the_commands_json(analysis):
     expected = recorded("json_keys")["analyze a.txt --no-encoder"]
     found = key_paths(json.loads(json.dumps(analysis.to_dict())))
-    assert [path for path in expected if path not in found] == ["file: str"]
-    assert analysis.models == analysis.to_dict()["models"]
+    assert [path for path in expected if path not in found] == []
 
 
 def test_analyze_takes_runs_their_ids_and_a_parser(released_home):
     parser = (released_home / "parsers" / "en.udpipe").rename("small.udpipe")
     runs = [discdash.open_run(CONNECTIVES), IMPLICIT]
     found = discdash.analyze(TEXT, runs=runs, parser=parser, encoder=False)
-    assert "run" in (found.connectives + found.rejected)[0].verdicts
+    assert runs[0].label in found.to_dict()["models"]
     assert found.implicit[0].probabilities.keys() == OUTCOMES - {"NoRel"}

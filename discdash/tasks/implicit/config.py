@@ -39,9 +39,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "extra": ("all",),
         "classifier": "nb",
     },
-    "demo": _SYNTAX_AND_WORDS | {"cutoff": 2, "parse": "predicted", "scope": "adjacent"},
 }
-PRESETS["demo-encoder"] = PRESETS["demo"] | {"fuse": ("encoder:segment-l2",)}
 _FINETUNING_SETTINGS = (*DATA_SETTINGS, "classifier", "scope", "level", "encoder", "epochs", "seed")
 _COUNTS = {"epochs": range(1, 1001), "seed": range(2**32)}
 _LAYER_NAMES = {"brackets": "constituent trees", "heads": "dependency trees", "tags": "tags"}

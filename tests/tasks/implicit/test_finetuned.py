@@ -148,7 +148,7 @@ def test_the_estimate_follows_the_work_and_downloads_nothing(monkeypatch, tmp_pa
 
 def test_settings_with_no_effect_leave_no_trace():
     plain = ImplicitConfig(corpus="sample", classifier="finetuned")
-    idle = PRESETS["rutherford-xue"] | PRESETS["demo-encoder"] | {"scope": "all", "words": "heads"}
+    idle = PRESETS["rutherford-xue"] | PRESETS["best"] | {"fuse": "encoder", "words": "heads"}
     busy = ImplicitConfig(**idle | {"corpus": "sample", "classifier": "finetuned"})
     assert run_id(busy) == run_id(plain) != run_id(replace(plain, seed=1))
     assert busy.label() == "fine-tuned"

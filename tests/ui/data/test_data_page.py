@@ -33,7 +33,6 @@ def mine(tmp_path):
     [
         ("overview", "Click a bar to read its relations", "Tokens"),
         ("documents", "dd-passage", None),
-        ("search", "dd-passage", None),
         ("connectives", "The commonest connectives", "As a connective"),
         ("corpora", "ships with discdash", None),
         ("vectors", "word2vec", "nearest"),
@@ -52,10 +51,10 @@ def test_the_report_adds_up_and_names_file_and_line(mine):
 
 
 @pytest.mark.parametrize(
-    "query", [{"view": "search", "q": "*now*"}, {"view": "documents", "doc": "row-1"}]
+    ("page", "query"), [("search", {"q": "*now*"}), ("data", {"view": "documents", "doc": "row-1"})]
 )
-def test_text_shows_as_written(mine, query):
-    text = page_text(open_page("data", corpus="mine", **query))
+def test_text_shows_as_written(mine, page, query):
+    text = page_text(open_page(page, corpus="mine", **query))
     assert "&lt;" in text and "*" in text and "Owls" not in text
 
 
@@ -139,7 +138,7 @@ def test_a_fronted_clause_is_arg2_and_guesses_are_marked(tmp_path):
     tokens = conllu("Because rain fell we left", misc={1: "Conn=B-conn"})
     folder = write_files(tmp_path / "in", {"x.rels": rels(row), "x.conllu": tokens})
     library.add_corpus("mine", folder, NO_PARSER)
-    text = page_text(open_page("data", corpus="mine", view="search"))
+    text = page_text(open_page("search", corpus="mine"))
     assert "connective inferred" in text and "Arg1 and Arg2 guessed" in text
     passage = text.partition("dd-passage")[2]
     assert passage.index("Arg2") < passage.index("Arg1")
