@@ -6,6 +6,8 @@ from collections import Counter
 from discdash.corpus.model import Document
 from discdash.reading.source import Source
 
+LEFT_OUT_NOTE = "Left out"
+
 _WORD = re.compile(r"\S*[^\W_]\S*")
 
 

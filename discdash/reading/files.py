@@ -18,6 +18,7 @@ _MARKUP = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
 }
 SUFFIXES = (".txt", ".text", *_MARKUP, ".docx", ".pdf", "")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 _HIDDEN = (".", "~$", "__MACOSX")  # the second is Word's lock on an open file
 _UNREAD = {
     b"{\\rtf": "an RTF file",

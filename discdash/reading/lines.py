@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from discdash.reading import english
 from discdash.reading.passage import Passage
 
 _BULLET = re.compile(
@@ -32,6 +33,7 @@ _CODE = re.compile(
     r"|[\w.]+\((?!s\)).*\);?$|.*\{$|[a-z].*\w\(.*\)[;:]$"
     r"|(?:if|elif|while) .*[=<>].*:$|(?:var|let|const|int) \w+ = "
 )
+_CODE_SIGN = re.compile(r"[{}=\\]|\w\(|\w_\w|\);")
 _LONGEST_CODE = 200
 
 
@@ -106,3 +108,14 @@ def ends_sentence(text: str) -> bool:
 
 def has_several_sentences(text: str) -> bool:
     return bool(_INNER_STOP.search(text))
+
+
+def is_prose(text: str) -> bool:
+    """Whether a cell, or what may be code, holds a sentence or a long run of ordinary words."""
+    words = text.split()
+    if len(words) < 3 or len(_CODE_SIGN.findall(text)) > len(words) / 10:
+        return False
+    if has_several_sentences(text) or ends_sentence(text.rstrip()):
+        return True
+    common = sum(word in english.OPENERS or word in english.DANGLING for word in words)
+    return len(words) >= 12 and common >= len(words) / 4

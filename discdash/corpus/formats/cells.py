@@ -14,14 +14,16 @@ _INVISIBLE = re.compile("[\0\xad\u200b\ufeff]")
 _ESCAPED_QUOTE = "\ufdd0"  # not a character, so no text holds it
 
 
-def filled(rows: Iterable[Row]) -> list[Row]:
-    cleaned = ((line, [_clean(cell) for cell in cells]) for line, cells in rows)
+def filled(rows: Iterable[Row], keep_lines: bool = False) -> list[Row]:
+    """The rows that are not empty. Unless told to `keep_lines`, a cell becomes one line."""
+    cleaned = ((line, [_clean(cell, keep_lines) for cell in cells]) for line, cells in rows)
     return [(line, cells) for line, cells in cleaned if any(cells)]
 
 
-def _clean(cell: str) -> str:
+def _clean(cell: str, keep_lines: bool) -> str:
     visible = _INVISIBLE.sub("", cell).replace(_ESCAPED_QUOTE, '"')
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+    composed = unicodedata.normalize("NFC", visible)
+    return composed.strip() if keep_lines else " ".join(composed.split())
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
@@ -30,7 +32,12 @@ def split_line(line: str, delimiter: str) -> list[str]:
 
 
 def delimited_rows(
-    lines: Sequence[str], start: int, delimiter: str, name: str, set_aside: Callable[[Defect], None]
+    lines: Sequence[str],
+    start: int,
+    delimiter: str,
+    name: str,
+    set_aside: Callable[[Defect], None],
+    keep_lines: bool = False,
 ) -> list[Row]:
     """The rows from the line with the index `start` on."""
     lines = lines[start:]
@@ -38,9 +45,11 @@ def delimited_rows(
     within_cell = re.compile(rf'\\"[^"{re.escape(delimiter)}]')
     if any('\\"' in line and within_cell.search(line) for line in lines):
         lines = [line.replace('\\"', _ESCAPED_QUOTE) for line in lines]
-    literal = filled((at, line.split(delimiter)) for at, line in enumerate(lines, start + 1))
+    literal = filled(
+        ((at, line.split(delimiter)) for at, line in enumerate(lines, start + 1)), keep_lines
+    )
     defects: list[Defect] = []
-    quoted = filled(_quoted_rows(lines, Place(name, start + 1), delimiter, defects))
+    quoted = filled(_quoted_rows(lines, Place(name, start + 1), delimiter, defects), keep_lines)
     # Many programs write TSV with no quoting, and then a quote that opens a cell is just text.
     is_even = len({len(cells) for _, cells in literal}) == 1
     is_too_long = any(defect.kind == "cell past the limit" for defect in defects)

@@ -15,7 +15,7 @@ from discdash.corpus.report import Place
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell [^>]*?ref=.([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})")
 
 
-def read_sheets(file: SourceFile) -> dict[str, list[Row]]:
+def read_sheets(file: SourceFile, keep_lines: bool = False) -> dict[str, list[Row]]:
     """The sheets that are not empty, by title."""
     import openpyxl
 
@@ -23,18 +23,20 @@ def read_sheets(file: SourceFile) -> dict[str, list[Row]]:
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
-            return {sheet.title: rows for sheet in book.worksheets if (rows := _rows(sheet))}
+            sheets = {sheet.title: _rows(sheet, keep_lines) for sheet in book.worksheets}
+            return {title: rows for title, rows in sheets.items() if rows}
     except Exception as error:  # openpyxl lets through whatever its XML parser raises
         raise Place(file.name).error(
             "not a readable xlsx workbook", "Save it again as xlsx, or as CSV."
         ) from error
 
 
-def _rows(sheet: Any) -> list[Row]:
+def _rows(sheet: Any, keep_lines: bool) -> list[Row]:
     sheet.reset_dimensions()  # some programs store a wrong size, which would cut the table short
     rows: list[Row] = []
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        rows += filled([(line, [cell_text(value) for value in values[:MAX_TABLE_COLUMNS]])])
+        cells = [cell_text(value) for value in values[:MAX_TABLE_COLUMNS]]
+        rows += filled([(line, cells)], keep_lines)
     _fill_merged(sheet, rows)
     return rows
 
