@@ -5,9 +5,12 @@ import streamlit as st
 from discdash.runs.store import list_runs
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.ui import context, url
-from discdash.ui.connectives import results
+from discdash.ui.comparison.differences import show_differences
+from discdash.ui.comparison.rows import compare
+from discdash.ui.comparison.scores import show_scores
+from discdash.ui.connectives import glossary
 from discdash.ui.connectives.choices import choose_models
-from discdash.ui.connectives.errors import show_errors
+from discdash.ui.connectives.errors import papers_pair, show_errors
 from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
@@ -45,12 +48,11 @@ else:
                 "and tags, so PTB and UD share the parser's mistakes."
             )
         if runs:
-            rows = results.planned_rows(configs, further)
-            comparison = results.Comparison(rows, {run.id: run for run in runs}, on)
-            metric = results.show_scores(comparison)
-            if len(runs) > 1:
-                commands += results.show_differences(comparison, metric)
+            comparison = compare(runs, on, configs, {}, further)
+            metric = comparison.choose_metric()
+            show_scores(comparison, metric, with_train=True)
+            commands += show_differences(comparison, metric, papers_pair(comparison)[0].id)
             commands += show_errors(comparison)
 
-show_terms(results.TERMS)
+show_terms(glossary.TERMS)
 show_commands(commands)

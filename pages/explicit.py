@@ -4,10 +4,15 @@ from itertools import product
 
 import streamlit as st
 
+from discdash.runs.comparing import TRIVIAL
 from discdash.runs.store import list_runs
 from discdash.tasks.explicit.config import CHOICES, ExplicitConfig, lacks_trees
 from discdash.ui import context, url
-from discdash.ui.explicit import results
+from discdash.ui.comparison.differences import show_differences
+from discdash.ui.comparison.rows import compare
+from discdash.ui.comparison.scores import show_scores
+from discdash.ui.explicit import glossary
+from discdash.ui.explicit.errors import show_errors
 from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
@@ -47,7 +52,8 @@ else:
         st.info("Choose at least one framework and one source of syntax.")
     with st.container():
         configs = training.supported(chosen, corpus)
-    runs = on.ready([*training.finished_runs(configs).values(), *map(imported.__getitem__, wanted)])
+    further = [imported[run_id] for run_id in wanted]
+    runs = on.ready([*training.finished_runs(configs).values(), *further])
     commands = on.commands(configs)
 
     with st.container():
@@ -62,8 +68,11 @@ else:
                 "the model reads its words and any tags."
             )
         if runs:
-            commands += results.show_differences(runs, on, results.show_scores(runs, on))
-            commands += results.show_errors(runs, configs, on)
+            comparison = compare(runs, on, configs, {}, further)
+            metric = comparison.choose_metric()
+            show_scores(comparison, metric)
+            commands += show_differences(comparison, metric, TRIVIAL)
+            commands += show_errors(comparison)
 
-show_terms(results.TERMS)
+show_terms(glossary.TERMS)
 show_commands(commands)

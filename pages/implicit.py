@@ -3,9 +3,12 @@
 import streamlit as st
 
 from discdash.ui import context, url
-from discdash.ui.implicit import glossary, results
+from discdash.ui.comparison.differences import show_differences
+from discdash.ui.comparison.rows import compare
+from discdash.ui.comparison.scores import show_scores
+from discdash.ui.implicit import glossary
 from discdash.ui.implicit.choices import choose_models
-from discdash.ui.implicit.names import row_names
+from discdash.ui.implicit.heat_map import show_heat_map
 from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
@@ -28,11 +31,13 @@ commands = on.commands(configs)
 with st.container():
     training.show_warnings(runs)
     if runs:
-        names, shared = row_names(configs, selection.presets, selection.imported)
-        comparison = results.Comparison({names[run.id]: run for run in runs}, on, shared)
-        results.show_scores(comparison)
-        results.show_heat_map(comparison, selection.grid)
-        commands += results.show_differences(comparison, names)
+        grid = [config for config in configs if config in selection.grid]
+        presets = {name: each for name, each in selection.presets.items() if each in configs}
+        comparison = compare(runs, on, grid, presets, selection.imported)
+        metric = comparison.choose_metric()
+        show_scores(comparison, metric)
+        show_heat_map(comparison)
+        commands += show_differences(comparison, metric)
         pair = dict(zip(("run", "versus"), (run.id for run in runs), strict=False))
         label = "See the errors, example by example"
         url.link("errors", label, ":material/troubleshoot:", task="implicit", **pair, **on.url_keys)

@@ -3,7 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Scorer
+
 LABELS = ["Temporal", "Contingency", "Comparison", "Expansion"]
+IMPLICIT, CONNECTIVES = (
+    Scorer(task_named("implicit"), LABELS),
+    Scorer(task_named("connectives"), ()),
+)
 
 
 def implicit_table(skill=0.6, seed=1, size=400, documents=20, labels=LABELS):

@@ -7,13 +7,13 @@ from statistics import fmean
 import pandas as pd
 
 from discdash.across.entries import Entry, cell_for, predictions_of
-from discdash.across.measuring import Interval, Scorer, worded
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Document
 from discdash.runs.training_data import drawn, whole_splits
 from discdash.sweeps.cells import Cell
 from discdash.tasks.config import Config
 from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Interval, Scorer, worded
 
 SHARES = (10, 25, 50, 100)
 SEEDS = 3
@@ -40,7 +40,7 @@ def curve_cells(
 def curve_table(entries: Sequence[Entry], metric: str) -> pd.DataFrame:
     """A row for each point whose seeds are all in. The first curve is the others' reference."""
     task, (tables, labels) = task_named(entries[0].cell.config.task), predictions_of(entries)
-    scorer = Scorer(task, labels, metric)
+    scorer = Scorer(task, labels)
     points: dict[tuple[tuple[str, str], str, int], dict[int, Entry]] = {}
     for entry in entries:
         config, curve = entry.cell.config, (entry.model, entry.trained_on)
@@ -56,8 +56,11 @@ def curve_table(entries: Sequence[Entry], metric: str) -> pd.DataFrame:
         rivals = points.get((reference, tested_on, share), {}) if curve != reference else {}
         theirs = [tables[x.cell] for seed, x in rivals.items() if x.run and seed in own]
         ours = list(own.values())
-        alone = [task.summary(table, labels) for table in ours]
-        gap = scorer.difference(ours, theirs if len(theirs) == len(ours) else [], comparisons)
+        alone = [scorer.value(table, metric) for table in ours]
+        gap = Interval()
+        if len(theirs) == len(ours):
+            gap = scorer.difference_of_means(ours, theirs, metric, comparisons)
+        against = reference[0] if reference[1] == curve[1] else " on ".join(reference)
         [first, *_] = done.values()
         rows.append(
             {
@@ -67,12 +70,12 @@ def curve_table(entries: Sequence[Entry], metric: str) -> pd.DataFrame:
                 "share": share,
                 "documents": round(fmean(len(_documents(x.cell.config)) for x in done.values())),
                 "seeds": len(done),
-                "n": alone[0]["n"],
-                **scorer.mean(ours).named("score"),
-                "worst_seed": min(each[metric] for each in alone),
-                "best_seed": max(each[metric] for each in alone),
-                **scorer.mean(scorer.trivial(ours)).named("baseline"),
-                "reference": reference[0] + f" on {reference[1]}" * (reference[1] != curve[1]),
+                "n": scorer.size(ours[0], metric),
+                **scorer.mean(ours, metric).named("score"),
+                "worst_seed": min(alone),
+                "best_seed": max(alone),
+                **scorer.mean(scorer.trivial(ours, metric), metric).named("baseline"),
+                "reference": against,
                 **gap.named("difference"),
                 "mismatch": ", ".join(dict.fromkeys(each.kind for each in first.mismatches())),
                 "runs": " ".join(entry.run.id for entry in done.values() if entry.run),

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from discdash.across.entries import Entry, cell_for, predictions_of
-from discdash.across.measuring import Interval, Scorer, worded
 from discdash.runs.training_data import training_obstacle
 from discdash.sweeps.cells import Cell
 from discdash.tasks.config import Config
 from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Interval, Scorer, worded
 
 
 def transfer_cells(
@@ -30,21 +30,21 @@ def transfer_cells(
 def transfer_table(entries: Sequence[Entry], metric: str) -> pd.DataFrame:
     """A row for each entry. The gains over the baseline share one 5% chance of error."""
     task, (tables, labels) = task_named(entries[0].cell.config.task), predictions_of(entries)
-    scorer, rows = Scorer(task, labels, metric), []
+    scorer, rows = Scorer(task, labels), []
     comparisons = sum(bool(entry.run) or entry.is_waiting for entry in entries)
     for entry in entries:
         own = [tables[entry.cell]] if entry.run else []
-        trivial, mismatches = scorer.trivial(own), entry.mismatches()
+        trivial, mismatches = scorer.trivial(own, metric), entry.mismatches()
         drawn = replace(entry.cell.config, also=()).data_labels()
         rows.append(
             {
                 "model": entry.model,
                 "trained_on": " · ".join([entry.trained_on, *drawn]),
                 "tested_on": entry.tested_on,
-                "n": task.summary(own[0], labels)["n"] if own else None,
-                **scorer.mean(own).named("score"),
-                **scorer.mean(trivial).named("baseline"),
-                **scorer.difference(own, trivial, comparisons).named("gain"),
+                "n": scorer.size(own[0], metric) if own else None,
+                **scorer.mean(own, metric).named("score"),
+                **scorer.mean(trivial, metric).named("baseline"),
+                **scorer.difference_of_means(own, trivial, metric, comparisons).named("gain"),
                 "mismatch": ", ".join(dict.fromkeys(each.kind for each in mismatches)),
                 "note": entry.reason or " ".join(each.text for each in mismatches),
                 "run": entry.run.id if entry.run else "",
@@ -70,9 +70,12 @@ def transfer_matrix(table: pd.DataFrame, baseline: str) -> pd.DataFrame:
             worded(*(row[column] for column in Interval().named(name)))
             for name in ("score", "baseline")
         )
-        flag = f", {row['mismatch']}" * bool(row["mismatch"])
-        scores.setdefault(row["row"], {})[row["tested_on"]] = score + flag
-        name = f"Baseline: {baseline}" + f", from {row['trained_on']}" * (not shared)
+        if row["mismatch"]:
+            score += f", {row['mismatch']}"
+        scores.setdefault(row["row"], {})[row["tested_on"]] = score
+        name = f"Baseline: {baseline}"
+        if not shared:
+            name += f", from {row['trained_on']}"
         baselines.setdefault(name, {})[row["tested_on"]] = trivial
     sizes = {"n": scored.groupby("tested_on")["n"].first().map("{:,}".format).to_dict()}
     matrix = pd.DataFrame.from_dict(scores | baselines | sizes, orient="index")

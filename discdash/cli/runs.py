@@ -75,7 +75,7 @@ def compare(
     others: RunIds,
     baseline: Annotated[
         str,
-        typer.Option(help="The run to measure them against; for explicit relations also: trivial."),
+        typer.Option(help="The run to measure them against, or: trivial."),
     ],
     metric: Annotated[str, typer.Option(help="The task's headline unless given.")] = "",
     split: SplitOption = "test",

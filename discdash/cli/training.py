@@ -1,5 +1,6 @@
 """What the training commands share: their options and their report."""
 
+import math
 from collections.abc import Iterable
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
@@ -94,13 +95,23 @@ def report(run: "Run", as_json: bool, corpus_digest: str | None = None, **more: 
 
 
 def _print_scores(run: "Run", evaluation: "Evaluation") -> None:
+    """The headline sense by sense, if it is a mean over them, and then each of the metrics."""
+    from discdash.tasks.scoring import Scorer
+
+    task = task_named(run.task)
     predictions = run.predictions(evaluation.split, evaluation.corpus_digest)
-    scores = task_named(run.task).printed_scores(predictions, run.labels)
-    further = [name for name in scores if name not in ("metric", "value", "low", "high", "n")]
-    rows = (
-        [row["metric"], row["value"], f"{row['low']:.1f} to {row['high']:.1f}", row["n"]]
-        + [row[name] for name in further]
-        for row in scores.astype(object).fillna("").to_dict("records")
-    )
-    header = [f"{evaluation.corpus} {evaluation.split}", "score", "95% interval", "n"]
-    print_table([*header, *map(str, further)], rows)
+    titles = {name: each.title for name, each in task.metrics.items()}
+    titles[task.headline] = task.headline_of(predictions, run.labels)
+    rows = []
+    for row in Scorer(task, run.labels).scores(predictions).to_dict("records"):
+        if row["metric"] in titles:
+            name = titles[row["metric"]]
+        elif row["metric"] == task.metrics[task.headline].per_sense and row["n"]:
+            name = f"{row['sense']} {titles[task.headline].removeprefix('mean ')}"
+        else:
+            continue
+        baseline = "" if math.isnan(row["baseline"]) else row["baseline"]
+        interval = f"{row['low']:.1f} to {row['high']:.1f}"
+        rows.append([name, row["value"], interval, row["n"], baseline])
+    place = f"{evaluation.corpus} {evaluation.split}"
+    print_table([place, "score", "95% interval", "n", "baseline"], rows)

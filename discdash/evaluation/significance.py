@@ -1,31 +1,11 @@
-"""Paired differences between two runs: the bootstrap interval, and the papers' own tests.
-
-`comparisons` widens the intervals. The p-values are the papers', and so are not corrected.
-"""
+"""The papers' own tests of a difference between two runs. No p-value is corrected."""
 
 import numpy as np
-import pandas as pd
 
-from discdash.evaluation.bootstrap import Statistic, estimate, f1
+from discdash.evaluation.bootstrap import f1
 
 FOLDS = 20
 _LARGEST_ENUMERATION = 13
-
-
-def paired_difference(
-    documents: pd.Series,
-    counts_a: np.ndarray,
-    counts_b: np.ndarray,
-    statistic: Statistic,
-    wanted: list[int],
-    comparisons: int,
-) -> dict[str, np.ndarray]:
-    def gap(totals: np.ndarray) -> np.ndarray:
-        totals_a, totals_b = np.split(totals, 2, axis=1)
-        return (statistic(totals_a) - statistic(totals_b))[:, wanted]
-
-    interval = estimate(documents, np.hstack([counts_a, counts_b]), gap, comparisons)
-    return {"difference": interval.pop("value"), **interval}
 
 
 def stratified_folds(gold: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation import slices
 from discdash.runs.store import Run, open_run
 from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Scorer
 from discdash.tasks.task import Table, Task
 
 TRIVIAL = "trivial"  # in place of a baseline's id
@@ -43,24 +44,20 @@ def differences(
     comparisons: int = 0,
 ) -> pd.DataFrame:
     """Intervals are widened for the number of runs, or for `comparisons` if that is more."""
-    first, tables = _opened([*[baseline] * (baseline != TRIVIAL), *ids], split, corpus)
-    task = task_named(first.task)
-    metric = metric or task.headline
+    first, tables = _opened(ids if baseline == TRIVIAL else [baseline, *ids], split, corpus)
+    scorer = Scorer(task_named(first.task), first.labels)
+    metric = scorer.checked(metric)
     if baseline != TRIVIAL:
         reference = tables.pop(baseline)
-    elif (trivial := task.trivial_baseline(tables[first.id], metric)) is not None:
-        reference = trivial
+    elif trivial := scorer.trivial([tables[first.id]], metric):
+        [reference] = trivial
     else:
         raise DiscdashError(f"These runs hold no trivial baseline for {metric}. Name a run.")
     if not tables:
         raise DiscdashError("Name at least one run besides the baseline.")
     count = max(comparisons, len(tables))
-    return stacked(
-        {
-            run: task.differences(table, reference, first.labels, metric, count)
-            for run, table in tables.items()
-        }
-    )
+    found = {run: scorer.differences(own, reference, metric, count) for run, own in tables.items()}
+    return stacked(found) if scorer.all_senses else stacked(found).drop(columns="sense")
 
 
 def error_counts(

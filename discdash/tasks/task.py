@@ -2,17 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from discdash.corpus.model import Corpus, Document, Relation, Span
-from discdash.errors import require_choice
 from discdash.evaluation import slices
-from discdash.evaluation.bootstrap import Statistic, estimate, percent
+from discdash.evaluation.bootstrap import Statistic, percent
 from discdash.evaluation.pairing import paired
-from discdash.evaluation.significance import paired_difference
 from discdash.tasks.config import Config
 from discdash.tasks.model import Model
 
@@ -26,7 +25,16 @@ Table: TypeAlias = pd.DataFrame
 
 class Metric(NamedTuple):
     title: str
-    baseline: str  # what the trivial baseline does, in a few words
+    baseline: str = ""  # what the trivial baseline does, in a few words
+    per_sense: str = ""  # the metric of which this one is the mean over the senses
+
+
+class Score(NamedTuple):
+    """Names one column of a statistic."""
+
+    metric: str
+    n: int  # how many examples it rests on
+    sense: str = ""  # empty unless it scores one sense alone
 
 
 class Counted(NamedTuple):
@@ -34,16 +42,18 @@ class Counted(NamedTuple):
 
     counts: np.ndarray  # a row for each example
     statistic: Statistic
-    metrics: Sequence[str]  # the statistic's columns
+    scores: Sequence[Score]
+    sizes: Mapping[str, Any] = {}  # further counts for a run's JSON
 
 
-def _counts(right: Mapping[str, pd.Series]) -> np.ndarray:
+def accuracies(right: Mapping[str, pd.Series]) -> Counted:
+    """Metrics that are each the share of examples answered rightly."""
     columns = np.column_stack(list(right.values()))
-    return np.column_stack([columns, np.ones(len(columns))])
-
-
-def _accuracies(sums: np.ndarray) -> np.ndarray:
-    return percent(sums[:, :-1], sums[:, -1:])
+    return Counted(
+        np.column_stack([columns, np.ones(len(columns))]),
+        lambda totals: percent(totals[:, :-1], totals[:, -1:]),
+        [Score(metric, len(columns)) for metric in right],
+    )
 
 
 class Task(ABC):
@@ -51,8 +61,8 @@ class Task(ABC):
     config_class: type[Config]
     key: Sequence[str]  # the columns that identify an example, doc first
     presets: Mapping[str, Mapping[str, Any]] = {}
-    headline = "accuracy"  # the metric that stands for a run
-    headline_title = "accuracy"
+    # The metrics that runs are compared by. The first is the headline, which stands for a run.
+    metrics: Mapping[str, Metric] = {"accuracy": Metric("accuracy", "commonest label")}
     # The settings that decide which examples are scored, each with its values and their meanings.
     example_settings: Mapping[str, Mapping[Any, str]] = {}
     # How errors are grouped, by URL value: a column of `with_outcomes`, and its title.
@@ -62,9 +72,12 @@ class Task(ABC):
     import_columns: Sequence[Sequence[str]] = ()  # a table to import has one of these sets
 
     @property
-    def metrics(self) -> Mapping[str, Metric]:
-        """Those that compare runs across corpora, the headline first. `summary` has each."""
-        return {self.headline: Metric(self.headline_title, "commonest label")}
+    def headline(self) -> str:
+        return next(iter(self.metrics))
+
+    @property
+    def headline_title(self) -> str:
+        return self.metrics[self.headline].title
 
     @abstractmethod
     def model_class(self, config: Any) -> type[Model]:
@@ -86,46 +99,31 @@ class Task(ABC):
         """The example's words, as further columns of a CSV."""
         return {}
 
-    def right_answers(self, table: Table) -> Mapping[str, pd.Series]:
-        """For each metric, the examples that count as right."""
-        return {"accuracy": table["gold"] == table["predicted"]}
-
     def counts(self, table: Table, labels: Sequence[str]) -> Counted:
-        right = self.right_answers(table)
-        return Counted(_counts(right), _accuracies, list(right))
+        """`tasks.scoring` derives every score, interval and difference from this."""
+        return accuracies({"accuracy": table["gold"] == table["predicted"]})
 
-    def scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
-        """Rows of metric, value, low, high and n."""
-        right = self.right_answers(table)
-        found = estimate(table["doc"], _counts(right), _accuracies)
-        return pd.DataFrame({"metric": list(right), **found, "n": len(table)})
+    def trivial_baseline(self, table: Table) -> Table | None:
+        """The same examples as answered without a model, if the task has such answers."""
+        if not self.predicts_labels or table.empty:
+            return None
+        return table.assign(predicted=table["gold"].mode()[0])
 
-    def differences(
-        self, a: Table, b: Table, labels: Sequence[str], metric: str, comparisons: int = 1
-    ) -> pd.DataFrame:
-        """`a` minus `b`: rows with at least difference, low and high."""
-        a, b = self.paired(a, b)
-        ours, theirs = self.right_answers(a), self.right_answers(b)
-        require_choice("metric", metric, ours)
-        counts, wanted = (_counts(ours), _counts(theirs)), [list(ours).index(metric)]
-        return pd.DataFrame(paired_difference(a["doc"], *counts, _accuracies, wanted, comparisons))
-
-    def trivial_baseline(self, table: Table, metric: str) -> Table | None:
-        """The same examples as answered without a model, if the predictions hold that."""
-        return table.assign(predicted=table["gold"].mode()[0]) if self.predicts_labels else None
+    def p_values(
+        self, a: Table, b: Table, labels: Sequence[str], metric: str
+    ) -> Mapping[str, Sequence[float]]:
+        """A paper's own tests on paired tables, each with a value per sense and one overall."""
+        return {}
 
     def headline_of(self, table: Table, labels: Sequence[str]) -> str:
         """The headline's title, where its meaning depends on what the predictions hold."""
         return self.headline_title
 
-    def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
-        """Point scores, ready for JSON."""
-        shares = {metric: right.mean() for metric, right in self.right_answers(table).items()}
-        return {"n": len(table)} | {k: round(100 * float(v), 2) for k, v in shares.items()}
+    def scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
+        return resolve_name("discdash.tasks.scoring:Scorer")(self, labels).scores(table)
 
-    def printed_scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
-        """The scores that the command prints. Further columns, such as a baseline, print too."""
-        return self.scores(table, labels)
+    def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
+        return resolve_name("discdash.tasks.scoring:Scorer")(self, labels).summary(table)
 
     def aspects(self, labels: Sequence[str]) -> dict[str, str]:
         """Titles for the parts of an answer whose errors can be studied alone, the whole first."""

@@ -39,6 +39,10 @@ class TaskView:
         """Further models that a menu offers before any has been trained."""
         return []
 
+    def framework(self, config: Any) -> str:
+        """The kind of syntax by which a model is coloured in a comparison, if any."""
+        return ""
+
     def colours(self, labels: Sequence[str]) -> Mapping[str, str]:
         return sense_colours(labels)
 

@@ -8,7 +8,6 @@ from sweep_support import in_process
 from toy_store import relabelled, store_toy
 from toy_task import toy_task  # noqa: F401
 
-from discdash.across.measuring import Scorer
 from discdash.across.models import model_of, read_model, written
 from discdash.corpus.library import corpus_digest
 from discdash.runs.store import list_runs, open_run
@@ -16,6 +15,7 @@ from discdash.runs.training import train
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.registry import TASKS, task_named
+from discdash.tasks.scoring import Scorer
 from discdash.ui.task_views import view_of
 
 QUICK = ImplicitConfig(corpus="toy", penalty="l2")
@@ -48,11 +48,13 @@ def test_a_transfer_table_has_each_runs_own_scores_and_is_written_in_every_forma
     for row in rows:
         run = open_run(row["run"])
         table = run.predictions("test", corpus_digest(row["tested_on"]))
-        scores = task_named("implicit").scores(table, run.labels).set_index(["sense", "metric"])
-        for ours, theirs in (("score", "mean_f1"), ("baseline", "baseline_f1")):
+        scores = (
+            Scorer(task_named("implicit"), run.labels).scores(table).set_index(["sense", "metric"])
+        )
+        for ours, theirs in (("score", "mean_f1"), ("baseline", "mean_baseline_f1")):
             expected = scores.loc[("all", theirs), ["value", "low", "high"]].tolist()
             found = [row[ours], row[f"{ours}_low"], row[f"{ours}_high"]]
-            assert found == pytest.approx(expected, abs=0.006)
+            assert found == pytest.approx(expected)  # rounded only when shown
         assert row["gain"] == pytest.approx(row["score"] - row["baseline"], abs=0.011)
     svg, table, latex = (file.read_text("utf-8-sig") for file in files)
     assert f">{rows[1]['score']:.1f}<" in svg and "always yes: 40.0" in svg
@@ -85,7 +87,9 @@ def test_a_curve_averages_its_seeds_and_is_compared_on_the_same_draws(cli, tmp_p
     for row in rows:
         alone = [open_run(each).summary()["mean_f1"] for each in row["runs"].split()]
         assert row["score"] == pytest.approx(fmean(alone), abs=0.011)
-        assert (row["worst_seed"], row["best_seed"]) == (min(alone), max(alone))
+        assert (row["worst_seed"], row["best_seed"]) == pytest.approx(
+            (min(alone), max(alone)), abs=0.006
+        )
         assert row["score_low"] < row["score"] < row["score_high"]
     assert rows[0]["difference"] is None
     assert rows[1]["difference"] == pytest.approx(rows[1]["score"] - rows[0]["score"], abs=0.011)
@@ -106,7 +110,7 @@ def test_other_tasks_have_both_from_a_sweep_file(cli, tmp_path, task):
     assert (
         float(cells[-1]["score"])
         == float(points[-1]["score"])
-        == summary[task_named(task).headline]
+        == pytest.approx(summary[task_named(task).headline], abs=0.006)
     )
     assert float(points[-1]["baseline"]) > 0
 
@@ -114,7 +118,7 @@ def test_other_tasks_have_both_from_a_sweep_file(cli, tmp_path, task):
 def test_every_candidate_keeps_the_longest_of_those_that_overlap():
     table = train(ConnectiveConfig("toy", "string")).predictions().head(3)
     spans = {"start": [0, 0, 5], "end": [1, 2, 6], "candidate": [True, True, False]}
-    [trivial] = Scorer(task_named("connectives"), [], "span_f1").trivial([table.assign(**spans)])
+    [trivial] = Scorer(task_named("connectives"), []).trivial([table.assign(**spans)])
     assert trivial["predicted"].tolist() == [False, True, False]
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from discdash import ExplicitConfig, open_run, train
 from discdash.tasks.explicit.task import ExplicitTask
+from discdash.tasks.scoring import Scorer
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_exported_predictions_come_back_with_the_same_scores(cli, run, exported,
     report = imported(cli, exported(extension))
     assert (report["task"], report["test"]) == ("explicit", run.summary("test"))
     tables = (each.predictions("test") for each in (open_run(report["run"]), run))
-    gap = ExplicitTask().differences(*tables, (), "both")
+    gap = Scorer(ExplicitTask(), ()).differences(*tables)[["difference", "low", "high"]]
     assert gap.to_dict("records") == [{"difference": 0, "low": 0, "high": 0}]
 
 

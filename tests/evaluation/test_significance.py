@@ -1,14 +1,18 @@
 import numpy as np
 import pandas as pd
 import pytest
-from prediction_tables import LABELS, connective_table, implicit_table
+from prediction_tables import CONNECTIVES, IMPLICIT, LABELS, connective_table, implicit_table
 from scipy import stats
 from sklearn.metrics import f1_score
 
 from discdash.errors import DiscdashError
 from discdash.evaluation.significance import stratified_folds, wilcoxon_p
-from discdash.tasks.connectives.scores import connective_difference, connective_scores
-from discdash.tasks.implicit.scores import implicit_difference, implicit_scores
+
+
+def connective_difference(a, b, *arguments, **options):
+    return (
+        CONNECTIVES.differences(a, b, *arguments, **options).iloc[0].drop(["sense", "n"]).to_dict()
+    )
 
 
 @pytest.mark.parametrize("sense", ["Temporal", "all"])
@@ -25,7 +29,7 @@ def test_the_papers_tests_equal_scipy_on_scikit_learn_fold_scores(sense):
         )
         for table in (a, b)
     )
-    row = implicit_difference(a, b, LABELS).set_index("sense").loc[sense]
+    row = IMPLICIT.differences(a, b).set_index("sense").loc[sense]
     assert len(scores_a) == 20
     assert row.t_p == pytest.approx(stats.ttest_rel(scores_a, scores_b).pvalue)
     assert row.wilcoxon_p == pytest.approx(stats.wilcoxon((scores_a - scores_b).round(9)).pvalue)
@@ -41,9 +45,9 @@ def test_every_fold_holds_a_positive(positives, expected):
 
 def test_a_real_gap_is_found_and_reverses_with_the_runs():
     a, b = implicit_table(0.9, seed=1), implicit_table(0.3, seed=2)
-    forward, backward = implicit_difference(a, b, LABELS), implicit_difference(b, a, LABELS)
+    forward, backward = IMPLICIT.differences(a, b), IMPLICIT.differences(b, a)
     f1_a, f1_b = (
-        implicit_scores(each, LABELS).query("metric in ('f1', 'mean_f1')").value for each in (a, b)
+        IMPLICIT.scores(each).query("metric in ('f1', 'mean_f1')").value for each in (a, b)
     )
     assert list(forward.difference) == pytest.approx(list(f1_a - f1_b))
     assert (forward.low > 0).all() and (forward.t_p < 0.01).all()
@@ -54,7 +58,7 @@ def test_a_real_gap_is_found_and_reverses_with_the_runs():
 @pytest.mark.parametrize("size", [0, 1, 5, 400])
 def test_a_run_does_not_differ_from_itself(size):
     table, spans = implicit_table().head(size), connective_table().head(size)
-    same = implicit_difference(table, table, LABELS)
+    same = IMPLICIT.differences(table, table)
     assert (same[["difference", "low", "high"]] == 0).all(axis=None)
     assert (same[["t_p", "wilcoxon_p"]] == 1).all(axis=None)
     expected = {"difference": 0, "low": 0, "high": 0, "wilcoxon_p": 1, "errors_p": 1}
@@ -65,7 +69,7 @@ def test_a_run_does_not_differ_from_itself(size):
 @pytest.mark.parametrize("size", [1, 2, 5, 30])
 def test_tiny_splits_give_p_values(size):
     a, b = implicit_table(1).head(size), implicit_table(0).head(size)
-    result = implicit_difference(a, b, LABELS)
+    result = IMPLICIT.differences(a, b)
     assert result[["t_p", "wilcoxon_p"]].stack().between(0, 1).all()
 
 
@@ -79,7 +83,7 @@ def test_more_comparisons_widen_the_interval():
 def test_connective_tests_equal_scipy():
     a, b = connective_table(0.9, seed=1), connective_table(0.8, seed=2)
     result = connective_difference(a, b, "weighted_f1")
-    values = [connective_scores(each).set_index("metric").value["weighted_f1"] for each in (a, b)]
+    values = [CONNECTIVES.scores(each).set_index("metric").value["weighted_f1"] for each in (a, b)]
     outputs = [each.accepted.astype(int) for each in (a, b)]
     errors = [(each.accepted != each.gold).astype(int) for each in (a, b)]
     assert result["difference"] == pytest.approx(values[0] - values[1])
@@ -98,7 +102,7 @@ def test_runs_with_different_candidate_lists_are_joined_on_spans():
 def test_runs_on_different_examples_are_refused():
     table, spans = implicit_table(), connective_table()
     with pytest.raises(DiscdashError, match="different examples"):
-        implicit_difference(table, table.head(100), LABELS)
+        IMPLICIT.differences(table, table.head(100))
     with pytest.raises(DiscdashError, match="different examples"):
         connective_difference(spans, pd.concat([spans, spans.assign(doc="other")]))
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from connective_corpus import marked
+from prediction_tables import CONNECTIVES, IMPLICIT
 from sweep_support import stored
 from toy_store import store_toy
 from ui_support import open_page, page_text
@@ -19,9 +20,7 @@ from discdash.runs.exchange.imports import import_predictions
 from discdash.runs.store import list_runs, open_run
 from discdash.runs.training import cross_validate, train
 from discdash.tasks.connectives.config import ConnectiveConfig
-from discdash.tasks.connectives.scores import connective_difference
 from discdash.tasks.implicit.config import ImplicitConfig
-from discdash.tasks.implicit.scores import implicit_difference
 
 HEADER = (
     "doc\tunit1_toks\tunit2_toks\tunit1_txt\tunit2_txt\tu1_raw\tu2_raw\ts1_toks\ts2_toks\t"
@@ -132,7 +131,7 @@ def test_senses_come_back_as_a_run_that_compares_with_the_original(senses, exten
     assert [each.split for each in run.evaluations()] == ["test"]
     if extension == "rels":
         assert theirs["is:Temporal"].equals(theirs["predicted"] == "Temporal")
-    assert len(implicit_difference(ours, theirs, run.labels)) == 5
+    assert len(IMPLICIT.differences(ours, theirs)) == 5
     assert export_predictions(run, "rels") == export_predictions(senses, "rels")
 
 
@@ -142,7 +141,7 @@ def test_connectives_come_back_as_a_run_that_compares_with_the_original(connecti
     ours, theirs = connectives.predictions(), run.predictions()
     lost = [] if extension == "csv" else ["probability", "accepted"]
     pd.testing.assert_frame_equal(theirs.drop(columns=lost), ours.drop(columns=lost))
-    assert connective_difference(ours, theirs)["difference"] == 0
+    assert CONNECTIVES.differences(ours, theirs)["difference"][0] == 0
 
 
 def test_a_table_as_people_save_it_gives_the_same_run(senses):

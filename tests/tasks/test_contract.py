@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from toy_task import toy_task  # noqa: F401
 
-from discdash.across.measuring import Scorer
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
 from discdash.evaluation import slices
@@ -18,6 +17,7 @@ from discdash.runs.models import MANIFEST, load_model, save_model
 from discdash.runs.training import train
 from discdash.tasks.model import WEIGHTS, Explaining
 from discdash.tasks.registry import TASKS, task_named
+from discdash.tasks.scoring import Scorer
 
 QUICK = {"implicit": {"penalty": "l2", "cutoff": 2}}
 
@@ -58,7 +58,7 @@ def test_a_config_keeps_and_names_what_it_learns_from(run):
 def test_predictions_have_what_the_task_declares(run):
     task, table = task_named(run.task), run.predictions("test")
     assert len(table) and not table.duplicated(list(task.key)).any()
-    scores = task.scores(table, run.labels)
+    scores = Scorer(task, run.labels).scores(table)
     [headline] = scores[scores["metric"] == task.headline].itertuples()
     assert headline.low <= headline.value <= headline.high
     assert run.summary("test")[task.headline] == pytest.approx(headline.value, abs=0.01)
@@ -71,10 +71,10 @@ def test_predictions_have_what_the_task_declares(run):
 
 def test_each_metric_across_corpora_agrees_with_the_summary_and_has_a_baseline(run):
     task, table = task_named(run.task), run.predictions("test")
-    for metric in task.metrics:
-        scorer = Scorer(task, run.labels, metric)
-        assert scorer.mean([table, table]).value == pytest.approx(run.summary()[metric], abs=0.011)
-        assert scorer.mean(scorer.trivial([table])).value > 0
+    scorer, summary = Scorer(task, run.labels), run.summary()
+    for metric, about in task.metrics.items():
+        assert scorer.mean([table, table], metric).value == pytest.approx(summary[metric], abs=0.01)
+        assert (summary["baseline"].get(metric, 0) > 0) == bool(about.baseline)
     if (labels := task.example_labels(run.config, load_corpus("sample").split("test"))) is not None:
         assert len(labels) == run.summary()["n"]
 

@@ -19,7 +19,7 @@ def test_it_trains_is_stored_scored_and_listed(cli):
     relations = [x for each in load_corpus("sample").split("test") for x in each.relations]
     right = sum((len(x.arg1) > 10) == (len(x.arg2) > 10) for x in relations)
     expected = {"n": len(relations), "accuracy": round(100 * right / len(relations), 2)}
-    assert json.loads(cli("runs", "show", run.id, "--json")[1])["test"] == expected
+    assert json.loads(cli("runs", "show", run.id, "--json")[1])["test"].items() >= expected.items()
     assert f"{expected['accuracy']:.1f}" in cli("runs", "show", run.id)[1]
     assert [each["task"] for each in json.loads(cli("runs", "list", "--json")[1])["runs"]] == [
         "toy"

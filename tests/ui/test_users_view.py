@@ -275,11 +275,14 @@ def test_a_job_that_ends_leaves_the_examples_and_the_dialog_open(visit):
     expect(drawn(page).get_by_role("dialog")).to_contain_text("Features for")
     expect(page.get_by_role("dialog").locator("img").first).to_have_css("color-scheme", "light")
     page.keyboard.press("Escape")
-    page.get_by_role("radio", name="Recall").click()
+    page.get_by_role("combobox", name="Metric").click()
+    page.get_by_role("option", name="mean binary recall").click()
     wait_for_key(page, "metric", "recall")
     expect(drawn(page).get_by_role("dialog")).to_have_count(0)
     expect(page.get_by_text("its Temporal classifier")).to_be_visible()
 
     chart = download(page, button(page, "SVG").last)
-    assert chart.suggested_filename.startswith("implicit-differences_binary-f1_toy_test_concat_")
+    assert chart.suggested_filename.startswith(
+        "implicit-differences_mean-binary-f1_toy_test_concat_"
+    )
     assert "Baseline: onehot · l2" in chart.path().read_text("utf-8")

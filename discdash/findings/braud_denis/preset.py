@@ -25,7 +25,9 @@ from discdash.representations.library import SHIPPED
 from discdash.runs.store import Run
 from discdash.tasks.implicit.arguments import pairs_of
 from discdash.tasks.implicit.examples import examples_of
-from discdash.tasks.implicit.scores import all_senses, implicit_difference, implicit_scores
+from discdash.tasks.implicit.scores import all_senses
+from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Scorer
 
 SPLITS = ("train", "dev", "test")
 
@@ -101,7 +103,7 @@ def _table(rows: Rows, grid: Grid) -> list[dict[str, Any]]:
     """Test scores, each row compared with the one-hot product of the same words."""
     tables = {key: _test_predictions(system) for key, system in rows.items() if system}
     comparisons = sum(name != BASELINE for name, _ in tables) * (len(grid.labels) + 1)
-    records = []
+    scorer, records = Scorer(task_named("implicit"), grid.labels), []
     for (name, words), table in tables.items():
         record = {
             "row": name,
@@ -112,7 +114,7 @@ def _table(rows: Rows, grid: Grid) -> list[dict[str, Any]]:
             "p": {},
         }
         if name != BASELINE and (baseline := tables.get((BASELINE, words))) is not None:
-            gaps = implicit_difference(table, baseline, grid.labels, comparisons).set_index("sense")
+            gaps = scorer.differences(table, baseline, "mean_f1", comparisons).set_index("sense")
             by_sense = gaps.to_dict("index").items()
             record["difference"] = {
                 sense: rounded([gap["difference"], gap["low"], gap["high"]])
@@ -151,5 +153,5 @@ def _example_counts(corpus: Corpus) -> list[dict[str, Any]]:
 
 def cell_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Score]:
     """Each sense's binary F1, and their mean."""
-    scores = implicit_scores(predictions, labels).query("metric in ('f1', 'mean_f1')")
-    return scores_by(scores, "sense")
+    scores = Scorer(task_named("implicit"), labels).scores(predictions)
+    return scores_by(scores.query("metric in ('f1', 'mean_f1')"), "sense")

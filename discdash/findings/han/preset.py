@@ -24,8 +24,8 @@ from discdash.progress import stage
 from discdash.runs.store import Run
 from discdash.runs.training import CROSS_VALIDATION, corpus_for
 from discdash.tasks.connectives.config import ConnectiveConfig
-from discdash.tasks.connectives.scores import connective_difference, connective_scores
 from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Scorer
 
 CHANGES = ((PTB_GOLD, UD_GOLD), (UD_GOLD, UD_PREDICTED), (PTB_GOLD, UD_PREDICTED))
 COMPARED_METRICS = ("weighted_f1", "span_f1")
@@ -69,12 +69,13 @@ def _has_the_parsers_tags(study: Study, predicted: ConnectiveConfig) -> bool:
 
 def _changes(runs: Mapping[str, Run]) -> list[dict[str, Any]]:
     possible = [pair for pair in CHANGES if set(pair) <= set(runs)]
-    records = []
+    scorer, records = Scorer(task_named("connectives"), ()), []
+    comparisons = len(possible) * len(COMPARED_METRICS)
     for before, after in possible:
         record: dict[str, Any] = {"from": before, "to": after}
         for metric in COMPARED_METRICS:
             tables = runs[after].predictions(), runs[before].predictions()
-            gap = connective_difference(*tables, metric, len(possible) * len(COMPARED_METRICS))
+            gap = scorer.differences(*tables, metric, comparisons).iloc[0]
             record[metric] = rounded([gap["difference"], gap["low"], gap["high"]])
         records.append(record | {name: round(gap[name], 4) for name in ("wilcoxon_p", "errors_p")})
     return records
@@ -173,4 +174,4 @@ def _shared_errors(pair: Sequence[Run]) -> Counts:
 
 
 def cell_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Score]:
-    return scores_by(connective_scores(predictions), "metric")
+    return scores_by(Scorer(task_named("connectives"), labels).scores(predictions), "metric")

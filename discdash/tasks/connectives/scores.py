@@ -1,14 +1,14 @@
-"""Scores of connectives, from 0 to 100, and the differences between two runs."""
+"""What each span adds to the scores of connectives, and Han et al.'s test."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from discdash.errors import require_choice
-from discdash.evaluation.bootstrap import estimate, f1, percent, point_scores
+from discdash.evaluation.bootstrap import f1, percent
 from discdash.evaluation.pairing import agree, paired
-from discdash.evaluation.significance import paired_difference, wilcoxon_p
+from discdash.evaluation.significance import wilcoxon_p
+from discdash.tasks.task import Counted, Score
 
 KEY = ["doc", "start", "end"]
 SPAN_METRICS = ("span_f1", "span_precision", "span_recall", "candidate_recall")
@@ -16,36 +16,20 @@ CANDIDATE_METRICS = ("accuracy", "macro_f1", "micro_f1", "weighted_f1")
 CONNECTIVE_METRICS = SPAN_METRICS + CANDIDATE_METRICS
 
 
-def connective_scores(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Rows of metric, value, low, high and n: gold connectives for spans, else candidates."""
-    scores = estimate(predictions["doc"], connective_counts(predictions), connective_statistic)
-    gold, candidates = (int(predictions[column].sum()) for column in ("gold", "candidate"))
-    sizes = [gold] * len(SPAN_METRICS) + [candidates] * len(CANDIDATE_METRICS)
-    return pd.DataFrame({"metric": CONNECTIVE_METRICS, **scores, "n": sizes})
-
-
-def connective_summary(predictions: pd.DataFrame) -> dict[str, Any]:
-    """Point scores, ready for JSON. `n` counts the gold connectives."""
-    values = point_scores(connective_counts(predictions), connective_statistic).tolist()
-    return {
-        "n": int(predictions["gold"].sum()),
-        "candidates": int(predictions["candidate"].sum()),
-        **{name: round(value, 2) for name, value in zip(CONNECTIVE_METRICS, values, strict=True)},
-    }
-
-
-def connective_counts(predictions: pd.DataFrame) -> np.ndarray:
-    """What each span adds to the counts that `connective_statistic` reads."""
+def connective_counts(predictions: pd.DataFrame) -> Counted:
     gold, predicted, listed, accepted = (
         predictions[column].to_numpy(bool)
         for column in ("gold", "predicted", "candidate", "accepted")
     )
     spans = [gold, predicted, gold & predicted]
     candidates = [listed, listed & gold, listed & accepted, listed & gold & accepted]
-    return np.column_stack(spans + candidates)
+    scores = [Score(metric, int(gold.sum())) for metric in SPAN_METRICS]
+    scores += [Score(metric, int(listed.sum())) for metric in CANDIDATE_METRICS]
+    sizes = {"candidates": int(listed.sum())}
+    return Counted(np.column_stack(spans + candidates), _statistic, scores, sizes)
 
 
-def connective_statistic(totals: np.ndarray) -> np.ndarray:
+def _statistic(totals: np.ndarray) -> np.ndarray:
     """One column for each of `CONNECTIVE_METRICS`."""
     gold, predicted, found, size, positive, accepted, hits = totals.T
     negative = size - positive
@@ -93,22 +77,11 @@ def paired_spans(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFram
     return paired(first, second, ["gold"])
 
 
-def connective_difference(
-    a: pd.DataFrame, b: pd.DataFrame, metric: str = "span_f1", comparisons: int = 1
-) -> dict[str, float]:
-    """A metric of `a` minus `b`, with its interval and two p-values.
+def wilcoxon_tests(a: pd.DataFrame, b: pd.DataFrame) -> dict[str, list[float]]:
+    """`wilcoxon_p` is the paper's test on two models' outputs: does one accept more candidates?
 
-    `wilcoxon_p` is the paper's test on the two models' outputs: it asks whether one accepts more
-    candidates. `errors_p` is the same test on their errors: it asks whether one is right more.
+    `errors_p` is the same test on their errors: is one right more often?
     """
-    require_choice("metric", metric, CONNECTIVE_METRICS)
-    a, b = paired_spans(a, b)
-    counts = connective_counts(a), connective_counts(b)
-    wanted = [CONNECTIVE_METRICS.index(metric)]
-    interval = paired_difference(a["doc"], *counts, connective_statistic, wanted, comparisons)
     gaps = a["accepted"].to_numpy(float) - b["accepted"].to_numpy(float)
-    return {
-        **{name: float(values[0]) for name, values in interval.items()},
-        "wilcoxon_p": wilcoxon_p(gaps),
-        "errors_p": wilcoxon_p(np.where(a["gold"], gaps, -gaps)),
-    }
+    error_gaps = np.where(a["gold"], gaps, -gaps)
+    return {"wilcoxon_p": [wilcoxon_p(gaps)], "errors_p": [wilcoxon_p(error_gaps)]}

@@ -1,24 +1,17 @@
 """Which occurrences of words such as "when" and "and" are discourse connectives."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-
-import pandas as pd
 
 from discdash.corpus.model import Corpus, Document, Span
 from discdash.evaluation import slices
 from discdash.tasks.connectives.config import PRESETS, ConnectiveConfig
 from discdash.tasks.connectives.exchange import connective_tables, token_lines
 from discdash.tasks.connectives.scores import (
-    CONNECTIVE_METRICS,
     KEY,
     connective_counts,
-    connective_difference,
-    connective_scores,
-    connective_statistic,
-    connective_summary,
     every_candidate,
     paired_spans,
+    wilcoxon_tests,
 )
 from discdash.tasks.model import Model
 from discdash.tasks.task import Counted, Metric, Row, Table, Task
@@ -32,10 +25,15 @@ class ConnectiveTask(Task):
     config_class = ConnectiveConfig
     key = KEY
     presets = PRESETS
-    headline, headline_title = "span_f1", "exact-span F1"
     metrics = {
-        f"span_{name}": Metric(f"exact-span {title}", "every candidate")
-        for name, title in {"f1": "F1", "precision": "precision", "recall": "recall"}.items()
+        "span_f1": Metric("exact-span F1", "every candidate"),
+        "span_precision": Metric("exact-span precision", "every candidate"),
+        "span_recall": Metric("exact-span recall", "every candidate"),
+        "candidate_recall": Metric("candidate recall", "every candidate"),
+        "accuracy": Metric("accuracy on candidates", "every candidate"),
+        "macro_f1": Metric("macro F1 on candidates", "every candidate"),
+        "micro_f1": Metric("micro F1 on candidates", "every candidate"),
+        "weighted_f1": Metric("weighted F1 on candidates", "every candidate"),
     }
     slicings = {
         "connective": ("connective", "Connective"),
@@ -69,22 +67,16 @@ class ConnectiveTask(Task):
         sentence = document.sentences[document.locate(start)[0]]
         return {"text": " ".join(document.forms[start:end]), "sentence": sentence.text}
 
-    def scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
-        return connective_scores(table)
-
-    def differences(
-        self, a: Table, b: Table, labels: Sequence[str], metric: str, comparisons: int = 1
-    ) -> pd.DataFrame:
-        return pd.DataFrame([connective_difference(a, b, metric, comparisons)])
-
     def counts(self, table: Table, labels: Sequence[str]) -> Counted:
-        return Counted(connective_counts(table), connective_statistic, CONNECTIVE_METRICS)
+        return connective_counts(table)
 
-    def trivial_baseline(self, table: Table, metric: str) -> Table:
+    def trivial_baseline(self, table: Table) -> Table:
         return every_candidate(table)
 
-    def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
-        return connective_summary(table)
+    def p_values(
+        self, a: Table, b: Table, labels: Sequence[str], metric: str
+    ) -> Mapping[str, Sequence[float]]:
+        return wilcoxon_tests(a, b)
 
     def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:
         outcome = slices.binary_outcomes(table["gold"], table["predicted"])

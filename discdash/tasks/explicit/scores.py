@@ -1,8 +1,9 @@
-"""Scores of explicit relations, and the trivial baseline's."""
+"""What each connective adds to the scores of explicit relations, and the trivial baseline."""
 
 import pandas as pd
 
 from discdash.tasks.explicit.predictions import PARTS
+from discdash.tasks.task import Counted, accuracies
 
 # Each metric is the share of connectives for which these parts are all right.
 METRICS = {
@@ -15,23 +16,20 @@ METRICS = {
 }
 
 
-def right_answers(table: pd.DataFrame) -> dict[str, pd.Series]:
-    return {
-        metric: table[[f"{part}_right" for part in parts]].all(axis=1)
-        for metric, parts in METRICS.items()
-    }
+def explicit_counts(table: pd.DataFrame) -> Counted:
+    """For the metrics whose parts the table has verdicts on."""
+    right = {}
+    for metric, parts in METRICS.items():
+        columns = [f"{part}_right" for part in parts]
+        if all(column in table for column in columns):
+            right[metric] = table[columns].all(axis=1)
+    return accuracies(right)
 
 
 def as_baseline(table: pd.DataFrame) -> pd.DataFrame:
     """The same examples with the trivial baseline's verdicts."""
-    return table.assign(**{f"{part}_right": table[f"baseline_{part}_right"] for part in PARTS})
-
-
-def baseline_metrics(table: pd.DataFrame) -> list[str]:
-    """With no training split, a connective has no usual sense to compare with."""
-    return list(METRICS) if table["baseline"].ne("").all() else ["both", "arg1", "arg2"]
-
-
-def baseline_scores(table: pd.DataFrame) -> dict[str, float]:
-    right = right_answers(as_baseline(table))
-    return {each: round(100 * float(right[each].mean()), 2) for each in baseline_metrics(table)}
+    verdicts = {f"{part}_right": table[f"baseline_{part}_right"] for part in PARTS}
+    baseline = table.assign(**verdicts)
+    if table["baseline"].eq("").any():  # with no training split, there is no usual sense
+        return baseline.drop(columns=["sense_right", "top_sense_right"])
+    return baseline

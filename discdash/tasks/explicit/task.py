@@ -1,9 +1,6 @@
 """Given a connective, its two arguments and its second-level sense."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-
-import pandas as pd
 
 from discdash.corpus.formats.conll2016_output import output_line
 from discdash.corpus.model import Corpus, Document, Relation
@@ -13,14 +10,9 @@ from discdash.tasks.explicit.examples import explicit_relations, wording_of
 from discdash.tasks.explicit.exchange import TOKEN_COLUMNS, explicit_tables
 from discdash.tasks.explicit.matching import second_level
 from discdash.tasks.explicit.predictions import KEY, tokens_in
-from discdash.tasks.explicit.scores import (
-    as_baseline,
-    baseline_metrics,
-    baseline_scores,
-    right_answers,
-)
+from discdash.tasks.explicit.scores import as_baseline, explicit_counts
 from discdash.tasks.model import Model
-from discdash.tasks.task import Metric, Row, Table, Task
+from discdash.tasks.task import Counted, Metric, Row, Table, Task
 
 ERRORS = {"arg1": "wrong Arg1", "arg2": "wrong Arg2", "sense": "wrong sense"}
 _SECONDS_PER_THOUSAND = 7  # relations, timed on GUM
@@ -30,9 +22,10 @@ class ExplicitTask(Task):
     title = "Explicit relations"
     config_class = ExplicitConfig
     key = KEY
-    headline, headline_title = "both", "both arguments exact"
     metrics = {
-        headline: Metric(headline_title, "split at connective"),
+        "both": Metric("both arguments exact", "split at connective"),
+        "arg1": Metric("Arg1 exact", "split at connective"),
+        "arg2": Metric("Arg2 exact", "split at connective"),
         "sense_accuracy": Metric("second-level sense accuracy", "usual sense"),
         "top_sense_accuracy": Metric("top-level sense accuracy", "usual sense"),
         "relation": Metric("arguments and sense right", "split, usual sense"),
@@ -67,18 +60,11 @@ class ExplicitTask(Task):
         columns = "connective_tokens", "gold_arg1_tokens", "gold_arg2_tokens", *TOKEN_COLUMNS[1:]
         return {c.replace("_tokens", "_text"): document.words(tokens_in(row[c])) for c in columns}
 
-    def right_answers(self, table: Table) -> Mapping[str, pd.Series]:
-        return right_answers(table)
+    def counts(self, table: Table, labels: Sequence[str]) -> Counted:
+        return explicit_counts(table)
 
-    def trivial_baseline(self, table: Table, metric: str) -> Table | None:
-        return as_baseline(table) if metric in baseline_metrics(table) else None
-
-    def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
-        return super().summary(table, labels) | {"baseline": baseline_scores(table)}
-
-    def printed_scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
-        scores = self.scores(table, labels)
-        return scores.assign(baseline=scores["metric"].map(baseline_scores(table)))
+    def trivial_baseline(self, table: Table) -> Table:
+        return as_baseline(table)
 
     def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:
         errors = {name: ~table[f"{part}_right"] for part, name in ERRORS.items()}

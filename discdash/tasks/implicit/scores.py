@@ -1,20 +1,19 @@
-"""Scores of implicit relations, from 0 to 100, and the differences between two runs."""
+"""What each implicit relation adds to the scores, and Braud and Denis's tests."""
 
 from collections.abc import Collection, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from discdash.evaluation.bootstrap import Statistic, estimate, f1, percent, point_scores
-from discdash.evaluation.pairing import paired
-from discdash.evaluation.significance import fold_f1, paired_difference, t_test_p, wilcoxon_p
+from discdash.evaluation.bootstrap import f1, percent
+from discdash.evaluation.significance import fold_f1, t_test_p, wilcoxon_p
 from discdash.tasks.implicit.examples import Example
+from discdash.tasks.task import Counted, Score
 
 KEY = ("doc", "relation")
 SENSE_METRICS = ("f1", "precision", "recall", "baseline_f1")
-OVERALL_METRICS = ("mean_f1", "baseline_f1", "macro_f1", "accuracy")
+OVERALL_METRICS = (*(f"mean_{each}" for each in SENSE_METRICS), "macro_f1", "accuracy")
 
 
 def all_senses(labels: Collection[str], name: str = "all") -> str:
@@ -24,46 +23,7 @@ def all_senses(labels: Collection[str], name: str = "all") -> str:
     return name
 
 
-def implicit_scores(table: pd.DataFrame, labels: Sequence[str]) -> pd.DataFrame:
-    """Rows of sense, metric, value, low, high and n. A sense's n counts its gold examples."""
-    counts, statistic = implicit_counts(table, labels)
-    senses, metrics = zip(*implicit_score_names(labels), strict=True)
-    support = counts[:, : len(labels)].sum(axis=0)
-    sizes = [*np.repeat(support, len(SENSE_METRICS)), *[len(counts)] * len(OVERALL_METRICS)]
-    scores = estimate(table["doc"], counts, statistic)
-    return pd.DataFrame({"sense": senses, "metric": metrics, **scores, "n": sizes})
-
-
-def implicit_summary(table: pd.DataFrame, labels: Sequence[str]) -> dict[str, Any]:
-    """Point scores, ready for JSON."""
-    counts, statistic = implicit_counts(table, labels)
-    values = [round(value, 2) for value in point_scores(counts, statistic).tolist()]
-    step = len(SENSE_METRICS)
-    by_sense, overall = values[: step * len(labels)], values[step * len(labels) :]
-    mean_f1, mean_baseline_f1, macro_f1, accuracy = overall
-    support = counts[:, : len(labels)].sum(axis=0).tolist()
-    return {
-        "n": len(table),
-        **{
-            metric: dict(zip(labels, by_sense[at::step], strict=True))
-            for at, metric in enumerate(SENSE_METRICS)
-        },
-        "support": dict(zip(labels, support, strict=True)),
-        "mean_f1": mean_f1,
-        "mean_baseline_f1": mean_baseline_f1,
-        "macro_f1": macro_f1,
-        "accuracy": accuracy,
-    }
-
-
-def implicit_score_names(labels: Sequence[str]) -> list[tuple[str, str]]:
-    """The sense and metric of each column that the statistic of `implicit_counts` gives."""
-    by_sense = [(label, metric) for label in labels for metric in SENSE_METRICS]
-    return by_sense + [(all_senses(labels), metric) for metric in OVERALL_METRICS]
-
-
-def implicit_counts(table: pd.DataFrame, labels: Sequence[str]) -> tuple[np.ndarray, Statistic]:
-    """What each example adds to the scores, and the function from those counts to the scores."""
+def implicit_counts(table: pd.DataFrame, labels: Sequence[str]) -> Counted:
     names = np.array(labels, dtype=object)
     gold_names = table["gold"].to_numpy(object)[:, None]
     chosen_names = table["predicted"].to_numpy(object)[:, None]
@@ -71,7 +31,11 @@ def implicit_counts(table: pd.DataFrame, labels: Sequence[str]) -> tuple[np.ndar
     binary = binary_decisions(table, labels)
     overall = [gold_names == chosen_names, np.ones((len(gold), 1), bool)]
     counts = np.hstack([gold, binary, gold & binary, chosen, gold & chosen, *overall])
-    return counts, partial(_implicit_statistic, attested=gold.any(axis=0))
+    support = dict(zip(labels, gold.sum(axis=0).tolist(), strict=True))
+    scores = [Score(metric, support[label], label) for label in labels for metric in SENSE_METRICS]
+    scores += [Score(metric, len(table)) for metric in OVERALL_METRICS]
+    statistic = partial(_implicit_statistic, attested=gold.any(axis=0))
+    return Counted(counts, statistic, scores, {"support": support})
 
 
 def binary_decisions(table: pd.DataFrame, labels: Sequence[str]) -> np.ndarray:
@@ -87,41 +51,29 @@ def is_multi_class_only(table: pd.DataFrame, labels: Sequence[str]) -> bool:
 def _implicit_statistic(totals: np.ndarray, attested: np.ndarray) -> np.ndarray:
     gold, binary, hits, chosen, chosen_hits = np.split(totals[:, :-2], 5, axis=1)
     right, size = totals[:, -2], totals[:, -1]
-    binary_f1, baseline = f1(hits, gold, binary), f1(gold, gold, size[:, None])
-    by_sense = np.stack([binary_f1, percent(hits, binary), percent(hits, gold), baseline], axis=2)
+    by_sense = [
+        f1(hits, gold, binary),
+        percent(hits, binary),
+        percent(hits, gold),
+        f1(gold, gold, size[:, None]),
+    ]
     # A sense with no example in the split has no F1, so it takes no part in the means.
     shares = attested / max(attested.sum(), 1)
-    means = [each @ shares for each in (binary_f1, baseline, f1(chosen_hits, gold, chosen))]
-    return np.column_stack([by_sense.reshape(len(totals), -1), *means, percent(right, size)])
+    means = [each @ shares for each in (*by_sense, f1(chosen_hits, gold, chosen))]
+    sense_columns = np.stack(by_sense, axis=2).reshape(len(totals), -1)
+    return np.column_stack([sense_columns, *means, percent(right, size)])
 
 
-def implicit_difference(
-    a: pd.DataFrame, b: pd.DataFrame, labels: Sequence[str], comparisons: int = 1
-) -> pd.DataFrame:
-    """Binary F1 of `a` minus `b`: sense, difference, low, high, t_p, wilcoxon_p and n."""
-    a, b = paired(a, b, [*KEY, "gold"])
-    counts_a, statistic = implicit_counts(a, labels)
-    counts_b, _ = implicit_counts(b, labels)
-    names = implicit_score_names(labels)
-    wanted = [at for at, (_, metric) in enumerate(names) if metric in ("f1", "mean_f1")]
-    interval = paired_difference(a["doc"], counts_a, counts_b, statistic, wanted, comparisons)
-
-    gold = counts_a[:, : len(labels)]
-    decisions = [binary_decisions(each, labels) for each in (a, b)]
-    columns = [*([at] for at in range(len(labels))), list(range(len(labels)))]
+def fold_tests(a: pd.DataFrame, b: pd.DataFrame, labels: Sequence[str]) -> dict[str, list[float]]:
+    """The p-values of the difference in binary F1, for each sense and then for their mean."""
+    gold = a["gold"].to_numpy(object)[:, None] == np.array(labels, dtype=object)
+    ours, theirs = binary_decisions(a, labels), binary_decisions(b, labels)
+    each_sense = [[at] for at in range(len(labels))]
     gaps = [
-        np.subtract(*(fold_f1(gold[:, senses], each[:, senses]) for each in decisions))
-        for senses in columns
+        fold_f1(gold[:, senses], ours[:, senses]) - fold_f1(gold[:, senses], theirs[:, senses])
+        for senses in [*each_sense, list(range(len(labels)))]
     ]
-    return pd.DataFrame(
-        {
-            "sense": [*labels, all_senses(labels)],
-            **interval,
-            "t_p": [t_test_p(each) for each in gaps],
-            "wilcoxon_p": [wilcoxon_p(each) for each in gaps],
-            "n": [*gold.sum(axis=0), len(gold)],
-        }
-    )
+    return {"t_p": list(map(t_test_p, gaps)), "wilcoxon_p": list(map(wilcoxon_p, gaps))}
 
 
 def example_table(examples: Sequence[Example]) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from discdash import encoders
 from discdash.corpus.model import Document, Relation
-from discdash.errors import DiscdashError, require_choice
+from discdash.errors import DiscdashError
 from discdash.evaluation import slices
 from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
 from discdash.tasks.implicit.effort import implicit_seconds
@@ -17,15 +17,12 @@ from discdash.tasks.implicit.rels import rels_lines, words_at
 from discdash.tasks.implicit.scores import (
     KEY,
     all_senses,
+    fold_tests,
     implicit_counts,
-    implicit_difference,
-    implicit_score_names,
-    implicit_scores,
-    implicit_summary,
     is_multi_class_only,
 )
 from discdash.tasks.model import Model
-from discdash.tasks.task import Counted, Metric, Row, Table, Task
+from discdash.tasks.task import Metric, Row, Table, Task
 
 POSITIONS = ("within a sentence", "across sentences")
 
@@ -35,9 +32,10 @@ class ImplicitTask(Task):
     config_class = ImplicitConfig
     key = KEY
     presets = PRESETS
-    headline, headline_title = "mean_f1", "mean binary F1"
     metrics = {
-        headline: Metric(headline_title, "always yes"),
+        "mean_f1": Metric("mean binary F1", "always yes", "f1"),
+        "mean_precision": Metric("mean binary precision", "always yes", "precision"),
+        "mean_recall": Metric("mean binary recall", "always yes", "recall"),
         "macro_f1": Metric("multi-class macro F1", "commonest sense"),
         "accuracy": Metric("multi-class accuracy", "commonest sense"),
     }
@@ -51,8 +49,7 @@ class ImplicitTask(Task):
     formats = ("rels", "csv")
     import_columns = [(*key, "predicted"), ("doc", "unit1_toks", "unit2_toks", "predicted")]
     seconds = staticmethod(implicit_seconds)
-    summary = staticmethod(implicit_summary)
-    scores = staticmethod(implicit_scores)
+    counts = staticmethod(implicit_counts)
     imported_tables = staticmethod(implicit_tables)
 
     def model_class(self, config: ImplicitConfig) -> type[Model]:
@@ -78,39 +75,19 @@ class ImplicitTask(Task):
         arguments = {"arg1": relation.arg1, "arg2": relation.arg2}
         return {name: words_at(document, each, as_written=True) for name, each in arguments.items()}
 
-    def differences(
-        self, a: Table, b: Table, labels: Sequence[str], metric: str, comparisons: int = 1
-    ) -> pd.DataFrame:
-        require_choice("metric", metric, [self.headline])
-        return implicit_difference(a, b, labels, comparisons)
-
-    def counts(self, table: Table, labels: Sequence[str]) -> Counted:
-        metrics = [metric for _, metric in implicit_score_names(labels)]
-        return Counted(*implicit_counts(table, labels), metrics)
-
-    def trivial_baseline(self, table: Table, metric: str) -> Table:
+    def trivial_baseline(self, table: Table) -> Table | None:
+        if table.empty:
+            return None
         always_yes = dict.fromkeys(table.filter(regex="^is:"), True)
         return table.assign(predicted=table["gold"].mode()[0], **always_yes)
 
+    def p_values(
+        self, a: Table, b: Table, labels: Sequence[str], metric: str
+    ) -> Mapping[str, Sequence[float]]:
+        return fold_tests(a, b, labels) if metric == "mean_f1" else {}
+
     def headline_of(self, table: Table, labels: Sequence[str]) -> str:
         return "mean multi-class F1" if is_multi_class_only(table, labels) else self.headline_title
-
-    def printed_scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
-        found = self.scores(table, labels)
-        binary, overall = (
-            found[found["metric"].isin(metrics)]
-            for metrics in (["f1", "mean_f1"], ["macro_f1", "accuracy"])
-        )
-        baselines = found[found["metric"] == "baseline_f1"]["value"].to_numpy()
-        shown = pd.concat([binary.assign(**{"all-positive F1": baselines}), overall])
-        kind = "multi-class F1" if is_multi_class_only(table, labels) else "F1"
-        names = [
-            *(f"{x} {kind}" for x in (*labels, all_senses(labels, "mean"))),
-            "multi-class macro F1",
-            "multi-class accuracy",
-        ]
-        # A sense with no example has no F1.
-        return shown.drop(columns="sense").assign(metric=names).query("n > 0")
 
     def aspects(self, labels: Sequence[str]) -> dict[str, str]:
         binary = {label: f"{label} or not" for label in labels}

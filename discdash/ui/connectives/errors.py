@@ -1,16 +1,14 @@
 """Han et al.'s figure, errors per connective for two models, and the examples behind each bar."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from discdash.evaluation import slices
-from discdash.tasks.connectives.task import ConnectiveTask
 from discdash.ui import url
+from discdash.ui.comparison.rows import Comparison, ModelRow, cached
 from discdash.ui.connectives import charts
-from discdash.ui.connectives.results import Comparison, Row, cached
 from discdash.ui.widgets.charts import Spec, highlighting, show_chart, to_spec
 from discdash.ui.widgets.colours import OTHER_COLOURS
 from discdash.ui.widgets.examples import RUN_LETTERS, show_examples
@@ -26,14 +24,25 @@ _OUTCOMES = {
 }
 
 
-def _colours(rows: Sequence[Row]) -> list[str]:
+def papers_pair(comparison: Comparison) -> tuple[ModelRow, ModelRow]:
+    """One feature set under PTB and under UD, or as near to that as the rows allow."""
+
+    def likeness(pair: tuple[ModelRow, ModelRow]) -> tuple[bool, bool, bool]:
+        first, second = (getattr(row.cell, "features", None) for row in pair)
+        crosses = [row.group for row in pair] == ["PTB", "UD"]
+        return crosses, first == second, pair[0] != pair[1]
+
+    return max(((a, b) for a in comparison.rows for b in comparison.rows), key=likeness)
+
+
+def _colours(pair: Comparison) -> list[str]:
     """Each framework keeps its colour, unless the two bars would then look alike."""
-    first, last = (charts.COLOURS[row.framework] for row in (rows[0], rows[-1]))
-    return [first, last if last != first else OTHER_COLOURS[1]][: len(rows)]
+    first, last = (pair.colours()[row.group] for row in (pair.rows[0], pair.rows[-1]))
+    return [first, last if last != first else OTHER_COLOURS[1]][: len(pair.rows)]
 
 
-def _outcomes(pair: Comparison, row: Row) -> pd.DataFrame:
-    return ConnectiveTask().with_outcomes(pair.predictions(row))
+def _outcomes(pair: Comparison, row: ModelRow) -> pd.DataFrame:
+    return pair.task.with_outcomes(pair.predictions(row))
 
 
 @cached
@@ -52,7 +61,7 @@ def _error_view(pair: Comparison, kind: str) -> tuple[Spec | None, pd.DataFrame]
     if table.empty:
         return None, table
     shown = order[:MOST_CONNECTIVES]
-    colours = dict(zip(sorted(set(table["model"])), _colours(pair.rows), strict=False))
+    colours = dict(zip(sorted(set(table["model"])), _colours(pair), strict=False))
     drawn = table[table["connective"].isin(shown)]
     return to_spec(charts.error_bars(drawn, shown, colours, KINDS[kind])), table
 
@@ -71,7 +80,7 @@ def show_errors(comparison: Comparison) -> list[str]:
             "Kind", "kind", KINDS, kind="segments", pin=False, label_visibility="collapsed"
         )
     with card:
-        first, second = comparison.papers_pair()
+        first, second = papers_pair(comparison)
         if len(comparison.rows) > 1:
             with st.container(horizontal=True):
                 first = comparison.choose("Run A", "run", first)
@@ -80,7 +89,7 @@ def show_errors(comparison: Comparison) -> list[str]:
         if not rows:
             st.caption("These models have no scores yet.")
             return []
-        pair = Comparison(rows, comparison.runs, comparison.on)
+        pair = comparison.of(rows)
         _show_figure(pair, kind)
         ids = dict(zip(("run", "versus"), (row.id for row in rows), strict=False))
         label = "Rates, genres, and where the two disagree"

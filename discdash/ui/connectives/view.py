@@ -28,6 +28,9 @@ class ConnectiveView(TaskView):
             for syntax, parse in product(features.frameworks, CHOICES["parse"])
         ]
 
+    def framework(self, config: ConnectiveConfig) -> str:
+        return config.framework
+
     def colours(self, labels: Sequence[str]) -> Mapping[str, str]:
         return {_ANSWERS[True]: ACCENT}
 

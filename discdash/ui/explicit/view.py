@@ -25,6 +25,9 @@ class ExplicitView(TaskView):
     def rivals(self) -> list[Config]:
         return [ExplicitConfig("", *values) for values in product(*CHOICES.values())]
 
+    def framework(self, config: ExplicitConfig) -> str:
+        return config.syntax.upper()
+
     def caption(self, row: Row) -> str:
         return f"“{row['connective']}” in {row['doc']}"
 

@@ -17,7 +17,7 @@ TERMS = SENSES | {
     "style) or in dependency trees (UD, Universal Dependencies).",
     "Precision, recall, F1": "the share of a classifier's yeses that are right, the share of the "
     "sense's examples that it finds, and the harmonic mean of the two.",
-    "All-positive baseline": "the score of always answering yes. It is high for a common sense.",
+    "Trivial baseline": "the score of always answering yes. It is high for a common sense.",
     "Multi-class": "one classifier that picks a single sense, trained beside the yes-or-no ones.",
     "95% interval": "the range of scores over resamples of the documents. To compare two models, "
     "read the interval of their difference, not the overlap of their own.",

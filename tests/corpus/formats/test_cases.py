@@ -125,7 +125,12 @@ def test_a_split_named_cv_is_not_taken_for_cross_validation():
 def test_a_label_named_all_has_a_row_beside_the_mean(cli):
     library.add_corpus("mine", CASES / "tables/label-named-all.csv", NO_PARSER)
     status, output, _ = cli("implicit", "--corpus", "mine", "--representation", "onehot")
-    assert status == 0 and "all F1" in output and "mean F1" in output and "dtype" not in output
+    assert (
+        status == 0
+        and "all binary F1" in output
+        and "mean binary F1" in output
+        and "dtype" not in output
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from connective_corpus import VERBS, marked, toy_corpus
+from prediction_tables import CONNECTIVES
 from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
@@ -16,7 +17,6 @@ from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.connectives.features import FEATURE_SETS
 from discdash.tasks.connectives.matrix import features_of
 from discdash.tasks.connectives.model import ConnectiveModel
-from discdash.tasks.connectives.scores import connective_summary
 
 CLEAN, NOISY = toy_corpus(), toy_corpus(noise=0.15)
 STRING = ConnectiveConfig(features="string")
@@ -45,13 +45,13 @@ def encoder(monkeypatch):
 
 @pytest.mark.parametrize("features", FEATURE_SETS)
 def test_syntax_tells_clauses_from_nouns_and_the_string_does_not(features):
-    score = connective_summary(fitted(CLEAN, features=features).predict(CLEAN.split("test")))
+    score = CONNECTIVES.summary(fitted(CLEAN, features=features).predict(CLEAN.split("test")))
     assert score["span_f1"] < 70 if features == "string" else score["span_f1"] == 100
 
 
 def test_an_encoder_adds_what_the_features_lack(encoder):
     model = fitted(CLEAN, features="string", encoder=encoder)
-    assert connective_summary(model.predict(CLEAN.split("test")))["span_f1"] == 100
+    assert CONNECTIVES.summary(model.predict(CLEAN.split("test")))["span_f1"] == 100
     assert model.n_features == len(model.features) + 2
     assert model.predict([marked("nothing here")]).empty
 
@@ -129,7 +129,7 @@ def test_connectives_that_the_list_lacks_are_misses():
         ["so", True, True, True],
         ["in sum", True, False, False],
     ]
-    assert connective_summary(table)["candidate_recall"] == 33.33
+    assert CONNECTIVES.summary(table)["candidate_recall"] == 33.33
 
 
 @pytest.mark.parametrize("protocol", ["dev", "paper"])

@@ -14,6 +14,7 @@ from discdash.tasks.explicit import config as config_module
 from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.explicit.model import ExplicitModel
 from discdash.tasks.explicit.task import ExplicitTask
+from discdash.tasks.scoring import Scorer
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +116,7 @@ def test_any_label_set_is_learnt_under_either_framework(syntax, rename, labels):
     corpus = load_corpus("sample")
     train, test = (relabelled(corpus.split(name), rename) for name in ("train", "test"))
     fitted = ExplicitModel.fit(ExplicitConfig(syntax=syntax), train, [])
-    scores = ExplicitTask().summary(fitted.predict(test), labels)
+    scores = Scorer(ExplicitTask(), labels).summary(fitted.predict(test))
     assert fitted.labels == labels
     assert scores["both"] > scores["baseline"]["both"] and scores["sense_accuracy"] > 65
 

@@ -114,7 +114,7 @@ def test_the_json_report_keeps_the_command_lines_contract(home, cli):
 
 def test_a_sense_with_no_example_is_printed_with_no_score(cli):
     output = cli("implicit", "--corpus", "sample", "--level", 2, "--penalty", "l2")[1]
-    assert "Contingency.Cause F1" in output and "Contingency.Purpose" not in output
+    assert "Contingency.Cause binary F1" in output and "Contingency.Purpose" not in output
 
 
 def test_word_pairs_on_gum_beat_the_all_positive_baseline(gum):

@@ -30,19 +30,22 @@ def table_with(app, column):
     return next(each.value for each in app.dataframe if column in each.value)
 
 
+def models(app):
+    return set(table_with(app, "Model")["Model"]) - {"trivial baseline"}
+
+
 def test_the_opening_comparison_shows_the_stored_scores(store):
     runs = store(toy_corpus(noise=0.15), "string", "lin", "li ptb", "li ud", "structure")
     app = open_page("connectives", corpus="toy")
-    scores = table_with(app, "Weighted F1").set_index(["Model", "Split"])
-    assert len(scores) == 2 * len(runs)
-    for run in runs:
-        for split in ("train", "test"):
-            row = scores.loc[run.label, split]
-            shown = float(row["Span F1"].split()[0])
-            assert shown == pytest.approx(run.summary(split)["span_f1"], abs=0.06)
+    for split, shown in zip(("test", "train"), app.dataframe, strict=False):
+        scores = shown.value.set_index("Model")
+        for run in runs:
+            summary, row = run.summary(split), scores.loc[run.label]
+            cell = row[f"Exact-span F1 (n = {summary['n']})"]
+            assert float(cell.split()[0]) == pytest.approx(summary["span_f1"], abs=0.06)
             assert row["Features"] == run.n_features
     assert [app.selectbox(key=key).value for key in ("run", "versus")] == [runs[2].id, runs[3].id]
-    differences = table_with(app, "Wilcoxon p, outputs").set_index("model")
+    differences = table_with(app, "Wilcoxon p, errors").set_index("model")
     assert differences.loc["string", "high"] < 0
     assert "--features structure" in app.code[0].value
 
@@ -62,10 +65,10 @@ def test_a_new_choice_trains_and_joins_the_comparison(store):
     app = open_page("connectives", corpus="toy", features="li", syntax="ptb")
     assert "No errors here" in page_text(app)
     app.button_group(key="features").set_value(["li", "pitler"]).run()
-    assert set(table_with(app, "Model")["Model"]) == {"li · PTB"}
+    assert models(app) == {"li"}
     app.button(key="train").click().run()
     wait_for_jobs()
-    assert set(table_with(app.run(), "Model")["Model"]) == {"li · PTB", "pitler · PTB"}
+    assert models(app.run()) == {"li", "pitler"}
 
 
 def test_choices_that_the_corpus_cannot_support_are_struck_out(store):
@@ -74,7 +77,7 @@ def test_choices_that_the_corpus_cannot_support_are_struck_out(store):
     assert app.button_group(key="features").options == ["string", "li", "structure", "rich"]
     assert app.button_group(key="parse").options == ["corpus"]
     assert "no constituent trees" in page_text(app) and "no parser" in page_text(app)
-    assert set(table_with(app, "Model")["Model"]) == {"string", "li · UD", "structure · UD"}
+    assert models(app) == {"string", "li · UD", "structure · UD"}
 
 
 def test_an_empty_grid_gets_a_message(store):
@@ -109,5 +112,5 @@ def test_cross_validation_scores_every_document(store):
         cross_validate(run)
     app = open_page("connectives", corpus="toy", features="li", split="cv")
     total = sum(len(document.connectives) for document in corpus.documents)
-    assert f"Scored on cross-validation: {total} connectives" in page_text(app)
+    assert f"Exact-span F1 (n = {total})" in app.dataframe[0].value
     assert "--cv" in app.code[0].value

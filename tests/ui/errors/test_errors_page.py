@@ -152,5 +152,5 @@ def test_labels_named_all_and_mean_are_senses_like_any_other(cli):
     scores, differences = (each.value for each in app.dataframe)
     assert listed(app) == binary
     assert scores["all (n = 12)"][0].startswith(f"{run.summary()['f1']['all']:.1f} (")
-    assert scores["Mean (overall) (n = 48)"][0].startswith(f"{run.summary()['mean_f1']:.1f} (")
-    assert sorted(differences["sense"]) == ["Mean", "Mean (overall)", "all", "other"]
+    assert scores["Mean binary F1 (n = 48)"][0].startswith(f"{run.summary()['mean_f1']:.1f} (")
+    assert sorted(differences["sense"]) == ["Mean", "all", "all (overall)", "other"]

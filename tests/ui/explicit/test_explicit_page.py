@@ -15,13 +15,11 @@ def runs():
 def test_the_page_compares_frameworks_with_each_other_and_the_baseline(runs):
     app = open_page("explicit", corpus="sample", parse="corpus")
     scores, differences = (each.value for each in app.dataframe[:2])
-    assert list(scores["Model"]) == [*(run.label for run in runs), "trivial baseline"]
-    assert scores["Both arguments"][0].startswith(f"{runs[0].summary('test')['both']:.1f} (")
-    gaps = differences.set_index("comparison")["difference"]
-    ud, ptb = (run.summary("test") for run in runs)
-    assert gaps["UD − PTB, corpus syntax"] == pytest.approx(ud["both"] - ptb["both"], abs=0.02)
+    assert list(scores["Model"]) == ["UD", "PTB", "trivial baseline"]
+    ud = runs[0].summary("test")
+    assert scores[f"Both arguments exact (n = {ud['n']})"][0].startswith(f"{ud['both']:.1f} (")
     over_baseline = ud["both"] - ud["baseline"]["both"]
-    assert gaps[f"{runs[0].label} − baseline"] == pytest.approx(over_baseline, abs=0.02)
+    assert differences["difference"][0] == pytest.approx(over_baseline, abs=0.02)
     assert "discdash explicit --corpus sample --syntax ptb" in app.code[0].value
 
 

@@ -34,11 +34,11 @@ def test_it_opens_on_a_comparison_whose_scores_are_the_runs_own():
     assert AWKWARD in page_text(app)
     summary = find_run(ImplicitConfig(corpus="toy", composition="product")).summary()
     for metric in ("f1", "precision", "recall"):
-        app.button_group(key="metric").set_value(metric).run()
+        app.selectbox(key="metric").set_value(metric).run()
         cell = scores(app).loc["onehot · product", "Temporal (n = 12)"]
         assert float(cell.split()[0]) == pytest.approx(summary[metric]["Temporal"], abs=0.06)
         baseline = {"f1": "40.0", "precision": "25.0", "recall": "100.0"}[metric]
-        assert scores(app).loc["all-positive baseline", "Temporal (n = 12)"] == baseline
+        assert scores(app).loc["trivial baseline", "Temporal (n = 12)"] == baseline
     assert not queued()
 
 
@@ -48,7 +48,7 @@ def test_differences_are_from_the_chosen_baseline():
     )
     table = opened(baseline=product.id).dataframe[1].value.set_index(["model", "sense"])
     gap = concat.summary()["mean_f1"] - product.summary()["mean_f1"]
-    assert table.loc[("onehot · concat", "Mean"), "difference"] == pytest.approx(gap, abs=0.02)
+    assert table.loc[("onehot · concat", "all"), "difference"] == pytest.approx(gap, abs=0.02)
     assert {"t-test p", "Wilcoxon p", "low", "high"} <= set(table.columns)
 
 
@@ -156,7 +156,7 @@ def test_a_missing_lexicon_is_one_click_to_fetch(monkeypatch):
     monkeypatch.setattr("discdash.tasks.implicit.lexicons._in_nltk_data", lambda name: False)
     app = opened(extra="polarity", **ONE_MODEL)
     assert "stand-in for the MPQA lexicon" in page_text(app)
-    assert list(scores(app).index) == ["onehot", "all-positive baseline"]
+    assert list(scores(app).index) == ["onehot", "trivial baseline"]
     app.button(key="fetch-mpqa").click().run()
     assert [job.arguments for job in queue.list_jobs()] == [{"name": "mpqa"}]
 
@@ -175,7 +175,7 @@ def test_a_run_is_cross_validated_or_scored_elsewhere_on_request(query, size):
     else:
         assert job.arguments["action"] == "cv"
         training.cross_validate(run)
-    assert f"Mean (n = {size})" in scores(app.run())
+    assert f"Mean binary F1 (n = {size})" in scores(app.run())
 
 
 def test_an_imported_run_is_a_further_row(toy):

@@ -1,0 +1,1 @@
+"""What every experiment page shows of its runs: effects, scores and paired differences."""

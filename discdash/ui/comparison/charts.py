@@ -1,0 +1,121 @@
+"""One chart for scores, differences and effects: a dot and an interval in each row."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from discdash.ui.widgets.charts import (
+    HIGHLIGHT,
+    Spec,
+    colour_scale,
+    dimmed_unless_highlighted,
+    in_order,
+    pick,
+    to_spec,
+)
+from discdash.ui.widgets.colours import GREY, TEXT
+
+_WIDTH = 1020
+_MOST_COLUMNS = 6
+_ROW_HEIGHT = 34
+_SPACING = 48  # between panels; it holds the numbers
+_CHARACTER_WIDTH = 6
+_LONGEST_NAME = 420
+# On a phone the names move from the axis into each panel, where scrolling cannot lose them.
+_IS_NARROW = "windowSize()[0] < 700"
+
+
+def row_axis(field: str, order: Sequence[str], limit: Any = _LONGEST_NAME) -> alt.Y:
+    axis = alt.Axis(
+        labelLimit=limit, labelFontSize=13, labelColor=TEXT, labelFlush=False, grid=False
+    )
+    return alt.Y(f"{field}:N", scale=in_order(order, paddingInner=0.08), title=None, axis=axis)
+
+
+def in_panels(layers: alt.LayerChart, table: pd.DataFrame, rows: Sequence[str]) -> alt.FacetChart:
+    """A panel for each value of the column `panel`, with the rows' names on the left."""
+    panels = list(table["panel"].unique())
+    columns = min(len(panels), _MOST_COLUMNS)
+    names_width = min(_CHARACTER_WIDTH * max(map(len, rows)) + 20, _LONGEST_NAME)
+    width = min((_WIDTH - names_width) // columns - _SPACING, 320)
+    header = alt.Header(
+        title=None,
+        labelFontWeight=600,
+        labelFontSize=13,
+        labelColor=TEXT,
+        labelAnchor="start",
+        labelLimit=width + _SPACING,
+    )
+    sized = layers.properties(width=width, height=_ROW_HEIGHT * len(rows))
+    facet = alt.Facet("panel:N", sort=panels, header=header)
+    return sized.facet(facet, columns=columns, spacing=12, data=table).properties(padding=4)
+
+
+def interval_chart(
+    table: pd.DataFrame,
+    colours: Mapping[str, str],
+    title: str,
+    *,
+    signed: bool = False,
+    clickable: bool = False,
+) -> Spec:
+    """From the columns model, group, value, low and high, and any of panel, baseline and mark.
+
+    `signed` values are differences: their dot is filled only if its interval excludes zero.
+    """
+    rows, number = list(table["model"].unique()), "+.1f" if signed else ".1f"
+    has_panels = "panel" in table and table["panel"].nunique() > 1
+    has_legend = not has_panels and not signed and table["group"].nunique() > 1
+    scale = colour_scale({x: colours[x] for x in table["group"].unique()})
+    legend = alt.Legend(orient="top", title=None) if has_legend else None
+    numbers = [name for name in ("value", "low", "high", "baseline") if name in table]
+    names = [alt.Tooltip("model:N", title="name")]
+    if has_panels:
+        names.append(alt.Tooltip("panel:N", title="score"))
+    base = alt.Chart().encode(
+        y=row_axis("model", rows, alt.ExprRef(f"{_IS_NARROW} ? 0.1 : {_LONGEST_NAME}")),
+        tooltip=[*names, *(alt.Tooltip(f"{name}:Q", format=number) for name in numbers)],
+    )
+    coloured = base.encode(color=alt.Color("group:N", scale=scale, legend=legend))
+    if clickable:
+        coloured = coloured.encode(opacity=dimmed_unless_highlighted("mark"))
+    x = alt.X(
+        "low:Q",
+        title=None if has_panels else title,
+        scale=alt.Scale(zero=signed, nice=False, padding=8),
+        axis=alt.Axis(tickCount=3 if has_panels else 6, grid=not has_panels),
+    )
+    dots = coloured.mark_circle(size=100, opacity=1).encode(x="value:Q")
+    layers = [
+        coloured.mark_rule(strokeWidth=2).encode(x=x, x2="high:Q"),
+        coloured.mark_point(size=80, opacity=1).encode(x="value:Q"),
+        dots.transform_filter("datum.low > 0 || datum.high < 0") if signed else dots,
+        base.mark_text(x="width", dx=4, align="left", color=TEXT, fontSize=12).encode(
+            text=alt.Text("value:Q", format=number)
+        ),
+        base.transform_filter(_IS_NARROW)
+        .mark_text(x=0, dy=-12, align="left", color=TEXT, limit=200 if has_panels else 280)
+        .encode(text="model:N"),
+    ]
+    if signed:
+        layers.insert(0, alt.Chart().mark_rule(color=GREY).encode(x=alt.datum(0)))
+    elif table["baseline"].notna().any():
+        dashed = alt.Chart().mark_rule(color=TEXT, opacity=0.6, strokeDash=[4, 3])
+        layers.insert(0, dashed.encode(x="mean(baseline):Q"))
+    if clickable:  # a dot alone is too small to aim at
+        row = base.mark_rect(fill="transparent", cursor="pointer", x=0, x2="width")
+        layers.append(row.add_params(pick("mark")))
+    chart: Any
+    if has_panels:
+        chart = in_panels(alt.layer(*layers), table, rows)
+        chart = chart.resolve_scale(x="shared" if signed else "independent")
+    else:
+        chart = alt.layer(*layers, data=table, height=alt.Step(_ROW_HEIGHT))
+    return to_spec(chart.add_params(alt.param(name=HIGHLIGHT, value="")))
+
+
+def width_of(spec: Spec) -> str:
+    """Panels have a width of their own, and a single chart fills the card."""
+    return "content" if "facet" in spec else "stretch"
