@@ -11,6 +11,8 @@ from discdash.runs.training import CROSS_VALIDATION, FOLDED_SPLITS, own_corpus
 from discdash.tasks.registry import task_named
 from discdash.tasks.task import Task
 
+AS_EXPORTED = "as_exported"  # a copy of `predicted`, by which an import knows that it was edited
+
 
 def export_predictions(
     run: Run, extension: str, split: str = "test", corpus: str = "", gold: bool = False
@@ -28,8 +30,9 @@ def export_predictions(
     source = load_corpus(corpus) if corpus else own_corpus(run)
     table = run.predictions(split, source.digest)
     if extension == "csv":
+        table = with_texts(table, task, source).assign(**{AS_EXPORTED: table["predicted"]})
         # Excel reads UTF-8 only after a byte-order mark.
-        return safe_csv(with_texts(table, task, source)).encode("utf-8-sig")
+        return safe_csv(table).encode("utf-8-sig")
     splits = FOLDED_SPLITS if split == CROSS_VALIDATION else (split,)
     documents = {each.id: each for each in source.documents if each.split in splits}
     lines = task.lines(table, documents, extension, "gold" if gold else "predicted")

@@ -1,20 +1,17 @@
 """Another system's predictions, stored as a run with the same rows as a trained one."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import fields
-from functools import partial
-
-import pandas as pd
+from collections.abc import Sequence
+from dataclasses import fields, replace
 
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.runs.config import config_from_dict, config_to_dict
-from discdash.runs.store import Run, list_runs, save_run
-from discdash.runs.training import CROSS_VALIDATION
-from discdash.tasks.prediction_files import Matching, read_prediction_file
+from discdash.runs.exchange.exports import AS_EXPORTED
+from discdash.runs.exchange.reading import read_prediction_file
+from discdash.runs.store import Run, save_run
+from discdash.tasks.prediction_files import Matching, PredictionFile, Record
 from discdash.tasks.registry import task_named
 
 
@@ -40,8 +37,8 @@ def import_predictions(
     task = task_named(name := str(tasks.pop()))
     own = {setting: settings[setting] for setting in task.example_settings if setting in settings}
     config = config_from_dict(name, {"corpus": target.name, **own})
-    matching = Matching(target, partial(_stored_tables, name, target.digest))
-    labels, tables = task.imported_tables(read, matching, config)
+    matching = Matching(target)
+    labels, tables = task.imported_tables(_following_edits(read, matching), matching, config)
     content = {split: table.to_csv(lineterminator="\n") for split, table in tables.items()}
     identity = config_to_dict(config) | {"corpus": target.digest}
     for setting in fields(config):
@@ -58,9 +55,25 @@ def import_predictions(
     )
 
 
-def _stored_tables(task: str, corpus_digest: str, split: str) -> Iterator[pd.DataFrame]:
-    for run in list_runs(task):
-        for each in (split, CROSS_VALIDATION):
-            if run.has(each, corpus_digest):
-                with suppress(DiscdashError):  # a damaged run
-                    yield run.predictions(each, corpus_digest)
+def _following_edits(files: list[PredictionFile], matching: Matching) -> list[PredictionFile]:
+    """Once `predicted` is edited in an export, the model's other answers are out of date."""
+    records = [record for file in files for record in file.records]
+    edited = [
+        record
+        for record in records
+        if {AS_EXPORTED, "predicted"} <= set(record.cells)
+        and record.differs("predicted", AS_EXPORTED)
+    ]
+    names = {name for record in records for name in record.cells}
+    outdated = {name for name in names if name == "accepted" or name.startswith("is:")}
+    if not edited or not outdated:
+        return files
+    matching.notes.append(
+        f"{edited[0].place}: predicted was edited ({len(edited):,} in all), so every score follows "
+        f"it, and {'accepted is' if 'accepted' in outdated else 'the is: columns are'} not read."
+    )
+
+    def without_outdated(record: Record) -> Record:
+        return replace(record, cells={k: v for k, v in record.cells.items() if k not in outdated})
+
+    return [replace(file, records=list(map(without_outdated, file.records))) for file in files]

@@ -10,7 +10,6 @@ from discdash.corpus.model import Document, ordered_labels
 from discdash.corpus.senses import TYPES_WITHOUT_SENSE, pdtb_sense
 from discdash.errors import DiscdashError
 from discdash.tasks.implicit.config import CHOICES, ImplicitConfig
-from discdash.tasks.implicit.edits import following_predicted, only_predicted_was_edited
 from discdash.tasks.implicit.examples import Example, examples_of
 from discdash.tasks.implicit.rels import token_ranges
 from discdash.tasks.implicit.scores import example_table
@@ -38,7 +37,7 @@ def implicit_tables(
     # The same labels as a run trained here has, so that the two can be compared.
     labels = ordered_labels(example.label for example in among(corpus.split("train"))) or senses
     answers = _answers([record for file in files for record in file.records], examples, matching)
-    tables, outdated = {}, False
+    tables = {}
     for split, documents in matching.splits().items():
         if not (wanted := among(documents)):
             continue
@@ -55,15 +54,6 @@ def implicit_tables(
             for label in labels
         }
         tables[split] = example_table(wanted).assign(predicted=pd.array(predicted, "str"), **binary)
-        outdated |= only_predicted_was_edited(
-            tables[split], records, labels, matching.stored(split)
-        )
-    if outdated:
-        tables = {split: following_predicted(table, labels) for split, table in tables.items()}
-        matching.notes.append(
-            f"{files[0].name}: the column predicted was edited and the is: columns were not, so "
-            "they are left out. Every score follows predicted, and each sense's F1 is multi-class."
-        )
     if not tables:
         raise DiscdashError(
             f"{files[0].name}: its documents have no example among "

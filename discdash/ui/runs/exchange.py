@@ -10,9 +10,9 @@ from discdash.errors import DiscdashError
 from discdash.files.shell import shell_line
 from discdash.runs.exchange.exports import export_predictions
 from discdash.runs.exchange.imports import import_predictions
+from discdash.runs.exchange.reading import columns_hint
 from discdash.runs.packing import unpack_run
 from discdash.runs.store import Run
-from discdash.tasks.prediction_files import columns_hint
 from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import context, url
 from discdash.ui.widgets.text import literal
@@ -22,8 +22,9 @@ _FORMAT_NAMES = {"csv": "CSV", "json": "CoNLL-2016 .json"}
 
 def show_prediction_downloads(run: Run) -> None:
     """Files for any evaluation whose corpus is still stored."""
-    names = {each.key: context.stored_name(each.corpus_digest) for each in run.evaluations()}
-    evaluations = {each.key: each for each in run.evaluations() if names[each.key]}
+    stored = run.evaluations()  # listed once, since a job may add one at any moment
+    names = {each.key: context.stored_name(each.corpus_digest) for each in stored}
+    evaluations = {each.key: each for each in stored if names[each.key]}
     with st.expander("Export predictions", type="compact"):
         if not evaluations:
             st.caption("Its corpus was removed, or was read from a path. For a path, use:")
@@ -57,7 +58,9 @@ def show_prediction_downloads(run: Run) -> None:
                     icon=":material/download:",
                 )
         words = ["discdash", "export", run.id, "--corpus", corpus, "--split", split]
-        st.code(shell_line(words + ["--gold"] * gold), language="bash", wrap_lines=True)
+        if gold:
+            words.append("--gold")
+        st.code(shell_line(words), language="bash", wrap_lines=True)
 
 
 def reveal(run: Run) -> None:
