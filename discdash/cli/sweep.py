@@ -111,24 +111,32 @@ def _sweep_file(
         write_json(output, result)
     if as_json:
         print_json(result)
-    elif finished := [cell for cell in cells if cell["run"]]:
-        splits = [split for split in _SPLITS if any(split in cell for cell in finished)]
-        tasks = {cell["task"]: task_named(cell["task"]) for cell in finished}
-        elsewhere = any(cell["on"] != cell["corpus"] for cell in finished)
-        columns = ["run", "corpus", *["on"] * elsewhere, "label"]
-        rows = (
-            [cell[column] for column in columns]
-            + [
-                cell[split][tasks[cell["task"]].headline] if split in cell else ""
-                for split in splits
-            ]
-            for cell in finished
-        )
-        title = f"Scores: {', or '.join(x.headline_title for x in tasks.values())}. Choose on dev."
-        print_table([*columns, *splits], rows, title)
+    else:
+        _print_scores(outcomes, cells)
     if not any(outcome.state != "skipped" for outcome in outcomes):
         raise DiscdashError(f"{file}: none of its cells can run, for the reasons above.")
     return outcomes
+
+
+def _print_scores(outcomes: Sequence["Outcome"], records: Sequence[dict[str, Any]]) -> None:
+    from discdash.corpus.library import corpus_digest
+    from discdash.tasks.scoring import Scorer
+
+    finished = [(x.run, record) for x, record in zip(outcomes, records, strict=True) if x.run]
+    if not finished:
+        return
+    splits = [split for split in _SPLITS if any(split in record for _, record in finished)]
+    columns = ["run", "corpus", "on", "label"]
+    if all(record["on"] == record["corpus"] for _, record in finished):
+        columns.remove("on")
+    rows = []
+    for run, record in finished:
+        scorer, digest = Scorer(task_named(run.task), run.labels), corpus_digest(record["on"])
+        # The record's scores are rounded already, and printing would round them again.
+        scores = [scorer.value(run.predictions(x, digest)) if x in record else "" for x in splits]
+        rows.append([*(record[column] for column in columns), *scores])
+    titles = dict.fromkeys(task_named(run.task).headline_title for run, _ in finished)
+    print_table([*columns, *splits], rows, f"Scores: {', or '.join(titles)}. Choose on dev.")
 
 
 def _record(outcome: "Outcome") -> dict[str, Any]:
@@ -162,7 +170,7 @@ def _tell(outcomes: Sequence["Outcome"], invalid: Sequence[str] = ()) -> dict[st
         if not outcome.run:
             unfinished.setdefault((outcome.state, outcome.reason), []).append(outcome.cell.label())
     for (state, reason), labels in unfinished.items():
-        more = f" and {len(labels) - 1} more" * (len(labels) > 1)
+        more = f" and {len(labels) - 1} more" if len(labels) > 1 else ""
         note(f"{state.capitalize()}, {labels[0]}{more}: {reason}")
     runs = [outcome.run for outcome in outcomes if outcome.run]
     for warning in dict.fromkeys(warning for run in runs for warning in run.warnings):
@@ -196,8 +204,9 @@ def _announce_presets(
         note(f"{paper}: {found.sentence(jobs or 0, bool(scheduler))}")
         for reason in found.reasons:
             note(f"Not testable: {reason}")
-        for reason, count in found.cells.obstacles.items() if in_full else ():
-            note(f"{count:,} cannot run: {reason}")
+        if in_full:
+            for reason, count in found.cells.obstacles.items():
+                note(f"{count:,} cannot run: {reason}")
 
 
 def _sweep_presets(

@@ -22,6 +22,8 @@ from discdash.files.storage import digest_of, read_json, write_json
 from discdash.jobs.processes import start_worker
 from discdash.runs.config import config_to_dict
 from discdash.runs.identity import run_id
+from discdash.runs.store import find_run
+from discdash.runs.trash import was_deleted
 from discdash.tasks.config import Config
 
 _SECONDS_TO_START = 10
@@ -172,6 +174,10 @@ def _enqueue(identifier: str, label: str, function: str, arguments: dict[str, An
     return job
 
 
+def is_deleted(config: Config) -> bool:
+    return was_deleted(run_id(config)) and not find_run(config)
+
+
 def job_id(config: Config, action: str, corpus: str) -> str:
     return digest_of([run_id(config), action, corpus])
 
@@ -187,6 +193,7 @@ def submit(config: Config, action: str = "train", corpus: str = "", name: str = 
         "settings": config_to_dict(config),
         "action": action,
         "corpus": corpus,
+        "revive": is_deleted(config),
     }
     identifier = job_id(config, action, corpus)
     label = (name or config.label()) + purpose

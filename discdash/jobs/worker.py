@@ -25,8 +25,16 @@ from discdash.tasks.registry import task_named
 _SECONDS_TO_STAND_BY = 120
 
 
-def act(task: str, settings: dict[str, Any], action: str, corpus: str, progress: Progress) -> None:
+def act(
+    task: str, settings: dict[str, Any], action: str, corpus: str, revive: bool, progress: Progress
+) -> None:
+    """Train a run unless it is stored, and then do `action`.
+
+    `revive` says that the run was already deleted when the user asked for this.
+    """
     config = config_from_dict(task, settings)
+    if queue.is_deleted(config) and not revive:
+        raise DiscdashError("The run was deleted while this job was waiting.")
     run = training.train(config, progress if action == "train" else stage(progress, 0, 0.05))
     if action == "cv":
         training.cross_validate(run, stage(progress, 0.05, 1))

@@ -26,6 +26,7 @@ from discdash.runs.models import damage_reported, load_model, save_model, with_v
 from discdash.tasks.config import Config
 from discdash.tasks.model import Model
 from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Scorer
 
 FORMAT = 1
 RUN_ID = re.compile(r"[0-9a-f]{16}")
@@ -94,7 +95,8 @@ class Run:
         return _read_table(*_stamped(self._table(split, corpus_digest))).copy(deep=False)
 
     def summary(self, split: str = "test", corpus_digest: str | None = None) -> dict[str, Any]:
-        return task_named(self.task).summary(self.predictions(split, corpus_digest), self.labels)
+        scorer = Scorer(task_named(self.task), self.labels)
+        return scorer.summary(self.predictions(split, corpus_digest))
 
     def model(self) -> Model:
         if self.imported:

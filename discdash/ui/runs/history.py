@@ -15,6 +15,7 @@ from discdash.runs.dependencies import current_config
 from discdash.runs.packing import pack_run
 from discdash.runs.store import Run
 from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Scorer
 from discdash.ui import context, url
 from discdash.ui.runs.deleting import delete_button
 from discdash.ui.runs.exchange import show_prediction_downloads
@@ -56,7 +57,8 @@ def _headline(
     _run: Run, identity: tuple[str, str], split: str, digest: str | None
 ) -> dict[str, Any]:
     task = task_named(_run.task)
-    scores = task.scores(table := _run.predictions(split, digest), _run.labels)
+    table = _run.predictions(split, digest)
+    scores = Scorer(task, _run.labels).scores(table)
     row = scores[scores["metric"] == task.headline].iloc[0]
     title = task.headline_of(table, _run.labels)
     return {
@@ -93,7 +95,7 @@ def show_history(runs: Sequence[Run], on: ScoredOn) -> None:
     digest, corpora = on.digest, _corpus_names(runs)
     table = pd.DataFrame(
         {
-            "Run": run.label + " (imported)" * run.imported,
+            "Run": f"{run.label} (imported)" if run.imported else run.label,
             "Task": run.task,
             "Corpus": corpora[run.id],
             **_scores(run, on.split, digest),
@@ -162,7 +164,7 @@ def show_run(runs: Sequence[Run], on: ScoredOn) -> Run:
         run.id: f"{task_named(run.task).title} on {corpora[run.id]}: {run.label}" for run in runs
     }
     with st.card("One run in full", height="content"):
-        run = by_id[url.select("Run", "run", names, pin=False, label_visibility="collapsed")]
+        run = by_id[url.select("Run", "run", names, label_visibility="collapsed")]
         corpus_name = context.stored_name(run.corpus_digest)
         _show_actions(run, on, corpus_name)
         training.show_warnings([run])

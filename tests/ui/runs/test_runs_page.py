@@ -6,9 +6,13 @@ from ui_support import confirm, open_page, page_text
 
 from discdash.corpus.formats.sources import files_from_uploads
 from discdash.corpus.library import remove_corpus, stored_path
+from discdash.errors import DiscdashError
 from discdash.jobs import queue
+from discdash.jobs.worker import act
+from discdash.progress import silent
 from discdash.runs.exchange.imports import import_predictions
 from discdash.runs.store import find_run, list_runs
+from discdash.runs.training import train
 from discdash.runs.trash import delete_run
 from discdash.tasks.implicit.config import ImplicitConfig
 
@@ -35,6 +39,25 @@ def test_deleting_removes_the_run_on_show_until_it_is_undone():
     assert not [each for each in app.button if each.label == "Yes, delete it"]
     app.button(key=f"undo.{run.id}").click().run()
     assert len(list_runs()) == 6 and app.selectbox(key="run").value == run.id
+
+
+def test_the_run_on_show_stays_when_a_newer_one_arrives():
+    app = opened()
+    shown = app.selectbox(key="run").value
+    newer = train(ImplicitConfig(corpus="toy", penalty="l2", cutoff=3))
+    assert app.run().selectbox(key="run").value == shown != newer.id
+    assert opened(**app.query_params).selectbox(key="run").value == shown
+
+
+def test_a_queued_job_does_not_bring_a_deleted_run_back():
+    config = ImplicitConfig(corpus="toy")
+    job = queue.submit(config, "cv")
+    delete_run(find_run(config).id)
+    with pytest.raises(DiscdashError, match="deleted while"):
+        act(**job.arguments, progress=silent)
+    assert not find_run(config)
+    act(**queue.submit(config).arguments, progress=silent)
+    assert find_run(config)
 
 
 @pytest.mark.parametrize("page", ["runs", "implicit", "errors"])
