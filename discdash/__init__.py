@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from discdash.tasks.explicit.config import ExplicitConfig
     from discdash.tasks.implicit.config import ImplicitConfig
 
-# ONNX Runtime's official builds report usage unless this is set before they are imported.
+# ONNX Runtime and Hugging Face's libraries report usage unless these are set before their import.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "ConnectiveConfig",
