@@ -8,23 +8,9 @@ from typing import Any
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from discdash.encoders.files import content_digest
+from discdash.encoders.files import WEIGHTS, content_digest, has_roberta_architecture, read_config
 from discdash.errors import DiscdashError
-from discdash.files.storage import digest_of, read_json
-
-CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
-_MODEL_TYPES = ("roberta", "xlm-roberta", "camembert")
-
-
-def has_roberta_architecture(config: Any) -> bool:
-    """Whether the content of a config.json describes a network that `runtime` can compute."""
-    return (
-        isinstance(config, dict)
-        and config.get("model_type") in _MODEL_TYPES
-        and config.get("hidden_act", "gelu") == "gelu"
-        and config.get("position_embedding_type", "absolute") == "absolute"
-        and config.get("dtype", config.get("torch_dtype")) != "bfloat16"  # numpy has no such type
-    )
+from discdash.files.storage import digest_of
 
 
 class Checkpoint:
@@ -34,8 +20,8 @@ class Checkpoint:
         self.folder = Path(folder)
         with self._open() as file:
             self._stored_names = {name.removeprefix("roberta."): name for name in list(file.keys())}
-            self.config = read_json(self.folder / CONFIG)
-        if not has_roberta_architecture(self.config):
+        self.config = read_config(self.folder)
+        if not has_roberta_architecture(self.folder):
             raise DiscdashError(
                 f"The encoder in {folder} does not have RoBERTa's architecture. Use one that has, "
                 "such as roberta-base or xlm-roberta-base."

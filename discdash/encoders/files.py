@@ -1,17 +1,17 @@
-"""What this machine has of an encoder, found without loading it."""
+"""What an encoder's folder holds, found without loading it."""
 
 import hashlib
-import json
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from discdash.files.paths import cache_dir
 from discdash.files.storage import digest_of, read_json, write_json
 
-_LARGE_BYTES = 10_000_000
-_WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
-_TOKENIZER_FILES = (
-    ("tokenizer.json",),
+CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
+WEIGHT_FILES = (WEIGHTS, "pytorch_model.bin")
+TOKENIZER_FILES = (
+    (TOKENIZER,),
     ("vocab.txt",),
     ("vocab.json", "merges.txt"),
     ("sentencepiece.bpe.model",),
@@ -19,6 +19,49 @@ _TOKENIZER_FILES = (
     ("spm.model",),
 )
 """Any one of these sets makes a tokenizer."""
+
+_ROBERTA_TYPES = ("roberta", "xlm-roberta", "camembert")
+_LARGE_BYTES = 10_000_000
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether a folder has an encoder's shape, weights and tokenizer."""
+    return (
+        (folder / CONFIG).is_file()
+        and any((folder / file).is_file() for file in WEIGHT_FILES)
+        and any(all((folder / file).is_file() for file in files) for files in TOKENIZER_FILES)
+    )
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    """The content of config.json, or nothing if it cannot be read."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(read_json(folder / CONFIG))
+    return {}
+
+
+def has_roberta_architecture(folder: Path) -> bool:
+    config = read_config(folder)
+    return (
+        config.get("model_type") in _ROBERTA_TYPES
+        and config.keys() >= {"layer_norm_eps", "pad_token_id"}
+        and config.get("hidden_act", "gelu") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and config.get("dtype", config.get("torch_dtype")) != "bfloat16"  # numpy has no such type
+    )
+
+
+def runs_without_torch(folder: Path) -> bool:
+    has_files = (folder / WEIGHTS).is_file() and (folder / TOKENIZER).is_file()
+    return has_files and has_roberta_architecture(folder)
+
+
+def layer_weights(folder: Path) -> int | None:
+    """About how many weights each word piece passes through, if config.json says."""
+    config = read_config(folder)
+    width = config.get("hidden_size") or config.get("dim")
+    layers = config.get("num_hidden_layers") or config.get("n_layers")
+    return 12 * width**2 * layers if isinstance(width, int) and isinstance(layers, int) else None
 
 
 def content_digest(file: Path) -> str:
@@ -34,36 +77,3 @@ def content_digest(file: Path) -> str:
         digest = hashlib.file_digest(stream, "sha256").hexdigest()
     write_json(note, digest)
     return digest
-
-
-def is_downloaded(name: str) -> bool:
-    """Whether a published encoder's shape, weights and tokenizer are all in the cache."""
-    return (
-        _local_file(name, "config.json") is not None
-        and any(_local_file(name, file) for file in _WEIGHT_FILES)
-        and any(all(_local_file(name, file) for file in files) for files in _TOKENIZER_FILES)
-    )
-
-
-def layer_weights(name: str) -> int | None:
-    """About how many weights each word piece passes through, if that is known with no download."""
-    if not (file := _local_file(name, "config.json")):
-        return None
-    try:
-        shape = json.loads(file.read_bytes())
-        width = shape.get("hidden_size") or shape["dim"]
-        return 12 * int(width) ** 2 * int(shape.get("num_hidden_layers") or shape["n_layers"])
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return None
-
-
-def _local_file(name: str, file: str) -> Path | None:
-    if Path(name).is_dir():
-        return path if (path := Path(name, file)).is_file() else None
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        found = try_to_load_from_cache(name, file)
-    except ValueError:
-        return None
-    return Path(found) if isinstance(found, str) else None

@@ -43,10 +43,9 @@ def test_a_run_keeps_its_id_and_scores(name):
 
 
 @pytest.mark.parametrize("name", [name for name in RUNS if not name.startswith("imported")])
-def test_a_runs_model_still_predicts_what_it_did(name):
+def test_a_runs_model_still_predicts_what_it_did(name, monkeypatch):
     run = discdash.open_run(RUNS[name]["run"])
-    if run.config.uses_encoder and (reason := encoders.missing_reason()):
-        pytest.skip(reason)
+    monkeypatch.setattr(encoders, "find_spec", lambda name: None)  # the plain install
     then = run.predictions("test")
     now = run.model().predict(load_corpus("excerpt").split("test"))
     pd.testing.assert_frame_equal(now[then.columns], then, atol=1e-3, check_dtype=False)

@@ -8,7 +8,7 @@ from itertools import count, groupby
 import numpy as np
 from scipy import sparse
 
-from discdash import encoders
+from discdash.encoders import frozen
 from discdash.progress import Progress
 from discdash.tasks.connectives.candidates import Candidate
 from discdash.tasks.connectives.config import ConnectiveConfig
@@ -78,4 +78,4 @@ def contextual_vectors(
     occurrences = (candidate.occurrence for candidate in candidates)
     for words, group in groupby(occurrences, key=lambda each: each.sentence.forms):
         items.append((words, [(each.start, each.end) for each in group]))
-    return np.vstack(encoders.load_encoder(encoder).span_vectors(items, progress))
+    return np.vstack(frozen.load_encoder(encoder).span_vectors(items, progress))

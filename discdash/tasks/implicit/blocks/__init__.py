@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from discdash.encoders import load_encoder
+from discdash.encoders.frozen import load_encoder
 from discdash.representations.base import Embedding
 from discdash.representations.library import load_representation
 from discdash.tasks.implicit.blocks.base import Block

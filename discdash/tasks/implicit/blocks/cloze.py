@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from discdash.encoders import Encoder
+from discdash.encoders.frozen import FrozenEncoder
 from discdash.learning.matrices import Plain
 from discdash.progress import Progress, silent
 from discdash.tasks.implicit.arguments import Pair
@@ -27,7 +27,7 @@ def cloze_texts(pair: Pair) -> tuple[str, str]:
 
 
 class ClozeBlock:
-    def __init__(self, encoder: Encoder, part: str, state: dict[str, Any]) -> None:
+    def __init__(self, encoder: FrozenEncoder, part: str, state: dict[str, Any]) -> None:
         self.encoder, self.part, self.state = encoder, part, state
 
     def build(self, pairs: Sequence[Pair], progress: Progress) -> Plain:

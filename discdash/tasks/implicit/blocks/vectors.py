@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from discdash.encoders import Encoder
+from discdash.encoders.frozen import FrozenEncoder
 from discdash.learning.matrices import Matrix, Plain, Product
 from discdash.learning.memory import require_memory
 from discdash.progress import Progress, silent
@@ -91,7 +91,7 @@ class ContextBlock(DenseBlock):
     """An encoder's word vectors, standardised, because a few of their dimensions dwarf the rest."""
 
     def __init__(
-        self, lexical: Lexical, sides: Sequence[int], encoder: Encoder, state: dict[str, Any]
+        self, lexical: Lexical, sides: Sequence[int], encoder: FrozenEncoder, state: dict[str, Any]
     ) -> None:
         super().__init__(lexical, sides, state)
         self.encoder = encoder

@@ -1,1 +1,1 @@
-"""The classifier that fine-tunes a masked language model. Needs the `encoders` extra."""
+"""The classifier that fine-tunes a masked language model. Training needs torch."""

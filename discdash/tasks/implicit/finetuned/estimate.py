@@ -7,6 +7,7 @@ from functools import cache
 from discdash import encoders
 from discdash.corpus.model import Corpus, Document
 from discdash.encoders.files import layer_weights
+from discdash.encoders.weights import local_folder
 from discdash.progress import duration
 from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of
@@ -23,20 +24,25 @@ _BASE_WEIGHTS = 12 * 12 * _WIDTH**2
 def finetuning_seconds(config: ImplicitConfig, corpus: Corpus) -> float:
     work = config.epochs * _pieces(corpus.split("train"), config)
     work += _READING * _pieces(corpus.documents, config)
-    return _OVERHEAD * work * (layer_weights(config.encoder) or _BASE_WEIGHTS) / _probe()[0]
+    return _OVERHEAD * work * (_layer_weights(config.encoder) or _BASE_WEIGHTS) / _probe()[0]
 
 
 def time_estimate(config: ImplicitConfig, corpus: Corpus, cv: bool = False) -> str:
     """In words, for a config that has no obstacle."""
-    weights, processor = layer_weights(config.encoder), _probe()[1]
-    seconds = finetuning_seconds(config, corpus)
-    return (
-        f"Fine-tuning {config.encoder} on {corpus.name}{', with cross-validation,' * cv} should "
-        f"take {duration(seconds * (_CROSS_VALIDATION if cv else 1))} on this machine's "
-        f"{processor}{'' if weights else f', if it is as large as {encoders.DEFAULT_ENCODER}'}. "
-        + "The model is downloaded first. " * (not encoders.is_at_hand(config.encoder))
-        + "If it is stopped, it resumes from its last checkpoint."
-    )
+    seconds, work = finetuning_seconds(config, corpus), f"{config.encoder} on {corpus.name}"
+    if cv:
+        seconds, work = seconds * _CROSS_VALIDATION, f"{work}, with cross-validation,"
+    text = f"Fine-tuning {work} should take {duration(seconds)} on this machine's {_probe()[1]}"
+    if not _layer_weights(config.encoder) and config.encoder != encoders.DEFAULT_ENCODER:
+        text += f", if it is as large as {encoders.DEFAULT_ENCODER}"
+    if not local_folder(config.encoder):
+        text += ". The model is downloaded first"
+    return f"{text}. If it is stopped, it resumes from its last checkpoint."
+
+
+def _layer_weights(encoder: str) -> int | None:
+    folder = local_folder(encoder)
+    return layer_weights(folder) if folder else None
 
 
 def _pieces(documents: Sequence[Document], config: ImplicitConfig) -> float:

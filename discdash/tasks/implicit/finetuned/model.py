@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from discdash.corpus.model import Document, Relation
-from discdash.encoders.training.adapters import restore, trained_arrays, trained_parameters
+from discdash.encoders import missing_reason
+from discdash.encoders.networks import onnx_folder
+from discdash.encoders.weights import encoder_folder
+from discdash.errors import DiscdashError
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.implicit.classifier import (
     MULTI_CLASS,
@@ -28,8 +31,11 @@ from discdash.tasks.implicit.finetuned.decisions import (
     label_logs,
     log_odds,
 )
-from discdash.tasks.implicit.finetuned.network import GapNetwork, Lesson
+from discdash.tasks.implicit.finetuned.scorer import GapScorer, pieces_of
 from discdash.tasks.model import WEIGHTS, read_weights, write_weights
+
+if TYPE_CHECKING:
+    from discdash.tasks.implicit.finetuned.network import GapNetwork
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +44,7 @@ class FinetunedModel(SenseClassifier):
     labels: list[str]
     classes: Classes
     cue_words: list[list[str]]
-    network: GapNetwork
+    network: "GapNetwork | GapScorer"
     priors: np.ndarray  # as `Classes.log_priors` gives them
     temperature: float
     decisions: Decisions
@@ -46,7 +52,7 @@ class FinetunedModel(SenseClassifier):
     @property
     def n_features(self) -> int:
         """The numbers that were trained."""
-        return sum(each.numel() for each in trained_parameters(self.network.module).values())
+        return sum(array.size for array in self.network.arrays.values())
 
     @property
     def chosen(self) -> dict[str, Any]:
@@ -67,34 +73,48 @@ class FinetunedModel(SenseClassifier):
         progress: Progress = silent,
         checkpoints: Path | None = None,
     ) -> Self:
-        taught, held = (examples_of(split, config.scope, config.level) for split in (train, dev))
-        labels = labels_to_learn(taught, held)
+        if reason := missing_reason():
+            raise DiscdashError(reason)
+        from discdash.tasks.implicit.finetuned.network import GapNetwork, TrainingExample
+
+        training, development = (
+            examples_of(split, config.scope, config.level) for split in (train, dev)
+        )
+        labels = labels_to_learn(training, development)
         classes = Classes.of(labels)
-        cue_words, priors = classes.cue_words(language), classes.log_priors(taught)
+        cue_words, priors = classes.cue_words(language), classes.log_priors(training)
+        encoder_folder(config.encoder, stage(progress, 0, 0))
         progress(0, f"Loading {config.encoder}")
         network = GapNetwork(config.encoder, cue_words, config.seed)
-        lessons = [
-            Lesson(network.cut(each.document, each.relation), prior, classes.allowed(each))
-            for each, prior in zip(taught, priors[_positions(relations_of(taught))], strict=True)
+        pieces = network.pieces
+        examples = [
+            TrainingExample(
+                pieces_of(pieces, each.document, each.relation), prior, classes.allowed(each)
+            )
+            for each, prior in zip(
+                training, priors[_positions(relations_of(training))], strict=True
+            )
         ]
         with TemporaryDirectory() as spare:
             checkpoint = (checkpoints or Path(spare)) / "training.npz"
-            network.learn(lessons, config.epochs, checkpoint, stage(progress, 0, 0.98))
+            network.learn(examples, config.epochs, checkpoint, stage(progress, 0, 0.98))
 
-        tuning = relations_of(held)
-        scores = network.scores([network.cut(*each) for each in tuning], stage(progress, 0.98, 1))
-        gold = np.array([[each.label == label for label in labels] for each in held])
-        dev_priors, counts = priors[_positions(tuning)], Counter(each.label for each in taught)
+        tuning = relations_of(development)
+        scores = network.scores(
+            [pieces_of(pieces, *each) for each in tuning], stage(progress, 0.98, 1)
+        )
+        gold = np.array([[each.label == label for label in labels] for each in development])
+        dev_priors, counts = priors[_positions(tuning)], Counter(each.label for each in training)
         temperature = best_temperature(scores, dev_priors, classes.members, gold)
         decisions = Decisions.tuned(
             label_logs(scores / temperature, dev_priors, classes.members),
             gold,
-            np.array([counts[label] for label in labels]) / len(taught),
+            np.array([counts[label] for label in labels]) / len(training),
         )
         return cls(config, labels, classes, cue_words, network, priors, temperature, decisions)
 
     def scores(self, relations: Relations, progress: Progress = silent) -> np.ndarray:
-        sequences = [self.network.cut(*each) for each in relations]
+        sequences = [pieces_of(self.network.pieces, *each) for each in relations]
         return self._scores(sequences, _positions(relations), progress)
 
     def _scores(
@@ -111,8 +131,8 @@ class FinetunedModel(SenseClassifier):
     ) -> list[tuple[str, float]]:
         """How far the log odds of a label, or of the answer, fall when each word is left out."""
         words = [("Arg1", at) for at in relation.arg1] + [("Arg2", at) for at in relation.arg2]
-        sequences = [self.network.cut(document, relation)]
-        sequences += [self.network.cut(document, relation, at) for _, at in words]
+        sequences = [pieces_of(self.network.pieces, document, relation)]
+        sequences += [pieces_of(self.network.pieces, document, relation, at) for _, at in words]
         alone, joint = np.hsplit(self._scores(sequences, _positions([(document, relation)])), 2)
         column = self.labels.index(label) if label else joint[0].argmax()
         whole, *lacking = (alone if binary else log_odds(joint))[:, column].tolist()
@@ -129,14 +149,13 @@ class FinetunedModel(SenseClassifier):
             "temperature": self.temperature,
             "decisions": asdict(self.decisions),
         }
-        write_weights(folder / WEIGHTS, header, trained_arrays(self.network.module), compress=False)
+        write_weights(folder / WEIGHTS, header, self.network.arrays, compress=False)
 
     @classmethod
     def load(cls, folder: Path, config: ImplicitConfig) -> Self:
         header, arrays = read_weights(folder / WEIGHTS)
         classes = Classes(dict(header["classes"]))
-        network = GapNetwork(config.encoder, header["cue words"], config.seed)
-        restore(network.module, arrays)
+        network = _stored_network(config, header["cue words"], arrays)
         return cls(
             config,
             list(classes.by_label),
@@ -147,6 +166,19 @@ class FinetunedModel(SenseClassifier):
             header["temperature"],
             Decisions(**header["decisions"]),
         )
+
+
+def _stored_network(
+    config: ImplicitConfig, cue_words: list[list[str]], arrays: dict[str, np.ndarray]
+) -> "GapNetwork | GapScorer":
+    if folder := onnx_folder(config.encoder, silent):
+        return GapScorer(folder, cue_words, arrays)
+    from discdash.encoders.training.adapters import restore
+    from discdash.tasks.implicit.finetuned.network import GapNetwork
+
+    network = GapNetwork(config.encoder, cue_words, config.seed)
+    restore(network.module, arrays)
+    return network
 
 
 def _positions(relations: Relations) -> np.ndarray:

@@ -2,9 +2,11 @@ import shutil
 
 import numpy as np
 import pytest
+from encoder_support import write_tiny_roberta
 
 from discdash import encoders
 from discdash.corpus.library import load_corpus
+from discdash.encoders import frozen
 from discdash.encoders.encodings import transient
 from discdash.errors import DiscdashError
 from discdash.runs.training import train
@@ -15,13 +17,30 @@ SENTENCES = [("We", "left", "."), ("It", "was", "late", "and", "we", "were", "ti
 
 
 @pytest.fixture
-def encoder(small_encoder, home):
-    return encoders.load_encoder(str(small_encoder))
+def roberta(tmp_path, home, monkeypatch):
+    """An encoder's folder, on the plain install."""
+    monkeypatch.setattr(encoders, "find_spec", lambda name: None)
+    return write_tiny_roberta(tmp_path / "roberta")
+
+
+@pytest.fixture
+def encoder(roberta):
+    return frozen.load_encoder(str(roberta))
+
+
+def test_another_architecture_runs_on_torch_or_gives_the_command(small_encoder, home, monkeypatch):
+    encoder = frozen.load_encoder(str(small_encoder))
+    assert [rows.shape for rows in encoder.word_vectors(SENTENCES)] == [(3, 16), (8, 16), (1, 16)]
+    assert next(encoder.cloze_states([("We left.", "[MASK]")])).shape == (4, 16)
+    monkeypatch.setattr(encoders, "find_spec", lambda name: None)
+    config = ImplicitConfig(representation="cloze", encoder=small_encoder)
+    assert 'pip install ".[encoders]"' in config.obstacle(load_corpus("sample"))
 
 
 def test_a_sentences_vectors_do_not_depend_on_its_batch(encoder):
     with transient():
         together = list(encoder.word_vectors(SENTENCES))
+    with transient():
         alone = [next(encoder.word_vectors([words])) for words in SENTENCES]
     assert [len(rows) for rows in together] == [3, 8, 1]
     assert np.allclose(np.vstack(together), np.vstack(alone), atol=5e-3)
@@ -31,12 +50,12 @@ def test_a_sentence_longer_than_the_models_window_is_encoded_whole(encoder):
     [rows] = encoder.word_vectors([["unbelievably", "\u200b"] * 300])
     assert len(rows) == 600
     assert np.isfinite(rows).all()
-    [states] = encoder.cloze_states([("word " * 900, "[MASK] " * 900)])
+    [states] = encoder.cloze_states([("word " * 900, "<mask> " * 900)])
     assert np.isfinite(states).all()
 
 
 def test_interrupted_encoding_resumes(encoder, monkeypatch):
-    monkeypatch.setattr(encoders, "_WORDS_PER_BATCH", 1)
+    monkeypatch.setattr(frozen, "_WORDS_PER_STEP", 1)
     batches = []
 
     def stop_at_the_third(fraction, message):
@@ -65,10 +84,8 @@ def test_transient_text_leaves_nothing_on_disk(encoder, home):
         {"representation": "cloze", "fuse": "onehot"},
     ],
 )
-def test_encoder_runs_learn_and_explain_themselves(small_encoder, settings):
-    config = ImplicitConfig(
-        corpus="sample", encoder=small_encoder, penalty="l2", cutoff=2, **settings
-    )
+def test_encoder_runs_learn_and_explain_themselves(roberta, settings):
+    config = ImplicitConfig(corpus="sample", encoder=roberta, penalty="l2", cutoff=2, **settings)
     run = train(config)
     fitted, model = run.summary("train"), run.model()
     assert fitted["mean_f1"] > fitted["mean_baseline_f1"]
@@ -81,7 +98,7 @@ def test_encoder_runs_learn_and_explain_themselves(small_encoder, settings):
 
 def test_a_folder_with_no_model_is_a_clear_error(small_encoder, home, tmp_path):
     with pytest.raises(DiscdashError, match="Cannot load the encoder"):
-        list(encoders.load_encoder(str(tmp_path)).word_vectors(SENTENCES))
+        list(frozen.load_encoder(str(tmp_path)).word_vectors(SENTENCES))
 
 
 def test_a_folder_without_its_tokenizer_is_refused(small_encoder, home, tmp_path):
@@ -89,28 +106,11 @@ def test_a_folder_without_its_tokenizer_is_refused(small_encoder, home, tmp_path
         small_encoder, tmp_path / "partial", ignore=shutil.ignore_patterns("tok*", "vocab*")
     )
     with pytest.raises(DiscdashError, match="incomplete: its tokenizer has 5 word pieces"):
-        encoders.load_encoder(str(partial)).span_vectors([(["word"], [(0, 1)])])
+        frozen.load_encoder(str(partial)).span_vectors([(["word"], [(0, 1)])])
 
 
 def test_truncated_weights_are_refused(small_encoder, home, tmp_path):
     weights = shutil.copytree(small_encoder, tmp_path / "cut") / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-100])
     with pytest.raises(DiscdashError, match="Cannot load the encoder"):
-        encoders.load_encoder(str(weights.parent)).span_vectors([(["word"], [(0, 1)])])
-
-
-def test_cached_weights_are_at_hand_only_with_their_tokenizer(small_encoder, monkeypatch):
-    cached = {"config.json", "model.safetensors", "vocab.json"}
-    monkeypatch.setattr(
-        "huggingface_hub.try_to_load_from_cache", lambda _, file: file if file in cached else None
-    )
-    assert not encoders.is_at_hand("roberta-base")
-    cached.add("merges.txt")
-    assert encoders.is_at_hand("roberta-base")
-
-
-def test_without_the_extra_the_choice_gives_the_install_command(monkeypatch):
-    monkeypatch.setattr(encoders, "find_spec", lambda name: None)
-    reason = ImplicitConfig(representation="cloze").obstacle(load_corpus("sample"))
-    assert 'pip install ".[encoders]"' in reason
-    assert not encoders.is_at_hand("roberta-base")
+        frozen.load_encoder(str(weights.parent)).span_vectors([(["word"], [(0, 1)])])
