@@ -1,4 +1,4 @@
-"""Six PDTB-style corpora, as the DISRPT 2025 shared task distributes them."""
+"""Six PDTB-style corpora, from the DISRPT 2025 shared task's sample release of May 2025."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -17,6 +17,7 @@ from discdash.progress import Progress, stage
 
 _CHECKSUMS = read_checksums("disrpt.checksums")
 _STANZA = "Its tags and trees are Stanza's output, not gold."
+_SAMPLE_RELEASE = "These are the files of DISRPT 2025's sample release, not its final data."
 _NO_LICENCE = "No licence is stated."
 
 
@@ -52,7 +53,7 @@ def _record(name: str, caution: str, **described: str) -> Published:
         commit="30efe3716d6ff31ef583ab0103caccffba78286c",
         mirror_folder="disrpt",
         checksums=checksums,
-        read=partial(_read, split_files, [credit, caution]),
+        read=partial(_read, split_files, [credit, caution, _SAMPLE_RELEASE]),
         split_files=split_files,
     )
 
