@@ -9,6 +9,7 @@ import pandas as pd
 
 from discdash.corpus.formats.analyses import layout_of
 from discdash.corpus.formats.conll2016_output import output_line
+from discdash.corpus.formats.conll2016_senses import conll2016_sense
 from discdash.corpus.formats.conllu_output import conllu_lines
 from discdash.corpus.model import Relation, runs_of
 from discdash.corpus.senses import TYPE_NAMES, by_level
@@ -18,7 +19,7 @@ from discdash.pipeline.credit import credit_for
 from discdash.pipeline.result import Analysis, Connective, FoundRelation, anchor_of
 
 Named = Iterable[tuple[str, Analysis]]
-Row = dict[str, object]
+Cells = dict[str, object]
 
 _COLUMNS = ["file", "type", "sense", "probability", "sense_probability", "start", "end", "text"]
 _COLUMNS += ["arg1_start", "arg1_end", "arg2_start", "arg2_end", "arg1", "arg2", "connective"]
@@ -31,10 +32,10 @@ def _credit(analysis: Analysis) -> str:
     return credit_for(analysis.models, analysis.tier)
 
 
-def _relation_cells(relation: FoundRelation | None) -> Row:
+def _relation_cells(relation: FoundRelation | None) -> Cells:
     if relation is None:
         return {}
-    row: Row = {
+    row: Cells = {
         "connective": one_line(relation.connective_text),
         "level_2_sense": relation.sense,
         "level_2_probability": relation.probability,
@@ -48,7 +49,7 @@ def _relation_cells(relation: FoundRelation | None) -> Row:
     return row
 
 
-def _candidate_cells(kind: str, candidate: Connective) -> Row:
+def _candidate_cells(kind: str, candidate: Connective) -> Cells:
     return {
         "type": kind,
         "sense": candidate.sense,
@@ -60,7 +61,7 @@ def _candidate_cells(kind: str, candidate: Connective) -> Row:
     }
 
 
-def _implicit_cells(sense: str, probability: float, place: int) -> Row:
+def _implicit_cells(sense: str, probability: float, place: int) -> Cells:
     shares = dict.fromkeys(("probability", "sense_probability"), probability)
     return {"type": "implicit", "sense": sense, "start": place, "end": place, **shares}
 
@@ -124,10 +125,12 @@ def _text_lines(row: dict) -> Iterator[str]:
     share = row["level_2_probability"] or row["sense_probability"] or row["probability"]
     place, words = f"{row['start']}-{row['end']}", row["connective"] or row["text"]
     if row["type"] == "implicit":
-        place, words = row["start"], f"({row['connective']})" * bool(row["connective"])
-    doubt = f"  unsure: or {one_line(row['alternative'])}" * bool(row["alternative"])
+        place, words = row["start"], f"({row['connective']})" if row["connective"] else ""
+    doubt = f"  unsure: or {one_line(row['alternative'])}" if row["alternative"] else ""
     yield f"{place:>13}  {row['type']}  {sense} {share:.0%}  {words}{doubt}".rstrip()
-    for side in ("arg1", "arg2") if row["arg1"] else ():
+    if not row["arg1"]:
+        return
+    for side in ("arg1", "arg2"):
         text = row[side]
         shown = f"{text[:_SHOWN]} ... {text[-_SHOWN:]}" if len(text) > 2 * _SHOWN + 5 else text
         yield f"{side.capitalize():>23}  {shown}"
@@ -136,8 +139,9 @@ def _text_lines(row: dict) -> Iterator[str]:
 def as_conll2016(analyses: Named) -> Iterator[str]:
     """Token positions count the words of the same analysis as CoNLL-U."""
     for name, analysis in analyses:
-        relations = (replace(each.words, senses=(each.sense,)) for each in analysis.relations)
-        yield "".join(f"{output_line(name, each)}\n" for each in relations)
+        for relation in analysis.relations:
+            sense = conll2016_sense(relation.words.senses[0])
+            yield output_line(name, replace(relation.words, senses=(sense,))) + "\n"
 
 
 def as_conllu(analyses: Named) -> Iterator[str]:

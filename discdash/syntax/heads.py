@@ -51,11 +51,6 @@ _BE = frozenset({"be", "am", "is", "are", "was", "were", "been", "being", "'m", 
 _HAVE = frozenset({"have", "has", "had", "having", "'ve"})
 
 
-def semantic_head(sentence: Sentence, positions: Sequence[int], framework: str) -> int:
-    """The head of the words at `positions`, as a position in the sentence."""
-    return _ranked_head(sentence, positions, framework)[1]
-
-
 def argument_head(
     pieces: Sequence[tuple[Sentence, Sequence[int]]], framework: str
 ) -> tuple[Sentence, int]:

@@ -1,13 +1,17 @@
 import pytest
 from syntax_support import from_arcs, from_tree
 
-from discdash.syntax.heads import argument_head, semantic_head
+from discdash.syntax.heads import argument_head
 from discdash.syntax.sentence import Sentence
 
 SHE = "(NP (PRP she))"
 WHEN_IT_RAINED = from_tree(
     f"(S (SBAR (IN when) (S (NP (PRP it)) (VP (VBD rained)))) (, ,) {SHE} (VP (VBD left)) (. .))"
 )
+
+
+def semantic_head(sentence, positions, framework):
+    return argument_head([(sentence, positions)], framework)[1]
 
 
 @pytest.mark.parametrize(

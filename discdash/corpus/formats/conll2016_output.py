@@ -1,8 +1,6 @@
 """What a system hands to the scorer of CoNLL-2016: a JSON object per relation, by token index."""
 
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from discdash.corpus.formats.json_records import json_records
@@ -11,7 +9,7 @@ from discdash.corpus.model import Document, Relation
 from discdash.corpus.report import Place
 from discdash.corpus.senses import TYPES, pdtb_sense, type_name
 
-_TYPES = {"altlex": "AltLex", "altlexc": "AltLexC", "entrel": "EntRel", "norel": "NoRel"}
+_TYPES = {"altlex": "AltLex", "altlexc": "AltLex", "entrel": "EntRel", "norel": "NoRel"}
 _REMEDY = "Give each relation DocID, Type, Sense, and Arg1, Arg2 and Connective with a TokenList."
 
 
@@ -24,7 +22,6 @@ class OutputRelation(NamedTuple):
     senses: tuple[str, ...]
     arg1: tuple[int, ...]
     arg2: tuple[int, ...]
-    connective: str
     connective_tokens: tuple[int, ...]
 
     def require_within(self, document: Document) -> None:
@@ -34,15 +31,6 @@ class OutputRelation(NamedTuple):
                 f"there is no token {last} in {document.id}, which has {len(document.forms):,}",
                 "Count the corpus's tokens from 0 in each document.",
             )
-
-    def relation(self, document: Document) -> Relation:
-        self.require_within(document)
-        if not self.arg1 or not self.arg2:
-            raise self.place.error("an argument has no tokens", "Leave the relation out.")
-        tokens = self.connective_tokens
-        wording = self.connective or " ".join(document.forms[at] for at in tokens).lower()
-        found = Relation.from_roles(self.type, self.senses, self.arg1, self.arg2, wording, tokens)
-        return replace(found, origin="predicted")
 
 
 def output_line(document: str, relation: Relation) -> str:
@@ -59,29 +47,9 @@ def output_line(document: str, relation: Relation) -> str:
     return json.dumps(record)
 
 
-def output_lines(documents: Iterable[Document]) -> Iterator[str]:
-    """Every relation, without line ends. The format has no place for "no relation"."""
-    for document in documents:
-        related = (each for each in document.relations if each.type != "norel")
-        yield from (output_line(document.id, relation) for relation in related)
-
-
 def output_relations(file: SourceFile) -> list[OutputRelation]:
     """A file of gold relations, whose tokens are five numbers each, is read too."""
     return [_read(record, Place(file.name, line)) for line, record in json_records(file)]
-
-
-def read_output(file: SourceFile, documents: Iterable[Document]) -> dict[str, list[Relation]]:
-    """The file's relations, by the id of each of these documents."""
-    by_id = {document.id: document for document in documents}
-    found: dict[str, list[Relation]] = {name: [] for name in by_id}
-    for each in output_relations(file):
-        if each.document not in by_id:
-            raise each.place.error(
-                f"there is no document {each.document!r}", "Choose the corpus that the file is for."
-            )
-        found[each.document].append(each.relation(by_id[each.document]))
-    return found
 
 
 def _read(record: dict[str, Any], place: Place) -> OutputRelation:
@@ -100,8 +68,7 @@ def _read(record: dict[str, Any], place: Place) -> OutputRelation:
     if not isinstance(listed, list) or not all(isinstance(sense, str) for sense in listed):
         raise place.error("Sense is not a list of names", 'Write it as ["Contingency.Cause"].')
     senses = tuple(pdtb_sense(each) or each.strip() for each in listed if type_name(each) != kind)
-    wording = str(connective.get("RawText") or "").lower()
-    return OutputRelation(place, str(record["DocID"]), kind, senses, arg1, arg2, wording, tokens)
+    return OutputRelation(place, str(record["DocID"]), kind, senses, arg1, arg2, tokens)
 
 
 def _tokens(part: Any, key: str, place: Place) -> tuple[int, ...]:
