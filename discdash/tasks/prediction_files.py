@@ -72,11 +72,6 @@ class PredictionFile:
     relations: Sequence[OutputRelation] = ()  # of a system's output for CoNLL-2016
 
 
-def as_field(text: str) -> str:
-    """Tabs and line breaks are the only syntax that DISRPT's files have."""
-    return " ".join(text.split()) or "_"
-
-
 def plain(text: str) -> str:
     """Text apart from what spreadsheets change: case, spacing, and the guard before a formula."""
     return " ".join(text.split()).lstrip("'").casefold()

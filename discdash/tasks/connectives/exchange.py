@@ -1,18 +1,19 @@
 """Another system's connectives lined up with a corpus's tokens, and ours as DISRPT files."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
 
+from discdash.corpus.formats.conllu_output import conllu_lines, tok_lines
 from discdash.corpus.model import Document, Span
 from discdash.corpus.report import Place
 from discdash.errors import DiscdashError
 from discdash.syntax.conllu import Block
-from discdash.syntax.sentence import Sentence
 from discdash.tasks.config import Config
 from discdash.tasks.connectives.candidates import CandidateList, form_at
-from discdash.tasks.prediction_files import Matching, PredictionFile, Record, as_field, plain
+from discdash.tasks.prediction_files import Matching, PredictionFile, Record, plain
 
 _TAGS = {f"{key}={tag}-conn": tag for key in ("conn", "seg") for tag in "bi"}
 
@@ -181,43 +182,5 @@ def token_lines(
     for name, start, end in spans[["doc", "start", "end"]].itertuples(index=False):
         by_document[name].append((start, end))
     for document in documents:
-        labels = _connective_labels(by_document[document.id], len(document.forms))
-        yield f"# newdoc id = {as_field(document.id)}"
-        if not parsed:
-            for number, (form, label) in enumerate(zip(document.forms, labels, strict=True), 1):
-                yield "\t".join([str(number), as_field(form), *"_" * 7, label])
-            yield ""
-            continue
-        for index, sentence in enumerate(document.sentences):
-            yield f"# sent_id = {as_field(document.id)}-{index + 1}"
-            yield f"# text = {as_field(sentence.text)}"
-            start = document.sentence_starts[index]
-            yield from _word_lines(sentence, labels[start : start + len(sentence)])
-            yield ""
-
-
-def _connective_labels(spans: Iterable[Span], size: int) -> list[str]:
-    """Of two spans that overlap, the earlier stands: the scorer misreads an I without its B."""
-    labels, taken = ["Conn=O"] * size, 0
-    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if start >= taken:
-            labels[start:end] = ["Conn=B-conn", *["Conn=I-conn"] * (end - start - 1)]
-            taken = end
-    return labels
-
-
-def _word_lines(sentence: Sentence, labels: Sequence[str]) -> Iterator[str]:
-    blank = [""] * len(sentence)
-    columns = (
-        map(str, range(1, len(sentence) + 1)),
-        sentence.forms,
-        sentence.lemmas or blank,
-        sentence.upos or blank,
-        sentence.xpos or blank,
-        blank,
-        [str(head + 1) for head in sentence.heads or ()] or blank,
-        sentence.deprels or blank,
-        blank,
-        ["SpaceAfter=No|" * (at in sentence.glued) + label for at, label in enumerate(labels)],
-    )
-    return ("\t".join(map(as_field, word)) for word in zip(*columns, strict=True))
+        marked = replace(document, connectives=tuple(by_document[document.id]))
+        yield from conllu_lines(marked) if parsed else tok_lines(marked)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from discdash.corpus.formats.conllu_output import as_field
 from discdash.corpus.model import PDTB_SENSES, Document, runs_of
 from discdash.tasks.implicit.examples import relation_at
-from discdash.tasks.prediction_files import as_field
 
 _RELS_HEADER = (
     "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
