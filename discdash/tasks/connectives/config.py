@@ -110,7 +110,7 @@ class ConnectiveConfig(Config):
             return reason
         if not any(document.connectives for document in corpus.split("train")):
             return f"The training split of {corpus.name} marks no explicit connectives."
-        if self.encoder and (reason := encoders.missing_reason()):
+        if self.encoder and (reason := encoders.obstacle(self.encoder)):
             return reason
         if self.uses_parser:
             lack = f"There is no parser for the language of {corpus.name} ({corpus.language})."

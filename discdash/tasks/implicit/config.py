@@ -213,7 +213,9 @@ class ImplicitConfig(Config):
         return replace(self, encoder=encoder, **lexical_settings(map(renamed, self.lexicals)))
 
     def obstacle(self, corpus: Corpus) -> str | None:
-        if self.uses_encoder and (reason := encoders.missing_reason()):
+        if self.is_finetuned and (reason := encoders.missing_reason()):
+            return reason
+        if self.uses_encoder and (reason := encoders.obstacle(self.encoder)):
             return reason
         if missing := missing_lexicons(self.canonical().extra):
             return missing_message(missing[0])
