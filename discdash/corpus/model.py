@@ -55,6 +55,7 @@ class Relation:
     origin: Origin = "annotated"
     connective_inferred: bool = False  # the source marks connectives, but not whose they are
     confidence: float | None = None  # that a predicted relation is right in every part
+    source_fields: tuple[str, ...] = ()  # NAME=VALUE: what its file said that only an export needs
 
     @classmethod
     def from_roles(

@@ -34,7 +34,10 @@ VERSION = 2  # adds parts, and columns to group by; a corpus that has neither is
 _TOKENS_IN_A_PART = 20_000
 _LAYERS = ("forms", "lemmas", "upos", "xpos", "heads", "deprels")
 # The optional fields of a relation, in the order that its class has them.
-_OF_RELATIONS = ("arg2_first", "probabilities", "origin", "connective_inferred", "confidence")
+_OF_RELATIONS = (
+    *("arg2_first", "probabilities", "origin", "connective_inferred"),
+    *("confidence", "source_fields"),
+)
 
 
 def make_corpus(
@@ -323,6 +326,7 @@ def _decode_document(
     text, offsets, starts, headings, verdicts, more, *later = optional or absent
     columns, named, *_ = [*later, {}, {}]  # earlier releases wrote neither
     known = len(_OF_RELATIONS)
+    more = [[tuple(x) if isinstance(x, list) else x for x in rest] for rest in more]
     relations = [
         Relation(kind, tuple(senses), positions(a), positions(b), word, tuple(at), *rest[:known])
         for (kind, senses, a, b, word, at), rest in zip(rows, more, strict=True)

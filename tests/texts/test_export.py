@@ -143,6 +143,15 @@ def test_the_other_formats_keep_groups_and_senses(cli, essays, tmp_path, name, k
     assert kinds(read(tmp_path / name), with_sense=True) == kinds(essays, with_sense=True)
 
 
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv"])
+def test_a_table_keeps_the_users_own_groupings(essays, tmp_path, name):
+    columns = {"Level": "B1", "Sense": "=high", "Genre": "Essay", "year": "001"}
+    documents = [replace(each, columns=columns) for each in essays.documents]
+    export_corpus(essays, lambda: documents, tmp_path / name)
+    back = read(tmp_path / name).documents
+    assert [(x.genre, x.columns) for x in back] == [(x.genre, columns) for x in documents]
+
+
 @pytest.fixture
 def unpacked(cli, essays, tmp_path):
     accept(essays, "new/text 0", "but", "Comparison.Similarity")

@@ -92,7 +92,9 @@ def _draft(record: dict[str, Any], place: Place, reading: Reading) -> Draft:
     for each in (*record["relations"], *layout["unrelated"]):
         with reading.row(place):
             arg1, arg2 = (tokens_in(offsets, each[role]) for role in ("arg1", "arg2"))
-            entry = Entry(place, str(each["type"]), [str(each.get("sense", ""))], arg1, arg2)
+            sense = str(each.get("fine_sense") or each.get("sense", ""))
+            entry = Entry(place, str(each["type"]), [sense], arg1, arg2)
+            entry.confidence = each.get("confidence")
             entry.connective = str(each.get("connective_text", ""))
             entry.connective_tokens = tokens_in(offsets, each.get("connective", ()))
             entry.probabilities = dict(each.get("probabilities", {}))

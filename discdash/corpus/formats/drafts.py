@@ -28,6 +28,8 @@ class Entry:
     is_inferred: bool = False  # the files do not say that this connective is this relation's
     origin: Origin = "annotated"
     probabilities: Mapping[str, float] = field(default_factory=dict)
+    confidence: float | None = None
+    source_fields: tuple[str, ...] = ()
 
 
 @dataclass
@@ -49,6 +51,7 @@ class Draft:
     headings: Sequence[int] = ()
     verdicts: Sequence[Verdict] = ()
     is_predicted: bool = False  # all of its entries
+    columns: Mapping[str, str] = field(default_factory=dict)
 
     def forms(self) -> list[str]:
         return [form for sentence in self.sentences for form in sentence.forms]
@@ -100,6 +103,7 @@ def finish(draft: Draft, report: ImportReport) -> Document | None:
         tuple(draft.paragraph_starts),
         tuple(draft.headings),
         tuple(sorted(draft.verdicts, key=lambda each: each.span)),
+        draft.columns,
     )
 
 
@@ -138,5 +142,12 @@ def checked_relation(entry: Entry, forms: Sequence[str], own_labels: bool) -> Re
     distinct = tuple(dict.fromkeys(sense for sense in senses if sense))
     relation = Relation.from_roles(kind, distinct, first, second, connective, tokens)
     arg2_first = relation.arg2_first if entry.has_roles else None
-    relation = replace(relation, origin=entry.origin, probabilities=entry.probabilities)
-    return replace(relation, arg2_first=arg2_first, connective_inferred=entry.is_inferred)
+    return replace(
+        relation,
+        arg2_first=arg2_first,
+        probabilities=entry.probabilities,
+        origin=entry.origin,
+        connective_inferred=entry.is_inferred,
+        confidence=entry.confidence,
+        source_fields=entry.source_fields,
+    )

@@ -84,7 +84,7 @@ def _drafts(records: Sequence[Record], reading: Reading) -> list[Draft]:
         if cells["arg1"] and cells["arg1"] == cells["arg2"]:
             reading.report.flaw("Rows whose two arguments are the same text, kept", record.place)
         fresh = Draft(name, record.place, split=split, genre=cells["genre"], own_labels=True)
-        fresh.is_row = not cells.get("document")
+        fresh.is_row, fresh.columns = not cells.get("document"), record.groups
         draft = drafts.setdefault(key, fresh)
         lengths[key] = _append(record, draft, lengths[key], segment)
         draft.entries[-1].has_roles &= has_roles

@@ -1,7 +1,7 @@
 """From the tables among a corpus's files to rows whose cells are known by their roles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from discdash.corpus.formats.columns import UnmappedColumns, match_columns, missing_roles
 from discdash.corpus.formats.grids import Grid, has_header, read_grids, usual_width
@@ -17,6 +17,7 @@ from discdash.corpus.splits import SPELLINGS, split_in_path, split_name
 from discdash.files.spreadsheet import without_guard
 
 _OWN_COLUMNS = frozenset({"group", "arg1_spans", "arg2_spans"})
+_BEFORE_GROUPINGS = "roles_guessed"  # in a corpus's table, the user's own columns follow this one
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Record:
     cells: dict[str, str]  # by role
     senses: Sequence[str] = ()
     origin: Origin = "annotated"
+    groups: dict[str, str] = field(default_factory=dict)  # of its document, by column
 
 
 def read_records(reading: Reading) -> list[Record]:
@@ -122,9 +124,16 @@ def _records(grid: Grid, split: str, reading: Reading) -> list[Record]:
 def _as_discdash_wrote(record: Record, row: dict[str, str], reading: Reading) -> None:
     """Its own tables also have a finer sense, a group, an origin and guards before formulas."""
     more = {"genre": row.get("group", "")}
-    more["sense"] = row.get("level_2_sense", "") * ("sense" not in reading.options.columns)
+    if "sense" not in reading.options.columns:
+        more["sense"] = row.get("fine_sense") or row.get("level_2_sense", "")
     cells = record.cells | {role: cell for role, cell in more.items() if cell}
     record.cells = {role: without_guard(cell) for role, cell in cells.items()}
+    if _BEFORE_GROUPINGS in (names := list(row)):
+        at = names.index(_BEFORE_GROUPINGS) + 1
+        for name in (each for each in names[at:] if row[each] and each != "predicted_by"):
+            bare = name.removeprefix("text ")  # the prefix keeps it apart from a standard column
+            column = bare if bare.casefold() in names[:at] else name
+            record.groups[without_guard(column)] = without_guard(row[name])
     if credit := row.get("predicted_by"):
         reading.note(predicted_note(credit))
         record.origin = "predicted"
