@@ -9,7 +9,7 @@ from discdash.corpus.formats.drafts import Draft
 from discdash.corpus.formats.linking import link_connectives
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind
-from discdash.corpus.formats.rels import Passage, Row, read_rows
+from discdash.corpus.formats.rels import Passage, RelsRow, read_rows
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.tokenizing import sentence_spans
 from discdash.corpus.language import language_code
@@ -57,7 +57,7 @@ def read_disrpt(reading: Reading) -> list[Draft]:
     return drafts
 
 
-def _choose_labels(rows: Sequence[Row], reading: Reading) -> None:
+def _choose_labels(rows: Sequence[RelsRow], reading: Reading) -> None:
     if not rows or sum(row.label in SHARED_LABELS for row in rows) < 0.9 * len(rows):
         return
     if reading.options.labels != "shared":
@@ -95,8 +95,8 @@ def _take_language_from_names(reading: Reading) -> None:
         reading.language = language_code(code)
 
 
-def _by_document(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    grouped: dict[str, list[Row]] = defaultdict(list)
+def _by_document(rows: Sequence[RelsRow]) -> dict[str, list[RelsRow]]:
+    grouped: dict[str, list[RelsRow]] = defaultdict(list)
     for row in rows:
         grouped[row.document].append(row)
     return grouped
@@ -107,7 +107,7 @@ def _nearness(name: str, rels: SourceFile) -> tuple[bool, bool]:
     return path.stem == rels.path.stem, path.parent == rels.path.parent
 
 
-def _attach(rows: Sequence[Row], draft: Draft, reading: Reading) -> None:
+def _attach(rows: Sequence[RelsRow], draft: Draft, reading: Reading) -> None:
     forms = draft.forms()
     for row in rows:
         draft.entries.append(row.entry)
@@ -121,15 +121,15 @@ def _attach(rows: Sequence[Row], draft: Draft, reading: Reading) -> None:
             reading.report.flaw(kind, row.entry.place)
 
 
-def _rebuilt(rows: Sequence[Row], file: SourceFile, reading: Reading) -> Draft:
+def _rebuilt(rows: Sequence[RelsRow], file: SourceFile, reading: Reading) -> Draft:
     """A document with no token file, put together from the sentences that its rows quote."""
     reading.note(
         "Documents with no .conllu or .tok file were rebuilt from the sentences in their .rels "
         "rows, so their connectives are not marked."
     )
     known: dict[int, str] = {}
-    placed: list[Row] = []
-    unplaced: list[Row] = []
+    placed: list[RelsRow] = []
+    unplaced: list[RelsRow] = []
     for row in rows:
         (placed if _merge(row.units, known) else unplaced).append(row)
     for row in placed:
@@ -169,8 +169,8 @@ def _merge(passages: Sequence[Passage], known: dict[int, str]) -> bool:
     return True
 
 
-def _starts(rows: Sequence[Row]) -> set[int]:
-    def bounds(row: Row) -> Iterator[int]:
+def _starts(rows: Sequence[RelsRow]) -> set[int]:
+    def bounds(row: RelsRow) -> Iterator[int]:
         for positions, _ in row.sentences:
             for run in runs_of(positions):
                 yield from run

@@ -29,6 +29,7 @@ class OffsetRelation:
     connective: str
     parts: list[list[Span]]
     quotes: Sequence[str] = ()  # each part's text, where the format repeats it
+    source_fields: tuple[str, ...] = ()
 
 
 @dataclass
@@ -60,7 +61,9 @@ def raw_text(file: SourceFile, marks: Sequence[OffsetRelation], reading: Reading
         raise Place(file.name).error(
             f"past the limit of {MAX_DOCUMENT_CHARS:,} characters for a document", "Split it."
         )
-    written = "\ufeff" * (file.head(3) == codecs.BOM_UTF8) + file.decoded()
+    written = file.decoded()
+    if file.head(3) == codecs.BOM_UTF8:
+        written = f"\ufeff{written}"
     spans = [span for mark in marks for part in mark.parts for span in part]
     text = written.replace("\r\n", "\n")
     if (fit := boundary_fit(text, spans)) < _GOOD_FIT:
@@ -140,7 +143,9 @@ def _draft(marked: MarkedText, segment: Segmenter, reading: Reading) -> Draft:
         arg1, arg2, signal = map(tokens.positions, mark.parts)
         written = " ".join(" ".join(text[start:end] for start, end in mark.parts[2]).split())
         connective = mark.connective.strip(" _") or written.lower()
-        entries.append(Entry(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal))
+        entry = Entry(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal)
+        entry.source_fields = mark.source_fields
+        entries.append(entry)
     draft = Draft(marked.id, marked.place, tokens.sentences, entries, split=marked.split)
     draft.text, draft.offsets = marked.text, list(zip(tokens.starts, tokens.ends, strict=True))
     draft.paragraph_starts = () if marked.is_rebuilt else tokens.paragraph_starts(text)

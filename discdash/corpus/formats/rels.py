@@ -26,7 +26,7 @@ Passage = tuple[list[int], list[str]]
 
 
 @dataclass
-class Row:
+class RelsRow:
     document: str
     entry: Entry
     units: tuple[Passage, Passage]
@@ -34,7 +34,7 @@ class Row:
     label: str  # the last column
 
 
-def read_rows(file: SourceFile, reading: Reading) -> list[Row]:
+def read_rows(file: SourceFile, reading: Reading) -> list[RelsRow]:
     """Quotes are mostly ordinary text here, so lines are split on tabs and nothing else."""
     header: list[str] = []
     rows, above = [], []
@@ -62,7 +62,7 @@ def read_rows(file: SourceFile, reading: Reading) -> list[Row]:
     return rows
 
 
-def _repair_columns(rows: list[Row], reading: Reading) -> None:
+def _repair_columns(rows: list[RelsRow], reading: Reading) -> None:
     """What holds for a column as a whole, though only some of its rows give it away."""
     if first := next((row for row in rows if not row.sentences), None):
         kind = "Files whose sentence spans are malformed or count from 0, and were not used"
@@ -80,7 +80,7 @@ def _repair_columns(rows: list[Row], reading: Reading) -> None:
             row.entry.senses = [row.label]
 
 
-def _row(cells: list[str], header: list[str], place: Place) -> Row:
+def _row(cells: list[str], header: list[str], place: Place) -> RelsRow:
     # GUM's repository has rows of 15 fields under a header of 13.
     layout = header if len(cells) == len(header) else _LAYOUTS.get(len(cells), ())
     row = dict(zip(layout, _unquoted(cells), strict=False))
@@ -112,7 +112,9 @@ def _row(cells: list[str], header: list[str], place: Place) -> Row:
         units[1][0],
         has_roles=False,
     )
-    return Row(row["doc"], entry, units, sentences, row.get("label", "").lower())
+    if row.get("dir") in ("1<2", "1>2"):
+        entry.source_fields = (f"dir={row['dir']}",)
+    return RelsRow(row["doc"], entry, units, sentences, row.get("label", "").lower())
 
 
 def _unquoted(cells: list[str]) -> list[str]:

@@ -23,6 +23,9 @@ FIELDS = 34  # some releases add more at the end
 _FIRST_FIELDS = 27  # the Annotator's first version, which BioDRB used, ends before adjudication
 TYPE, CONNECTIVE_SPAN, CONNECTIVE, ARG1, ARG2, _ADJUDICATION = 0, 1, 7, 14, 20, 27
 SENSES = (8, 9, 11, 12)
+OFFSET, PROVENANCE = 31, 32
+# These are written from a relation itself. The others, such as attribution, are only carried along.
+_DERIVED = (TYPE, CONNECTIVE_SPAN, CONNECTIVE, ARG1, ARG2, OFFSET)
 _HALF = re.compile(r"_(inter|intra)$")  # TED-MDB annotates some talks in two files
 
 
@@ -49,9 +52,21 @@ def read_standoff(reading: Reading) -> list[Draft]:
             continue
         raw = _nearest(candidates, file)
         text = raw_text(raw, marks, reading)
+        if "\r\n" in text:
+            for mark in marks:
+                mark.source_fields = tuple(_without_crlf(x, text) for x in mark.source_fields)
         fresh = MarkedText(whole, Place(file.name), [], text, split_in_path(file.path.parent))
         texts.setdefault((file.path.parent, whole, text), fresh).marks.extend(marks)
     return drafts_from(list(texts.values()), reading)
+
+
+def _without_crlf(field: str, text: str) -> str:
+    """The field's spans as they are in an export, whose line ends are one character."""
+
+    def moved(match: re.Match[str]) -> str:
+        return str(int(match[0]) - text.count("\r\n", 0, int(match[0])))
+
+    return re.sub(r"\d{1,9}(?=\.\.)|(?<=\.\.)\d{1,9}", moved, field)
 
 
 def _nearest(candidates: Sequence[SourceFile], file: SourceFile) -> SourceFile:
@@ -92,4 +107,9 @@ def _mark(fields: list[str], place: Place, reading: Reading) -> OffsetRelation |
 def mark_of(fields: Sequence[str], place: Place) -> OffsetRelation:
     parts = [character_spans(fields[at], place) for at in (ARG1, ARG2, CONNECTIVE_SPAN)]
     senses = [fields[at] for at in SENSES]
-    return OffsetRelation(place, fields[TYPE], senses, fields[CONNECTIVE], parts)
+    carried = tuple(
+        f"{at}={value}" for at, value in enumerate(fields[:FIELDS]) if value and at not in _DERIVED
+    )
+    return OffsetRelation(
+        place, fields[TYPE], senses, fields[CONNECTIVE], parts, source_fields=carried
+    )

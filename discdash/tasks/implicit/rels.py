@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import pandas as pd
 
 from discdash.corpus.formats.conllu_output import as_field
-from discdash.corpus.model import PDTB_SENSES, Document, runs_of
+from discdash.corpus.model import PDTB_SENSES, Document, Relation, runs_of
 from discdash.tasks.implicit.examples import relation_at
 
 _RELS_HEADER = (
@@ -40,6 +40,14 @@ def _label(sense: str) -> str:
     return sense.lower() if sense.split(".")[0] in PDTB_SENSES else sense
 
 
+def _direction(relation: Relation) -> str:
+    """As the source file had it, or else pointing from the PDTB's Arg2 to Arg1."""
+    for field in relation.source_fields:
+        if field.startswith("dir="):
+            return field.removeprefix("dir=")
+    return {None: "_", False: "1<2", True: "1>2"}[relation.arg2_first]
+
+
 def rels_lines(
     table: pd.DataFrame, documents: Mapping[str, Document], column: str
 ) -> Iterator[str]:
@@ -56,7 +64,7 @@ def rels_lines(
             *(words_at(document, unit, as_written=True) for unit in units),
             *map(token_ranges, contexts),
             *(words_at(document, context) for context in contexts),
-            "_",  # the direction, which discdash does not keep
+            _direction(relation),
             "_" if relation.type == "unknown" else relation.type,
             ";".join(map(_label, relation.senses)),
             _label(label),
