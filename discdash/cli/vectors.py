@@ -13,8 +13,9 @@ from discdash.errors import DiscdashError
 def register(app: typer.Typer) -> None:
     app.command()(induce)
     app.command()(neighbours)
-    vectors = typer.Typer(help="Add, list and remove word vectors.", no_args_is_help=True)
+    vectors = typer.Typer(help="Add, fetch, list and remove word vectors.", no_args_is_help=True)
     vectors.command()(add)
+    vectors.command()(fetch)
     vectors.command("list")(list_vectors)
     vectors.command()(remove)
     vectors.command()(coverage)
@@ -107,6 +108,23 @@ def add(
 
     with progress_bar() as progress:
         about = add_representation(name, path, progress, encoding)
+    _report(name, about, as_json)
+
+
+def fetch(
+    name: Annotated[
+        str, typer.Argument(help="roberta-200, glove (300 dimensions), or glove-50, -100 or -200.")
+    ],
+    as_json: JsonFlag = False,
+) -> None:
+    """Get published vectors, and store them under that name."""
+    from discdash.representations.catalogue import CATALOGUE
+    from discdash.representations.library import fetch_representation
+
+    if record := CATALOGUE.get(name):
+        note(f"Its download, unless it is here: {record.download}. Terms: {record.terms}.")
+    with progress_bar() as progress:
+        about = fetch_representation(name, progress)
     _report(name, about, as_json)
 
 

@@ -51,6 +51,7 @@ class Embedding(Vocabulary):
     """One dense vector per word. An unknown word stands for the mean of them all."""
 
     vectors: np.ndarray
+    listed: int | None = None  # only the first so many words are shown as neighbours
 
     @cached_property
     def mean(self) -> np.ndarray:

@@ -14,6 +14,7 @@ from discdash.files.paths import cache_dir, data_dir, home
 from discdash.files.storage import atomic, digest_of
 from discdash.progress import Progress, silent
 from discdash.representations.base import Representation
+from discdash.representations.catalogue import CATALOGUE
 from discdash.representations.readers import convert, source_files
 from discdash.representations.store import ABOUT, About, read_about, read_representation
 
@@ -80,6 +81,8 @@ def require_known(name: str, choices: list[str]) -> None:
     path = Path(name).expanduser()
     if name in choices or (name and path.exists()):
         return
+    if name in CATALOGUE:
+        raise DiscdashError(f"{name} is not here yet. First run: discdash vectors fetch {name}")
     if path.name != name:
         raise DiscdashError(f"{path} does not exist. Name a file or folder of word vectors.")
     require_choice("representation", name, choices)
@@ -151,6 +154,18 @@ def add_representation(
             shutil.copytree(ready, temporary)
         else:
             convert(path, temporary, progress, encoding)
+    return describe(name)
+
+
+def fetch_representation(name: str, progress: Progress = silent) -> About:
+    """Puts vectors of the catalogue into the user's store, unless they are there."""
+    require_choice("vectors", name, CATALOGUE)
+    record = CATALOGUE[name]
+    origin = f"{record.origin}, under {record.terms}"
+    with FileLock(cache_dir("locks") / f"vectors-{name}.lock"):
+        if name not in user_names() or describe(name)["origin"] != origin:
+            with new_entry(name) as temporary:
+                record.write(temporary, {"origin": origin}, progress)
     return describe(name)
 
 

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from discdash.errors import DiscdashError
-from discdash.representations.base import Clusters, Representation
+from discdash.representations.base import Clusters, Embedding, Representation
+from discdash.representations.induction.tokens import tokenize
 
 _SUGGESTED_FROM = 50_000  # vocabularies list their frequent words first
+_HALF_WEIGHT_RANK = 100
 
 
 class Neighbour(NamedTuple):
@@ -51,22 +53,39 @@ def known_spelling(representation: Representation, word: str) -> str:
     return word if knows(representation, word) else next(iter(_recased(representation, word)), word)
 
 
-def nearest_words(representation: Representation, word: str, count: int = 10) -> list[Neighbour]:
+def words_of(representation: Representation, phrase: str) -> list[str]:
+    """The entries that stand for a word or phrase: its own if it has one, or else its words'."""
+    for whole in (phrase, "_".join(phrase.split())):
+        if knows(representation, whole):
+            return [whole]
+    if isinstance(representation, Clusters):  # clusters cannot be averaged
+        return [phrase]
+    return tokenize(phrase) or [phrase]
+
+
+def vector_of(embedding: Embedding, phrase: str) -> np.ndarray:
+    """A phrase's vector is the mean of its words', in which the most frequent weigh least."""
+    rows = np.array([_row(embedding, word) for word in words_of(embedding, phrase)])
+    weights = (rows + 1) / (rows + 1 + _HALF_WEIGHT_RANK)
+    return np.average(embedding.vectors[rows], axis=0, weights=weights).astype(np.float32)
+
+
+def nearest_words(representation: Representation, phrase: str, count: int = 10) -> list[Neighbour]:
     """In Brown clusters, similarity is the share of two paths that they have in common."""
-    row = _row(representation, word)
+    rows = [_row(representation, word) for word in words_of(representation, phrase)]
     if isinstance(representation, Clusters):
-        own = representation.paths[representation.cluster_of[row]]
+        own = representation.paths[representation.cluster_of[rows[0]]]
         shared = np.array([path_similarity(own, path) for path in representation.paths])
         similarities = shared[representation.cluster_of]
         order = np.lexsort((-representation.counts, -similarities))
     else:
-        lengths = representation.lengths
-        dots = representation.vectors @ representation.vectors[row]
-        similarities = np.clip(dots / np.maximum(lengths * lengths[row], 1e-30), -1, 1)
-        order = np.argsort(-similarities, kind="stable")
+        vector = vector_of(representation, phrase)
+        lengths = np.maximum(representation.lengths * np.linalg.norm(vector), 1e-30)
+        similarities = np.clip(representation.vectors @ vector / lengths, -1, 1)
+        order = np.argsort(-similarities[: representation.listed], kind="stable")
     return [
         Neighbour(representation.words[at], round(float(similarities[at]), 4))
-        for at in order[order != row][:count]
+        for at in order[~np.isin(order, rows)][:count]
     ]
 
 
@@ -99,6 +118,8 @@ def place_in_tree(clusters: Clusters, word: str) -> list[Branch]:
 
 def _row(representation: Representation, word: str) -> int:
     row = int(representation.rows([word])[0])
+    if row < 0 and isinstance(representation, Clusters) and " " in word:
+        raise DiscdashError(f"{representation.name} has no phrases. Try one word, or vectors.")
     if row < 0:
         close = suggestions(representation, word)
         hint = f"Did you mean: {', '.join(close)}?" if close else "Try a more frequent word."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from discdash.representations.base import Embedding
+from discdash.representations.neighbours import vector_of
 
 PROJECTIONS = {"pca": "PCA", "tsne": "t-SNE"}
 MARGIN = 0.1  # left and right of the unit square, for labels
@@ -13,7 +14,7 @@ _LETTER, _LINE, _GAP = 0.0085, 0.032, 0.009  # as shares of the map's width, hei
 
 def project(embedding: Embedding, words: Sequence[str], method: str) -> np.ndarray:
     """Each word's place in the unit square. Vectors get length 1 first, as in a cosine."""
-    vectors = embedding.lookup(words)
+    vectors = np.array([vector_of(embedding, word) for word in words], float)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
     left, strengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     points = np.pad(left * strengths, ((0, 0), (0, 1)))[:, :2]

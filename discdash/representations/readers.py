@@ -37,10 +37,17 @@ _FOREIGN = {
 }
 
 
-def convert(path: Path, folder: Path, progress: Progress, encoding: str = "") -> None:
-    """Reads a file, a folder or an archive into a new folder in the store's format."""
-    layout, sources = _recognise(path)
-    about: store.About = {"origin": f"Read from {' and '.join(map(str, sources))} ({layout})"}
+def convert(
+    path: Path,
+    folder: Path,
+    progress: Progress,
+    encoding: str = "",
+    member: str = "",
+    about: store.About | None = None,
+) -> None:
+    """Reads a file, a folder, an archive or one `member` of it into a new folder of the store."""
+    layout, sources = _recognise(path, member)
+    about = dict(about or {"origin": f"Read from {' and '.join(map(str, sources))} ({layout})"})
     with sources[-1].open() as stream:
         words = Words(stream, encoding)
         if layout == _BROWN:
@@ -69,9 +76,11 @@ def source_files(path: Path) -> list[Path]:
     return [source.path for source in _recognise(path)[1]] if is_half else files
 
 
-def _recognise(path: Path) -> tuple[str, list[Source]]:
+def _recognise(path: Path, member: str = "") -> tuple[str, list[Source]]:
     """The layout, and one source or, for H-PCA, the word list and the matrix."""
     sources = [source for file in files_in(path)[: MAX_FILES + 1] for source in sources_in(file)]
+    if member:
+        sources = [source for source in sources if source.member == member]
     if len(sources) > MAX_FILES:
         raise DiscdashError(f"{path.name} holds over {MAX_FILES} files. Name the one to read.")
     layouts = _layouts(sources)

@@ -110,7 +110,8 @@ def read_representation(folder: Path, name: str, about: About) -> Representation
         if about["kind"] == "clusters":
             return Clusters(*shared, header["paths"], arrays["cluster_of"], arrays["counts"])
         if "codes" in arrays:
-            return Embedding(*shared, arrays["codes"][:, : about["size"]] * arrays["scales"])
+            vectors = arrays["codes"][:, : about["size"]] * arrays["scales"]
+            return Embedding(*shared, vectors, about.get("listed"))
         shape = (about["words"], about["size"])
         return Embedding(*shared, np.asarray(np.memmap(folder / _VECTORS, "<f4", "r", shape=shape)))
     except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:

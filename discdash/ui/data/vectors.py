@@ -16,12 +16,14 @@ from discdash.files.shell import shell_line
 from discdash.progress import Progress
 from discdash.representations import library, summary
 from discdash.representations.base import Clusters
+from discdash.representations.catalogue import CATALOGUE, ENCODER_VECTORS
 from discdash.representations.coverage import coverage_table
 from discdash.representations.neighbours import nearest_words
 from discdash.representations.readers import convert
 from discdash.runs.dependencies import loss_of_vectors
 from discdash.ui import context, url
 from discdash.ui.widgets.confirm import remove_button
+from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import literal, show_commands
 
@@ -40,8 +42,26 @@ def show_vectors_panel() -> None:
         _show_addition()
     except (DiscdashError, OSError) as error:
         st.error(literal(error), icon=":material/error:")
+    _show_catalogue()
     st.subheader("Stored representations", anchor=False)
     _show_stored()
+
+
+def _show_catalogue() -> None:
+    absent = [name for name in (ENCODER_VECTORS, "glove") if name not in library.user_names()]
+    if absent:
+        st.subheader("Get published vectors", anchor=False)
+    for name in absent:
+        record = CATALOGUE[name]
+        with st.container(border=True):
+            facts = f"{record.origin}. Download: {record.download}. Terms: {record.terms}."
+            st.markdown(f"**{name}**: {literal(facts)}")
+            show_fetch_button(name)
+
+
+def show_fetch_button(name: str) -> None:
+    function = f"{library.__name__}:fetch_representation"
+    background_button(f"Get {name}", f"fetch-{name}", f"Fetching {name}", function, name=name)
 
 
 def _show_addition() -> None:

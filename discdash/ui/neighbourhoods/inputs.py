@@ -1,5 +1,6 @@
 """What the views of the Neighbourhoods page share: the typed word, and the training pairs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from discdash.corpus.model import Corpus
 from discdash.files.shell import shell_line
 from discdash.representations import library
 from discdash.representations.base import Representation
-from discdash.representations.neighbours import knows, suggestions
+from discdash.representations.neighbours import knows, suggestions, words_of
 from discdash.ui import url
 from discdash.ui.widgets.text import literal
 
@@ -29,15 +30,23 @@ def typed(label: str, key: str, default: str) -> str:
     return url.text_input(label, key, default, icon=":material/search:").strip()[:MAX_TYPED]
 
 
-def knowing(word: str, representations: Sequence[Representation]) -> list[Representation]:
-    """Those that know the word. For the others, say so and offer words that they do know."""
-    if not word:
+def unknown_word(representation: Representation, phrase: str) -> str | None:
+    """The first word of a phrase that the representation lacks."""
+    return next((x for x in words_of(representation, phrase) if not knows(representation, x)), None)
+
+
+def knowing(phrase: str, representations: Sequence[Representation]) -> list[Representation]:
+    """Those that know a word or phrase. For the others, say so and offer words that they know."""
+    if not phrase:
         st.info("Type a word, such as “rose” or “because”.", icon=":material/search:")
         return []
-    lacking = [each for each in representations if not knows(each, word)]
-    if lacking:
-        show_unknown(word, lacking, "word", word)
-    return [each for each in representations if each not in lacking]
+    by_unknown: dict[str | None, list[Representation]] = defaultdict(list)
+    for each in representations:
+        by_unknown[unknown_word(each, phrase)].append(each)
+    for word, lacking in by_unknown.items():
+        if word is not None:
+            show_unknown(word, lacking, "word", phrase)
+    return by_unknown[None]
 
 
 def show_unknown(word: str, lacking: Sequence[Representation], key: str, text: str) -> None:
@@ -63,7 +72,7 @@ def recentre(picked: dict[str, str] | None) -> None:
 
 def neighbours_command(word: str, name: str, count: int) -> str:
     command = ["discdash", "neighbours", "--representation", name, "--top", str(count)]
-    return shell_line([*command, *["--"] * word.startswith("-"), word])
+    return shell_line([*command, "--", word] if word.startswith("-") else [*command, word])
 
 
 def training_pairs(corpus: Corpus) -> "TrainingPairs":

@@ -8,8 +8,9 @@ import streamlit as st
 
 from discdash.corpus.model import Corpus
 from discdash.representations.base import Embedding
+from discdash.representations.catalogue import ENCODER_VECTORS
 from discdash.representations.library import load_representation
-from discdash.representations.neighbours import knows, nearest_words
+from discdash.representations.neighbours import nearest_words
 from discdash.representations.projection import MARGIN, PROJECTIONS, place_labels, project
 from discdash.ui import context, url
 from discdash.ui.neighbourhoods import inputs
@@ -36,7 +37,12 @@ def show_map(word: str, compared: Sequence[str]) -> None:
     st.subheader("Map", anchor=False)
     names = inputs.stored_names("embedding")
     default = next(
-        (name for name in ("hlbl-100", *compared) if name in names and name in compared), None
+        (
+            name
+            for name in (ENCODER_VECTORS, "hlbl-100", *compared)
+            if name in names and name in compared
+        ),
+        None,
     )
     with st.container(horizontal=True, gap="medium"):
         name = url.select("Vectors", "map", names, default, pin=False, width=220)
@@ -44,7 +50,7 @@ def show_map(word: str, compared: Sequence[str]) -> None:
         colouring = url.select("Colour by", "colour", _COLOURINGS, kind="segments", pin=False)
     embedding = load_representation(name)
     assert isinstance(embedding, Embedding)
-    if not knows(embedding, word):
+    if inputs.unknown_word(embedding, word):
         st.info(literal(f"“{word}” is not in {name}. Choose other vectors for the map."))
         return
     corpus = context.current_corpus()

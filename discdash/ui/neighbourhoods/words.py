@@ -6,27 +6,29 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from discdash.representations.catalogue import CATALOGUE, ENCODER_VECTORS
 from discdash.representations.library import load_representation
 from discdash.representations.neighbours import Neighbour, nearest_words, overlaps
 from discdash.ui import url
+from discdash.ui.data.vectors import show_fetch_button
 from discdash.ui.neighbourhoods import inputs
 from discdash.ui.neighbourhoods.map import show_map
 from discdash.ui.widgets.colours import ACCENT
 from discdash.ui.widgets.tables import show_table, show_table_downloads
 from discdash.ui.widgets.text import Mark, literal, marked_html, show_commands
 
-_COMPARED = ("brown-1000", "cnw-50", "hlbl-100", "hpca-100")
+_COMPARED = (ENCODER_VECTORS, "brown-1000", "hlbl-100", "hpca-100", "cnw-50")
 _PER_ROW = 4
 
 
 def show_neighbours() -> None:
     left, middle, right = st.columns([2, 5, 1])
     with left:
-        word = inputs.typed("Word", "word", inputs.DEFAULT_WORD)
+        word = inputs.typed("Word or phrase", "word", inputs.DEFAULT_WORD)
     with middle:
-        names = url.multiselect(
-            "Representations", "representation", inputs.stored_names(), _COMPARED
-        )
+        stored = inputs.stored_names()
+        compared = [name for name in _COMPARED if name in stored][:_PER_ROW]
+        names = url.multiselect("Representations", "representation", stored, compared)
     with right:
         count = int(url.select("Neighbours", "top", ("5", "10", "20", "50"), "10", pin=False))
     if not names:
@@ -37,6 +39,12 @@ def show_neighbours() -> None:
         return
     lists = {each.name: nearest_words(each, word, count) for each in knowing}
     _show_lists(lists, word)
+    if ENCODER_VECTORS not in stored:
+        st.caption(
+            "The shipped vectors come from little text, and the encoder's own have far better "
+            f"neighbours. They are made from {CATALOGUE[ENCODER_VECTORS].download}."
+        )
+        show_fetch_button(ENCODER_VECTORS)
     if len(lists) > 1:
         _show_overlap(lists, word, count)
     show_map(word, list(lists))

@@ -16,7 +16,7 @@ def neighbourhoods(**query):
 def test_it_opens_on_lists_overlap_and_a_map(query):
     app = neighbourhoods(**query)
     assert page_text(app).count("in 4 lists") >= 4
-    assert list(app.dataframe[0].value)[1:] == ["brown-1000", "cnw-50", "hlbl-100", "hpca-100"]
+    assert list(app.dataframe[0].value)[1:] == ["brown-1000", "hlbl-100", "hpca-100", "cnw-50"]
     assert len(app.get("vega_lite_chart")) == 1
 
 
@@ -33,6 +33,11 @@ def test_typed_text_shows_literally(view):
     app = neighbourhoods(view=view, word="*$5* <b>", first="zzqq<b>")
     assert "is not in" in page_text(app)
     assert not any("<b>" in each.value or "*$5*" in each.value for each in app.markdown)
+
+
+def test_a_phrase_is_looked_up_in_vectors_and_not_in_clusters():
+    text = page_text(neighbourhoods(word="even though", representation=["brown-100", "hlbl-50"]))
+    assert "“even though” is not in brown-100." in text and "although" in text
 
 
 def test_the_tree_lists_the_cluster():
