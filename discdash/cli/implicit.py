@@ -81,23 +81,12 @@ def implicit(
 
 
 def _announce_finetuning(cv: bool, as_json: bool, **options: Any) -> None:
-    from discdash.corpus.library import load_corpus
-    from discdash.corpus.model import Corpus
-    from discdash.runs.store import find_run
-    from discdash.runs.training_data import as_trained_on, training_obstacle
-    from discdash.tasks.implicit.config import ImplicitConfig
-    from discdash.tasks.implicit.finetuned.estimate import time_estimate
-
     config = config_from_dict("implicit", {k: v for k, v in options.items() if v is not None})
-    if not (isinstance(config, ImplicitConfig) and config.is_finetuned):
-        return
-    corpora = [as_trained_on(load_corpus(name), config) for name in config.corpora]
-    stored = find_run(config)
-    folds = cv and not (stored and stored.has("cv"))
-    if (folds or not stored) and not training_obstacle(config):
-        documents = tuple(document for each in corpora for document in each.documents)
-        together = Corpus(" and ".join(each.name for each in corpora), "", documents)
-        note(time_estimate(config, together, folds))
+    if config.is_finetuned:
+        from discdash.sweeps.forecast import training_notice
+
+        if notice := training_notice(config, cv):
+            note(notice)
 
 
 lexicon = typer.Typer(help="The word lists behind the extra features.", no_args_is_help=True)

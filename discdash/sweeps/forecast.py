@@ -1,4 +1,7 @@
-"""Before a sweep starts: how many of its cells can run, and about how long they will take."""
+"""Before training starts: how many cells can run, and about how long they will take.
+
+Every time estimate comes from here. A task only says what one run costs, in `Task.seconds`.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +13,7 @@ from statistics import median
 from joblib import cpu_count
 
 from discdash.corpus.library import corpus_digest, load_corpus
+from discdash.encoders.weights import local_folder
 from discdash.errors import DiscdashError
 from discdash.progress import Progress, duration, silent
 from discdash.runs.folds import FOLDS
@@ -31,14 +35,14 @@ class Forecast:
     waiting: int  # cells that are to be computed
     obstacles: Counter[str]  # the cells that cannot run, by reason
     costs: list[float]  # the seconds of one core that each run needs
-    needs_first_pass: bool
+    caveats: list[str]  # sentences on what the time leaves out
 
     @property
     def runnable(self) -> int:
         return self.cached + self.waiting
 
     def seconds(self, processes: int = 1) -> float:
-        """On the clock. One run is never shared between processes."""
+        """Wall-clock time, given that each run uses one process."""
         if not self.costs:
             return 0
         return _SECONDS_TO_START + max(sum(self.costs) / processes, *self.costs)
@@ -46,23 +50,18 @@ class Forecast:
     def sentence(self, processes: int = 0, on_cluster: bool = False) -> str:
         """Unless given, there are as many `processes` as a local sweep starts."""
         total = self.runnable + self.obstacles.total()
-        words = f"{self.runnable:,} of {total:,} cell{'s' * (total != 1)} can run"
+        words = f"{self.runnable:,} of {total:,} {'cell' if total == 1 else 'cells'} can run"
         if not self.waiting:
             return words + (", and none needs computing." if self.cached else ".")
         count = 1 if on_cluster else min(processes or cpu_count(), len(self.costs))
         where = "in one process" if count == 1 else f"in {count} processes"
-        return (
+        sentence = (
             f"{words}: {self.cached:,} stored and {self.waiting:,} to compute, which should take "
             f"{duration(self.seconds(count))} {where} on this machine."
-            + " The cluster's workers share that." * on_cluster
-            + self.uncounted
         )
-
-    @property
-    def uncounted(self) -> str:
-        """What the time leaves out, as a sentence to append."""
-        more = " The first pass of a parser or a frozen encoder over a corpus comes on top."
-        return more * self.needs_first_pass
+        if on_cluster:
+            sentence += " The cluster's workers share that."
+        return " ".join([sentence, *self.caveats])
 
 
 def forecast(cells: Sequence[Cell], progress: Progress = silent) -> Forecast:
@@ -71,7 +70,10 @@ def forecast(cells: Sequence[Cell], progress: Progress = silent) -> Forecast:
     costs = []
     for cell in found.wanted.values():
         config, run = cell.config, find_run(cell.config)
-        seconds = _training_seconds(config) * ((not run) + FOLDS * cell.cv)
+        trainings = 0 if run else 1
+        if cell.cv:
+            trainings += FOLDS
+        seconds = trainings * _training_seconds(config)
         seconds += sum(_scoring_seconds(config, name) for name in {*cell.on} - {*config.corpora})
         costs.append(seconds * (1 if config.uses_encoder else pace(config.task, config.corpus)))
     settled = [found.settled[cell] for cell in cells if cell in found.settled]
@@ -80,11 +82,30 @@ def forecast(cells: Sequence[Cell], progress: Progress = silent) -> Forecast:
         waiting=len(cells) - len(settled),
         obstacles=Counter(outcome.reason for outcome in settled if not outcome.run),
         costs=costs,
-        needs_first_pass=any(
-            config.uses_parser or (config.uses_encoder and not config.is_finetuned)
-            for config in (cell.config for cell in found.wanted.values())
-        ),
+        caveats=_caveats([cell.config for cell in found.wanted.values()]),
     )
+
+
+def training_notice(config: Config, cv: bool = False) -> str:
+    """How long a fine-tuned run will take. Empty if it is stored, or cannot be trained."""
+    found = forecast([Cell(config, cv)])
+    if not found.waiting:
+        return ""
+    work = "Training and cross-validation" if cv else "Training"
+    sentences = [f"{work} should take {duration(found.seconds())} on this machine.", *found.caveats]
+    return " ".join([*sentences, "If it is stopped, it resumes from its last checkpoint."])
+
+
+def _caveats(configs: Sequence[Config]) -> list[str]:
+    caveats = []
+    if any(x.uses_parser or (x.uses_encoder and not x.is_finetuned) for x in configs):
+        caveats.append("The first pass of a parser or a frozen encoder over a corpus comes on top.")
+    encoders = {getattr(config, "encoder", "") for config in configs if config.uses_encoder}
+    if not all(map(local_folder, encoders - {""})):
+        caveats.append(
+            "An encoder is downloaded first; the time is for one of roberta-base's size."
+        )
+    return caveats
 
 
 def _training_seconds(config: Config) -> float:

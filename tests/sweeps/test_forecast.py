@@ -7,7 +7,7 @@ from discdash.files.storage import read_json, write_json
 from discdash.runs.store import list_runs
 from discdash.runs.training import train
 from discdash.sweeps.cells import Cell
-from discdash.sweeps.forecast import forecast
+from discdash.sweeps.forecast import forecast, training_notice
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.finetuned import estimate
@@ -52,3 +52,7 @@ def test_a_finetuned_cell_takes_its_own_estimate(corpus, monkeypatch, tmp_path):
     found = forecast([Cell(config)])
     assert found.costs == [estimate.finetuning_seconds(config, corpus)]
     assert "hours" in found.sentence() or "minutes" in found.sentence()
+    assert training_notice(config) != training_notice(config, cv=True)
+    assert "downloaded first" in training_notice(config)
+    train(QUICK)
+    assert training_notice(QUICK) == ""
