@@ -25,7 +25,8 @@ if choice.view == "transfer" and library.corpus_names() == ["gum", "sample"]:
         url.link("data", "Other corpora", ":material/database:", view="corpora")
 
 if not choice.cells:
-    st.info("Choose at least one model" + " and one share" * (choice.view == "curves") + ".")
+    needed = "one model and one share" if choice.view == "curves" else "one model"
+    st.info(f"Choose at least {needed}.")
 else:
     entries = read_entries(choice.cells, choice.split)
     with st.container():

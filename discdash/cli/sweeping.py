@@ -51,8 +51,9 @@ def announce(cells: Sequence["Cell"], jobs: int | None, scheduler: str, in_full:
     with progress_bar(patience=2) as progress:
         found = forecast(cells, progress)
     note(found.sentence(jobs or 0, bool(scheduler)))
-    for reason, count in found.obstacles.items() if in_full else ():
-        note(f"{count:,} cannot run: {reason}")
+    if in_full:
+        for reason, count in found.obstacles.items():
+            note(f"{count:,} cannot run: {reason}")
 
 
 def check_outputs(files: Iterable[Path], inputs: Sequence[str | Path | None]) -> None:

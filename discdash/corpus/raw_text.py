@@ -18,8 +18,11 @@ def with_text(document: Document) -> Document:
     opening = set(document.paragraph_starts)
     for index, sentence in enumerate(document.sentences):
         for at, form in enumerate(sentence.forms):
-            gap = " " * (at - 1 not in sentence.glued) if at or index not in opening else "\n\n"
-            pieces.append(gap * bool(offsets) + form)
+            if not offsets or at - 1 in sentence.glued:
+                gap = ""
+            else:
+                gap = "\n\n" if at == 0 and index in opening else " "
+            pieces.append(gap + form)
             length += len(pieces[-1])
             offsets.append((length - len(form), length))
     return replace(document, text="".join(pieces), offsets=tuple(offsets))

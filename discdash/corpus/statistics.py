@@ -27,8 +27,10 @@ def corpus_statistics(
         ordered_labels(label for own in counted.values() for label in own[kind])
         for kind in _EXAMPLE_TYPES
     )
-    splits = {
-        name: {
+    splits = {}
+    for name in ordered_splits(counted):
+        own = counted[name]
+        splits[name] = {
             "documents": own["sizes"]["documents"],
             "tokens": own["sizes"]["tokens"],
             "implicit": {label: own["implicit"][label] for label in labels},
@@ -36,9 +38,6 @@ def corpus_statistics(
             "connectives": own["sizes"]["connectives"],
             "relations": dict(own["relations"]),
         }
-        for name in ordered_splits(counted)
-        for own in [counted[name]]
-    }
     return {
         "splits": splits,
         "skipped": dict(corpus.skipped),

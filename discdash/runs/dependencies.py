@@ -22,8 +22,9 @@ class Loss(NamedTuple):
 
     def names(self, most: int | None = None) -> list[str]:
         lines = [f"{run.label}, on {run.corpus_name} ({run.id})" for run in self.runs[:most]]
-        more = len(self.runs) - len(lines)
-        return lines + [f"and {more:,} more"] * bool(more)
+        if more := len(self.runs) - len(lines):
+            lines.append(f"and {more:,} more")
+        return lines
 
 
 def names_of_corpus(digest: str, *first: str) -> Iterator[str]:
@@ -35,7 +36,7 @@ def names_of_corpus(digest: str, *first: str) -> Iterator[str]:
 
 
 def own_corpus_name(run: Run, *first: str) -> str:
-    for name in names_of_corpus(run.corpus_digest, *first, run.config.corpus):
+    if name := next(names_of_corpus(run.corpus_digest, *first, run.config.corpus), None):
         return name
     raise DiscdashError(
         f"The corpus of run {run.id}, {run.corpus_name}, was removed or has changed. "

@@ -25,7 +25,8 @@ class Mismatch(NamedTuple):
 def _listed(labels: Collection[str]) -> str:
     names = ordered_labels(labels)
     more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
+    named = ", ".join(names[:_MOST_NAMED])
+    return f"{named} and {more} more" if more > 0 else named
 
 
 def _labels(config: Config, documents: Sequence[Document]) -> set[str]:

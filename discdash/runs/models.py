@@ -57,9 +57,9 @@ def _changed_resources(folder: Path, config: Config) -> list[str]:
 
 def load_model(folder: Path, config: Config) -> Model:
     check_files(folder)
-    for name in _changed_resources(folder, config):
+    if changed := _changed_resources(folder, config):
         raise DiscdashError(
-            f"This run's {name} has changed since it was trained, so its weights no "
+            f"This run's {changed[0]} has changed since it was trained, so its weights no "
             "longer apply. Restore the earlier one, or train the run again."
         )
     with damage_reported(folder):

@@ -25,8 +25,12 @@ class Cell:
     on: tuple[str, ...] = ()  # other corpora to score the run on
 
     def label(self) -> str:
-        scored = f", scored on {' and '.join(self.on)}" * bool(self.on)
-        return self.config.label() + ", cross-validated" * self.cv + scored
+        label = self.config.label()
+        if self.cv:
+            label += ", cross-validated"
+        if self.on:
+            label += f", scored on {' and '.join(self.on)}"
+        return label
 
     def finished(self) -> Run | None:
         run = find_run(self.config)
@@ -59,7 +63,7 @@ class Tally:
 
     @staticmethod
     def _weight(cell: Cell) -> int:
-        return 1 + FOLDS * cell.cv
+        return 1 + FOLDS if cell.cv else 1
 
     def advance(self, cell: Cell, share: float) -> None:
         self._work += self._weight(cell) * max(share - self._shares[cell], 0)

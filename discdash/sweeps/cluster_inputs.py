@@ -33,10 +33,11 @@ class Shipment:
         """The cell as a worker is to see it, and the places of the files that it reads."""
         config, request = cell.config.canonical(), request_for(cell)
         places: list[str] = []
-        for name in (*config.corpora, *cell.on) if config.uses_parser else ():
-            parsed = corpus_for(config, name, self.progress)  # parsed here, once
-            self._mirror(home().glob(f"cache/parses/{parsed.digest}-*.json.gz"), places)
-            self._mirror(filter(None, [added_parsers().get(parsed.language.lower())]), places)
+        if config.uses_parser:
+            for name in (*config.corpora, *cell.on):
+                parsed = corpus_for(config, name, self.progress)  # parsed here, once
+                self._mirror(home().glob(f"cache/parses/{parsed.digest}-*.json.gz"), places)
+                self._mirror(filter(None, [added_parsers().get(parsed.language.lower())]), places)
         config = config.with_resources(partial(self._resource, places))
         own, *also = (self._corpus(name, places) for name in config.corpora)
         settings = config_to_dict(config) | {"corpus": own, "also": also}

@@ -8,7 +8,7 @@ from discdash.syntax.sentence import ROOT, Sentence
 
 
 @dataclass(frozen=True)
-class Block:
+class ConlluSentence:
     """A sentence with what the file says around it."""
 
     sentence: Sentence
@@ -42,7 +42,7 @@ def _refuse(kind: str, instance: str) -> None:
 
 def read_conllu(
     lines: Iterable[str], source: str, on_defect: OnDefect = _refuse
-) -> Iterator[Block]:
+) -> Iterator[ConlluSentence]:
     """Parse lines without their ends. Multiword lines and empty nodes take no position.
 
     If `on_defect` returns, a malformed word keeps its position, since spans count on that.
@@ -102,7 +102,7 @@ def _is_index(text: str) -> bool:
     return text.isdecimal() and len(text) < 10
 
 
-def _block(pending: _Pending, source: str, on_defect: OnDefect) -> Block:
+def _block(pending: _Pending, source: str, on_defect: OnDefect) -> ConlluSentence:
     _, forms, lemmas, upos, xpos, _, heads, deprels, _, misc = zip(*pending.rows, strict=True)
     has_tree = _filled(heads) and pending.is_numbered
     arcs = _heads(heads, pending.lines, source, on_defect) if has_tree else None
@@ -115,7 +115,7 @@ def _block(pending: _Pending, source: str, on_defect: OnDefect) -> Block:
         deprels=deprels if arcs else None,
         glued=frozenset(at for at in pending.glued if 0 <= at < len(forms)),
     )
-    return Block(sentence, pending.comments, misc, tuple(pending.lines))
+    return ConlluSentence(sentence, pending.comments, misc, tuple(pending.lines))
 
 
 def _filled(column: tuple[str, ...]) -> tuple[str, ...] | None:

@@ -31,5 +31,5 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        spaced = (form + " " * (at not in self.glued) for at, form in enumerate(self.forms))
+        spaced = (form if at in self.glued else f"{form} " for at, form in enumerate(self.forms))
         return "".join(spaced).rstrip()

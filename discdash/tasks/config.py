@@ -77,8 +77,12 @@ class Config:
 
     def data_labels(self) -> list[str]:
         """The parts with which a label ends."""
-        parts = [f"with {' and '.join(self.also)}"] * bool(self.also)
-        return parts + [f"{self.share}% of train, seed {self.share_seed}"] * (self.share < 100)
+        parts = []
+        if self.also:
+            parts.append(f"with {' and '.join(self.also)}")
+        if self.share < 100:
+            parts.append(f"{self.share}% of train, seed {self.share_seed}")
+        return parts
 
     def resources(self) -> dict[str, str]:
         """The digest of everything besides the corpus and the parser that the model reads."""

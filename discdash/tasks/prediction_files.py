@@ -10,7 +10,7 @@ from discdash.corpus.formats.conll2016_output import OutputRelation
 from discdash.corpus.model import Corpus, Document
 from discdash.corpus.report import Place
 from discdash.errors import DiscdashError
-from discdash.syntax.conllu import Block
+from discdash.syntax.conllu import ConlluSentence
 
 _TRUTHS = {
     **dict.fromkeys(("true", "1", "1.0", "yes", "y", "t"), True),
@@ -68,7 +68,7 @@ class PredictionFile:
     name: str
     task: str | None  # the one that its format or its columns are declared by
     records: Sequence[Record] = ()  # of a table or a .rels file
-    blocks: Sequence[Block] = ()  # of a .conllu or .tok file
+    blocks: Sequence[ConlluSentence] = ()  # of a .conllu or .tok file
     relations: Sequence[OutputRelation] = ()  # of a system's output for CoNLL-2016
 
 

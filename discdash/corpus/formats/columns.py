@@ -38,7 +38,7 @@ class UnmappedColumns(DiscdashError):
         self.cause = cause or f"no column for {', '.join(missing)} among {shown}"
         which = "HEADER" if layout.header_row != 0 and not cause else "NUMBER"
         flags = " ".join(f"--column {role}={which}" for role in missing)
-        sheets = f" ({', '.join(layout.sheets)})" * (len(layout.sheets) > 1)
+        sheets = f" ({', '.join(layout.sheets)})" if len(layout.sheets) > 1 else ""
         other = f"--sheet{sheets}" if layout.sheet else "--separator"
         super().__init__(
             f"{place}: {self.cause}. Name the columns {', '.join(REQUIRED)}, or map them: "

@@ -10,14 +10,14 @@ from discdash.corpus.model import Span
 from discdash.corpus.predicted import predicted_note
 from discdash.corpus.report import Place
 from discdash.corpus.splits import split_in_path
-from discdash.syntax.conllu import Block, read_conllu
+from discdash.syntax.conllu import ConlluSentence, read_conllu
 
 _BEGIN = {"seg=b-conn", "conn=b-conn"}
 _INSIDE = {"seg=i-conn", "conn=i-conn"}
 
 
 def read_documents(file: SourceFile, reading: Reading) -> list[Draft]:
-    groups: list[list[Block]] = []
+    groups: list[list[ConlluSentence]] = []
     for block in read_conllu(file.lines(), file.name, reading.report.flaw):
         if not groups or block.new_document is not None:
             groups.append([])
@@ -43,7 +43,7 @@ def read_documents(file: SourceFile, reading: Reading) -> list[Draft]:
     return drafts
 
 
-def _opens_paragraph(block: Block) -> bool:
+def _opens_paragraph(block: ConlluSentence) -> bool:
     return not block.comments.keys().isdisjoint(("newpar", "newpar id", "newpar_id"))
 
 
@@ -61,7 +61,7 @@ def _labelled_spans(column: list[str]) -> list[Span]:
     return spans
 
 
-def _entries(block: Block, file_name: str, reading: Reading) -> list[Entry]:
+def _entries(block: ConlluSentence, file_name: str, reading: Reading) -> list[Entry]:
     items = [
         (written, Place(file_name, line))
         for misc, line in zip(block.misc, block.lines, strict=True)

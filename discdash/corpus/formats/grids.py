@@ -74,7 +74,8 @@ def _sheet_grids(file: SourceFile, chosen: Mapping[str, str], options: ImportOpt
         is_too_short = not options.sheet and len(sheets) > 1 and header_row > rows[-1][0]
         if options.sheet in ("", title) and not is_too_short:
             grids.append(grid := _grid(file, rows, header_row))
-            grid.name += f", sheet {title}" * (len(sheets) > 1)
+            if len(sheets) > 1:
+                grid.name += f", sheet {title}"
             grid.layout.sheet, grid.layout.sheets = title, list(sheets)
     return grids
 

@@ -59,7 +59,7 @@ class Reading:
             if len(defects) > self._rows[file]:
                 total = len(defects) + self._rows[file]
                 share = f" Most of this file is malformed: {len(defects):,} of {total:,} rows."
-                raise DiscdashError(f"{defects[0]}{share * (total > 1)}")
+                raise DiscdashError(f"{defects[0]}{share}" if total > 1 else str(defects[0]))
             for defect in defects:
                 first_of.setdefault(defect.kind, defect)
         counts = self.report.by_reason()

@@ -88,8 +88,8 @@ def _table_records(file: SourceFile, kind: Kind) -> list[Record]:
     for grid in read_grids(file, kind, {}):
         header_line, header = grid.header
         names = [_column_name(cell) for cell in header]
-        for name in {name for name in names if name and names.count(name) > 1}:
-            raise Place(grid.name, header_line).error(f"two columns are {name}", "Keep one.")
+        if repeated := [name for name in names if name and names.count(name) > 1]:
+            raise Place(grid.name, header_line).error(f"two columns are {repeated[0]}", "Keep one.")
         if not _task_with(names):
             found = ", ".join(filter(None, header))[:200]
             raise Place(grid.name, header_line).error(f"the columns are {found}", columns_hint())

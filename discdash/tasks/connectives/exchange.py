@@ -10,7 +10,7 @@ from discdash.corpus.formats.conllu_output import conllu_lines, tok_lines
 from discdash.corpus.model import Document, Span
 from discdash.corpus.report import Place
 from discdash.errors import DiscdashError
-from discdash.syntax.conllu import Block
+from discdash.syntax.conllu import ConlluSentence
 from discdash.tasks.config import Config
 from discdash.tasks.connectives.candidates import CandidateList, form_at
 from discdash.tasks.prediction_files import Matching, PredictionFile, Record, plain
@@ -116,8 +116,8 @@ def _add_row(record: Record, decisions: Decisions, matching: Matching) -> None:
     )
 
 
-def _documents(file: PredictionFile) -> list[list[Block]]:
-    groups: list[list[Block]] = []
+def _documents(file: PredictionFile) -> list[list[ConlluSentence]]:
+    groups: list[list[ConlluSentence]] = []
     for block in file.blocks:
         if block.new_document:
             groups.append([])
@@ -143,7 +143,7 @@ def _tag(misc: str) -> str:
 
 
 def _add_document(
-    blocks: Sequence[Block], file: str, decisions: Decisions, matching: Matching
+    blocks: Sequence[ConlluSentence], file: str, decisions: Decisions, matching: Matching
 ) -> None:
     places = [Place(file, line) for block in blocks for line in block.lines]
     if not (document := matching.document(blocks[0].new_document or "", places[0])):

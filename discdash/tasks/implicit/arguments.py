@@ -51,7 +51,7 @@ class Argument:
     @cached_property
     def text(self) -> str:
         spaced = (
-            sentence.forms[at] + " " * (at not in sentence.glued or at + 1 not in positions)
+            sentence.forms[at] + ("" if at in sentence.glued and at + 1 in positions else " ")
             for sentence, positions in self.pieces
             for at in positions
         )

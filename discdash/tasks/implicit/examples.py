@@ -69,12 +69,11 @@ def _sentence_pair(document: Document, second: int) -> Relation:
 
 
 def _unmarked_sentences(document: Document) -> list[int]:
-    marked = {
-        index
-        for start, end in document.connectives
-        for index, position in [document.locate(start)]
-        if _links_back(document, index, position, end - start)
-    }
+    marked = set()
+    for start, end in document.connectives:
+        index, position = document.locate(start)
+        if _links_back(document, index, position, end - start):
+            marked.add(index)
     return [index for index in range(1, len(document.sentences)) if index not in marked]
 
 

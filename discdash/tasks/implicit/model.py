@@ -58,11 +58,10 @@ class ImplicitModel(SenseClassifier):
         share = 0.7 if config.uses_encoder else 0.1
         steps = stage(progress, 0, 0.85 * share), stage(progress, 0.85 * share, share)
         progress(0, "Building features")
-        parts = [
-            [block.build(pairs, step) for block in blocks]
-            for split, step in zip(examples, steps, strict=True)
-            for pairs in [pairs_of(relations_of(split), config.syntax)]
-        ]
+        parts = []
+        for split, step in zip(examples, steps, strict=True):
+            pairs = pairs_of(relations_of(split), config.syntax)
+            parts.append([block.build(pairs, step) for block in blocks])
         # Equal spread makes one grid of strengths fit every block. Naive Bayes needs true counts.
         scales = [1 / spread(part) if config.classifier == "maxent" else 1.0 for part in parts[0]]
         precision = precision_for(parts[0])

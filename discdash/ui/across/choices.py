@@ -105,7 +105,10 @@ def _transfer(models: list[Config], own: str, others: list[str]) -> tuple[list[C
     able = [x for x in others if rows != "own" and "train" in library.load_corpus(x).splits]
     tested = [name for name in others if name not in able]
     cells = transfer_cells(models, [own, *able], tested, rows == "together")
-    return cells, [own, *able, *_tests(tested), *["--together"] * (rows == "together")]
+    words = [own, *able, *_tests(tested)]
+    if rows == "together":
+        words.append("--together")
+    return cells, words
 
 
 def _curves(models: list[Config], own: str, others: list[str]) -> tuple[list[Cell], list[str]]:

@@ -62,7 +62,7 @@ def _show_cautions(cautions: Sequence[str]) -> None:
 
 def _title(report: Report) -> str:
     about = report.about
-    model = f" of {about['model']}" * bool(about["model"])
+    model = f" of {about['model']}" if about["model"] else ""
     return literal(f"{about['metric'][0].upper()}{about['metric'][1:]}{model}, on {about['split']}")
 
 

@@ -142,7 +142,9 @@ def _show_preview(source: _Source) -> None:
             st.html(relation_html(document, relation, colour))
         if report:
             show_report(report)
-    flags = flags_for(options) + [f"--split={split}"] * (split != "given")
+    flags = flags_for(options)
+    if split != "given":
+        flags.append(f"--split={split}")
     show_commands([shell_line(["discdash", "corpus", "add", name, source.name, *flags])])
 
 

@@ -94,12 +94,13 @@ def _document_html(
 
     def spaced(position: int) -> str:
         index, local = document.locate(position)
-        return document.forms[position] + " " * (local not in document.sentences[index].glued)
+        return document.forms[position] + ("" if local in document.sentences[index].glued else " ")
 
     def mark(text: str, relation: Relation | None, faint: bool = False) -> str:
         colour = colours.get(relation.sense() or "", GREY) if relation else ACCENT
         tooltip = " ".join([TYPE_NAMES[relation.type], *relation.senses]) if relation else ""
-        tooltip += " (inferred)" * bool(relation and relation.connective_inferred)
+        if relation and relation.connective_inferred:
+            tooltip += " (inferred)"
         return marked_html(text, [Mark(0, len(text.rstrip()), colour, "", tooltip, faint)])
 
     paragraphs = {document.sentence_starts[at] for at in document.paragraph_starts} - {tokens.start}
@@ -107,7 +108,8 @@ def _document_html(
     position = tokens.start
     while position < tokens.stop:
         end = ends.get(position, position + 1)
-        pieces += ["<br><br>"] * (position in paragraphs)
+        if position in paragraphs:
+            pieces.append("<br><br>")
         for relation in (each for at in range(position, end) for each in opening.get(at, ())):
             label = relation.sense() or TYPE_NAMES[relation.type]
             pieces.append(f'<small class="dd-muted">{mark(f"[{label}]", relation, True)}</small> ')

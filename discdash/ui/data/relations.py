@@ -39,12 +39,11 @@ def page_of(count: int, size: int, key: str) -> slice:
 def relation_html(document: Document, relation: Relation, colour: str) -> str:
     connective = set(relation.connective_tokens)
     first, second = ([at for at in arg if at not in connective] for arg in relation.roles)
+    tag = "connective?" if relation.connective_inferred else "connective"
     highlights = [
         Highlight(first, _ARG1, "Arg1"),
         Highlight(second, _ARG2, "Arg2"),
-        Highlight(
-            relation.connective_tokens, colour, "connective" + "?" * relation.connective_inferred
-        ),
+        Highlight(relation.connective_tokens, colour, tag),
     ]
     inserted = relation.type == "implicit" and relation.connective
     share = sense_probability(relation)
@@ -55,10 +54,13 @@ def relation_html(document: Document, relation: Relation, colour: str) -> str:
     facts = [
         TYPE_NAMES[relation.type] + (f", as if with “{relation.connective}”" if inserted else ""),
         f"{document.id} ({document.split})",
-        *filter(None, [origins.get(relation.origin)]),
-        *["connective inferred"] * relation.connective_inferred,
-        *["Arg1 and Arg2 guessed"] * (relation.arg2_first is None),
     ]
+    if relation.origin in origins:
+        facts.append(origins[relation.origin])
+    if relation.connective_inferred:
+        facts.append("connective inferred")
+    if relation.arg2_first is None:
+        facts.append("Arg1 and Arg2 guessed")
     chips = "".join(chip_html(sense, colour) for sense in relation.senses[:1])
     others = [f"also {sense}" for sense in relation.senses[1:]]
     spans = "".join(f'<span class="dd-muted">{marked_html(fact)}</span>' for fact in others + facts)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from discdash.jobs import queue
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import counted, first_few, literal
 
 POLL_SECONDS = 0.7
 MOST_BARS = 4
@@ -40,8 +40,10 @@ def _show_ahead(own: Sequence[queue.Job], listed: Sequence[queue.Job]) -> None:
     """The jobs that these wait for, which another page or tab has started."""
     last = max((job.submitted for job in own if job.state == "queued"), default=0)
     if ahead := [job for job in listed if job not in own and job.submitted < last]:
-        names = [x.label + f" ({x.fraction:.0%})" * (x.state == "running") for x in ahead[:3]]
-        listing = "; ".join(names + ["…"] * (len(ahead) > 3))
+        names = [
+            f"{x.label} ({x.fraction:.0%})" if x.state == "running" else x.label for x in ahead
+        ]
+        listing = first_few(names)
         st.caption(
             literal(
                 f"Waiting behind {counted(len(ahead), 'other job')}: {listing}. "

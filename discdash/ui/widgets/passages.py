@@ -32,7 +32,7 @@ def _spaced(document: Document, start: int, end: int) -> list[str]:
     for position in range(start, end):
         index, local = document.locate(position)
         glued = local in document.sentences[index].glued
-        words.append(document.forms[position] + " " * (not glued))
+        words.append(document.forms[position] + ("" if glued else " "))
     return words
 
 
@@ -48,11 +48,14 @@ def passage_html(
     marks = []
     for highlight in highlights:
         for first, last in runs_of(highlight.positions):
-            stop = offsets[last - start] - words[last - start - 1].endswith(" ")
+            stop = offsets[last - start - 1] + len(words[last - start - 1].removesuffix(" "))
             marks.append(Mark(offsets[first - start], stop, highlight.colour, highlight.tag))
     left, right = max(start - context, 0), min(end + context, len(document.forms))
-    before = "… " * (0 < left < start) + "".join(_spaced(document, left, start))
-    after = "".join(_spaced(document, end, right)) + "…" * (end < right < len(document.forms))
+    before, after = "".join(_spaced(document, left, start)), "".join(_spaced(document, end, right))
+    if 0 < left < start:
+        before = f"… {before}"
+    if end < right < len(document.forms):
+        after += "…"
     return (
         f'<div class="dd-passage" dir="auto"><span class="dd-muted">{escape(before)}</span>'
         f'{marked_html("".join(words), marks)}<span class="dd-muted">{escape(after)}</span></div>'

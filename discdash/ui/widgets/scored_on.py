@@ -52,14 +52,18 @@ class ScoredOn:
         """The runs that have these scores; the rest get a button that computes them."""
         with st.container():
             ready = training.evaluated_runs(runs, self.split, self.corpus)
-            for text in _mismatches(self.cache_key(ready), self, ready) if self.corpus else ():
-                st.warning(literal(text), icon=":material/warning:")
+            if self.corpus:
+                for text in _mismatches(self.cache_key(ready), self, ready):
+                    st.warning(literal(text), icon=":material/warning:")
         return ready
 
     def commands(self, configs: Sequence[Config]) -> list[str]:
         """The shell commands that train these configs and score them in this way."""
-        lines = [command_for(config) + " --cv" * (self.split == "cv") for config in configs]
-        for config in configs if self.corpus else ():
+        flag = " --cv" if self.split == "cv" else ""
+        lines = [command_for(config) + flag for config in configs]
+        if not self.corpus:
+            return lines
+        for config in configs:
             with suppress(DiscdashError):  # the page has already said what is missing
                 lines.append(
                     shell_line(["discdash", "runs", "evaluate", run_id(config), self.corpus])

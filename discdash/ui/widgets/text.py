@@ -42,8 +42,9 @@ def marked_html(text: str, marks: Sequence[Mark] = ()) -> str:
         if start >= mark.end:
             continue
         tag = f'<span class="dd-tag">{escape(mark.tag)}</span>' if mark.tag else ""
+        classes = "dd-mark dd-faint" if mark.faint else "dd-mark"
         pieces.append(
-            f'{escape(text[done:start])}<mark class="dd-mark{" dd-faint" * mark.faint}" '
+            f'{escape(text[done:start])}<mark class="{classes}" '
             f'style="--colour:{mark.colour}" title="{escape(mark.tooltip)}">'
             f"{escape(text[start : mark.end])}</mark>{tag}"
         )
@@ -89,4 +90,8 @@ def show_commands(commands: Sequence[str]) -> None:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def first_few(names: Sequence[str]) -> str:
+    return "; ".join(names if len(names) <= 3 else [*names[:3], "…"])

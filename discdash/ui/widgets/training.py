@@ -16,7 +16,7 @@ from discdash.runs.trash import was_deleted
 from discdash.tasks.config import Config
 from discdash.ui import context, url
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import counted, first_few, literal
 
 AnyConfig = TypeVar("AnyConfig", bound=Config)
 
@@ -140,7 +140,7 @@ def _offer(
             queue.stand_by(idle[0])
         verb, lack = _WORDING[action]
         models = counted(len(idle), "model")
-        names = "; ".join(config.label() for config in idle[:3]) + "; …" * (len(idle) > 3)
+        names = first_few([config.label() for config in idle])
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{models} {lack}**  \n:gray[{literal(names)}]", width="stretch")
             st.button(

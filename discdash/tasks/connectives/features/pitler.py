@@ -31,8 +31,10 @@ def around(node: Tree | None, occurrence: Occurrence) -> list[str]:
 @lru_cache(maxsize=8192)  # most candidates stand in a place that others have stood in
 def _alone_and_in_pairs(values: tuple[str, ...], has_vp: bool, has_trace: bool) -> tuple[str, ...]:
     singles = named(dict(zip(_NAMES, values, strict=True)))
-    singles += ["right sibling holds a VP"] * has_vp
-    singles += ["right sibling holds a trace"] * has_trace
+    if has_vp:
+        singles.append("right sibling holds a VP")
+    if has_trace:
+        singles.append("right sibling holds a trace")
     return *singles, *map(" & ".join, combinations(singles, 2))
 
 

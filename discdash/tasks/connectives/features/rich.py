@@ -35,7 +35,8 @@ def _clauses(occurrence: Occurrence) -> list[str]:
     link = f"{arcs.relation(top)} {value_at(tags, head)} {arcs.relation(head)}"
     dependents = [at for at in arcs.dependents(head) if at != top]
     kinds = {arcs.relation(at).split(":")[0] for at in dependents}
-    subject = " with subject" * bool(kinds & {"nsubj", "csubj", "expl"})
+    subject = " with subject" if kinds & {"nsubj", "csubj", "expl"} else ""
+    copula = " with copula" if "cop" in kinds else ""
     features = named(
         {
             "head word": value_at(words, head).lower(),
@@ -44,7 +45,7 @@ def _clauses(occurrence: Occurrence) -> list[str]:
             "head's head's relation": arcs.relation(upper),
             "two arcs up": link,
             "two arcs up to a tag": f"{link} {value_at(tags, upper)}",
-            "clause": link + subject + " with copula" * ("cop" in kinds),
+            "clause": link + subject + copula,
             "way to head": f"{arcs.relation(top)} {_way(top, head)}",
             "way to head's head": f"{arcs.relation(head)} {_way(top, upper)}",
         }

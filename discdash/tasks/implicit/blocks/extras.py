@@ -19,11 +19,11 @@ from discdash.tasks.implicit.templates.features import Features
 class TemplateBlock:
     def __init__(self, names: Sequence[str], state: dict[str, Any]) -> None:
         self.state = state
-        self._templates = [
-            (name, template.extract, [load_lexicon(template.lexicon)] if template.lexicon else [])
-            for name in names
-            for template in [TEMPLATES[name]]
-        ]
+        self._templates = []
+        for name in names:
+            template = TEMPLATES[name]
+            lexicons = [load_lexicon(template.lexicon)] if template.lexicon else []
+            self._templates.append((name, template.extract, lexicons))
 
     @cached_property
     def _index(self) -> dict[str, int]:

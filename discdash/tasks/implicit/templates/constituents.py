@@ -13,8 +13,10 @@ _TYPICAL_VP_LENGTH = 10  # keeps the one continuous feature on the scale of the 
 def _phrases(argument: Argument) -> Iterator[tuple[Tree, list[Tree]]]:
     """Each phrase with its children that reach into the argument, unless it merely encloses it."""
     for sentence, positions in argument.pieces:
+        if not sentence.tree:
+            continue
         inside = set(positions)
-        for node in sentence.tree.nodes() if sentence.tree else ():
+        for node in sentence.tree.nodes():
             kept = [c for c in node.children if not inside.isdisjoint(range(c.start, c.end))]
             whole = inside.issuperset(range(node.start, node.end))
             if len(kept) > 1 or (kept and whole):

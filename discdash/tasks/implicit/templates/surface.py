@@ -24,7 +24,7 @@ def _modals(argument: Argument) -> set[str]:
 def modality(first: Argument, second: Argument) -> Features:
     left, right = _modals(first), _modals(second)
     return crossed(left, right) | crossed(
-        ["has a modal"] * bool(left), ["has a modal"] * bool(right)
+        ["has a modal"] if left else [], ["has a modal"] if right else []
     )
 
 
