@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from discdash.corpus.model import PDTB_SENSES, ordered_labels
+from discdash.errors import DiscdashError, require_choice
 
 TYPES = ("implicit", "explicit", "altlex", "altlexc", "hypophora", "entrel", "norel")
 TYPE_NAMES = {
@@ -56,6 +57,7 @@ _LEAVES = [
     for path, leaves in _PDTB3.items()
     for leaf in re.sub(r"#(\w+)", r"arg1-as-\1 arg2-as-\1", leaves).split(" ")
 ]
+THIRD_LEVEL = tuple(path for path in _LEAVES if path.count(".") == 2)
 _RESPELLINGS = {"cmparison": "comparison", "synchrony": "synchronous", "goal": "purpose"}
 
 
@@ -79,6 +81,57 @@ def leaf_sense(written: str, inner: bool = False) -> str | None:
     ending = "." + re.sub(r"[\s_]+", "-", written.strip().lower())
     paths = [*_LEAVES, *_PDTB3] if inner else _LEAVES
     return next((path for path in paths if path.lower().endswith(ending)), None)
+
+
+@lru_cache(maxsize=4096)
+def _comparable(sense: str) -> str:
+    """Between dots, whatever its case, spaces and hyphens. GUM spells out the PDTB's "excpt"."""
+    parts = re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", sense).casefold()).split(".")
+    path = ".".join(_RESPELLINGS.get(part, part) for part in parts if part)
+    return f".{path}.".replace("asexcept.", "asexcpt.")
+
+
+def falls_under(sense: str, coarser: str) -> bool:
+    """Whether `sense` is `coarser` or one of its finer senses."""
+    return _comparable(sense).startswith(_comparable(coarser))
+
+
+def ends_in(sense: str, written: str) -> bool:
+    """Whether `written` is some spelling of the whole path, or of its last levels."""
+    return _comparable(sense).endswith(_comparable(written))
+
+
+def with_coarser(senses: Iterable[str]) -> list[str]:
+    paths = [sense.split(".") for sense in senses]
+    return ordered_labels(".".join(path[: end + 1]) for path in paths for end in range(len(path)))
+
+
+def lacks_level(sense: str, level: int) -> bool:
+    """Whether it stops short of `level`, although the PDTB 3 has finer senses for it."""
+    return sense.count(".") + 1 < level and any(leaf.startswith(f"{sense}.") for leaf in _LEAVES)
+
+
+def find_sense(written: str, present: Iterable[str]) -> str:
+    """The sense that a user means: one of those `present` in a corpus, or else of the PDTB 3."""
+    own = with_coarser(present)
+    standard = with_coarser(_LEAVES) if not own or any(map(pdtb_sense, own)) else []
+    for senses in (own, standard):
+        matches = [sense for sense in senses if ends_in(sense, written)]
+        # Of labels that differ only in spelling, the one that was typed comes first.
+        whole = sorted((x for x in matches if falls_under(x, written)), key=written.__ne__)
+        if whole or len(matches) == 1:
+            return (whole or matches)[0]
+        if matches:
+            raise DiscdashError(f"The sense {written!r} can be any of: {', '.join(matches)}.")
+    require_choice("sense", written, own or standard)
+    return written
+
+
+def find_type(written: str) -> str:
+    """The relation type that a user means."""
+    kind = type_name(written).replace("untyped", "unknown")
+    require_choice("type", kind or written, (*TYPES, "unknown"))
+    return kind
 
 
 def by_level(probabilities: Mapping[str, float], level: int = 1) -> dict[str, float]:
