@@ -1,4 +1,4 @@
-"""What a representation puts near a word, or near a pair of words."""
+"""What a representation puts near a word, a use of it, or a pair of words."""
 
 from pkgutil import resolve_name
 
@@ -11,6 +11,7 @@ from discdash.ui.widgets.text import literal, page_header, show_terms
 # Each view's label and function, imported when shown.
 VIEWS = {
     "words": ("Neighbours and map", "words:show_neighbours"),
+    "uses": ("Uses in context", "uses:show_uses"),
     "tree": ("Brown tree", "tree:show_tree"),
     "pairs": ("Word pairs", "pairs:show_pairs"),
 }
@@ -22,6 +23,8 @@ TERMS = {
     "is the number of dimensions. The shipped ones come from 7 million words.",
     "Similarity": "For vectors, the cosine: 1 for the same direction, 0 for unrelated ones. For "
     "Brown clusters, the share of two words' paths from the root that they have in common.",
+    "Use, state": "A use is one occurrence of a word. Its state is the encoder's vector for it in "
+    "that sentence; an implicit relation's is that of the gap between its arguments.",
     "Overlap": "How many words two lists of neighbours share, ignoring case.",
     "PCA, t-SNE": "Two ways to flatten vectors. PCA keeps the largest distances; t-SNE keeps who "
     "is next to whom, and its distances between groups mean little.",
@@ -33,7 +36,7 @@ TERMS = {
 page_header(
     "Neighbourhoods",
     "A model can only carry what it learns about one word over to the words near it. "
-    "See which those are in each representation.",
+    "See which those are in each representation, and which uses of a word lie together.",
 )
 labels = {key: label for key, (label, _) in VIEWS.items()}
 view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")

@@ -1,5 +1,6 @@
 """`discdash induce`, `discdash neighbours` and `discdash vectors`."""
 
+import json
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -74,11 +75,42 @@ def induce(
 
 def neighbours(
     word: str,
-    representation: Annotated[str, typer.Option(help="A name or a path.")] = "hlbl-100",
+    representation: Annotated[
+        str | None, typer.Option(help="A name or a path; hlbl-100 unless given.")
+    ] = None,
+    sentence: Annotated[
+        str | None, typer.Option("--in", help="A sentence with the word: list its nearest uses.")
+    ] = None,
+    corpus: Annotated[str, typer.Option(help="With --in: where to look for uses.")] = "",
+    occurrence: Annotated[
+        int, typer.Option(min=1, help="With --in: which one, if the word occurs more than once.")
+    ] = 1,
     top: Annotated[int, typer.Option(min=1, help="How many to show.")] = 10,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a word's nearest neighbours."""
+    """Show the words nearest to a word or phrase, or with --in its nearest uses in a corpus."""
+    if sentence is not None and representation:
+        raise DiscdashError("With --in, the encoder compares uses. Leave out --representation.")
+    if sentence is None and (corpus or occurrence > 1):
+        raise DiscdashError("To look for uses in a corpus, give a sentence with --in.")
+    if sentence is None:
+        found = _nearest_words(word, representation or "hlbl-100", top)
+    else:
+        found = _nearest_uses(word, sentence, corpus, occurrence, top)
+    if as_json:
+        print_json({"neighbours": found})
+    elif sentence is None:
+        rows = ((each["word"], f"{each['similarity']:.3f}") for each in found)
+        print_table(("word", "similarity"), rows)
+    elif not found:
+        note("The corpus has this word only in copies of your sentence.")
+    else:
+        for each in found:
+            label = each["sense"] or ("connective" if each["connective"] else "not a connective")
+            print(f"{each['similarity']:.3f}  {label}  ({each['document']})\n       {each['text']}")
+
+
+def _nearest_words(word: str, representation: str, count: int) -> list[dict[str, Any]]:
     from discdash.representations.library import load_representation
     from discdash.representations.neighbours import known_spelling, nearest_words
 
@@ -88,13 +120,26 @@ def neighbours(
         loaded = load_representation(representation, progress)
     if (known := known_spelling(loaded, word)) != word:
         note(f"Note: {representation} knows {word!r} only as {known!r}.")
-    found = nearest_words(loaded, known, top)
-    if as_json:
-        print_json({"neighbours": [each._asdict() for each in found]})
-    else:
-        print_table(
-            ("word", "similarity"), ((each.word, f"{each.similarity:.3f}") for each in found)
+    return [each._asdict() for each in nearest_words(loaded, known, count)]
+
+
+def _nearest_uses(
+    word: str, sentence: str, corpus: str, occurrence: int, count: int
+) -> list[dict[str, Any]]:
+    from discdash.neighbourhoods import search
+
+    if (times := len(search.uses_in_sentence(word, sentence))) > 1 and occurrence == 1:
+        note(f"Note: this is about the first of {times}. --occurrence chooses another.")
+    with progress_bar() as progress:
+        table = search.neighbours(
+            word,
+            sentence=sentence,
+            corpus=corpus,
+            count=count,
+            occurrence=occurrence,
+            progress=progress,
         )
+    return json.loads(table.to_json(orient="records"))
 
 
 def add(

@@ -28,6 +28,20 @@ def project(embedding: Embedding, words: Sequence[str], method: str) -> np.ndarr
     return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
 
 
+def principal_plane(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean, and the two first principal axes as columns. They are zero if there are none."""
+    from scipy.sparse.linalg import svds
+
+    centre = vectors.mean(axis=0)
+    centred = vectors - centre
+    axes = np.zeros((vectors.shape[1], 2))
+    if len(vectors) > 1 and centred.any():
+        count = min(2, len(vectors) - 1)
+        *_, found = svds(centred, count, rng=0)
+        axes[:, :count] = found[::-1].T  # the strongest comes last
+    return centre, axes
+
+
 def place_labels(points: np.ndarray, labels: Sequence[str], letter: float = _LETTER) -> np.ndarray:
     """Each label's centre: beside its point, or as near as earlier labels and all points allow.
 

@@ -1,6 +1,8 @@
 import pytest
 from ui_support import confirm, open_page, page_text
+from use_support import stand_in_encoder
 
+from discdash.neighbourhoods.index import build_index
 from discdash.representations import library
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -58,6 +60,20 @@ def test_a_pair_finds_head_pairs_and_examples(query):
 def test_one_hot_finds_nothing_for_an_unseen_pair():
     app = neighbourhoods(view="pairs", vectors="onehot", first="zzqq")
     assert "Nothing in the training set" in page_text(app)
+
+
+def test_uses_are_mapped_and_searched_once_the_corpus_is_indexed(monkeypatch):
+    stand_in_encoder(monkeypatch)
+    app = neighbourhoods(view="uses")
+    assert app.button(key="index-uses") and not app.get("vega_lite_chart")
+    build_index("sample")
+    assert len(app.run().get("vega_lite_chart")) == 1 and "Contingency.Cause" in page_text(app)
+    app.text_input(key="sentence").set_value("It was <b>odd</b>, since it rained.").run()
+    assert page_text(app).count("<span>similarity") == 6
+    app.text_input(key="word").set_value("zzqq<b>").run()
+    assert "has no use of “zzqq<b>”" in page_text(app) and not app.exception
+    text = page_text(neighbourhoods(view="uses", of="between", by="errors", sentence="One."))
+    assert "No such run" in text and "That is 1 sentence, not two" in text
 
 
 def test_a_link_cannot_name_a_file(tmp_path):

@@ -1,0 +1,1 @@
+"""Uses of words and implicit relations in a corpus, compared by the encoder's states."""
