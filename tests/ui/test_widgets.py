@@ -3,7 +3,6 @@
 import altair as alt
 import pandas as pd
 import pytest
-import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from discdash.corpus.model import Document
@@ -16,6 +15,7 @@ from discdash.ui.widgets.text import Mark, literal, marked_html
 
 
 def widgets():
+    import streamlit as st
 
     from discdash.ui import url
 
