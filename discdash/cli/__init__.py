@@ -32,7 +32,7 @@ COMMAND_MODULES = (
 
 
 def build_app(command: str = "") -> typer.Typer:
-    """With every command, or only with those of the module that has the name of `command`."""
+    """Build the app. If `command` names a module, only that is imported, to start quickly."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback(invoke_without_command=True)
@@ -57,7 +57,7 @@ def build_app(command: str = "") -> typer.Typer:
 
 
 def _spare_the_collector(words: list[str]) -> None:
-    """A process that is about to end gains nothing from a search for garbage."""
+    """Skip garbage collection at exit, and during a single training, where it only costs time."""
     atexit.register(gc.freeze)
     if words and words[0] in TASKS and "--cv" not in words:
         gc.disable()

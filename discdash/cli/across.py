@@ -107,7 +107,7 @@ def curves(
 def _checked(
     task: str, models: list[str] | None, metric: str, outputs: list[Path] | None, corpora: list[str]
 ) -> list["Config"]:
-    """The models, once all that can be checked before any training has been."""
+    """Check the metric, the outputs and the corpora before any training; return the models."""
     from discdash.across.models import read_model, usual_model
     from discdash.corpus.library import load_corpus
 

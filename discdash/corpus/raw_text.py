@@ -29,7 +29,7 @@ def with_text(document: Document) -> Document:
 
 
 def with_plain_line_ends(document: Document) -> Document:
-    """Programs disagree on whether CRLF is one character or two."""
+    """Turn CRLF into LF and shift the offsets, since programs count CRLF differently."""
     if not (dropped := [match.start() for match in re.finditer("\r\n", document.text)]):
         return document
     offsets = tuple(

@@ -11,7 +11,7 @@ PLACES_SHOWN = 3
 
 
 class Defect(DiscdashError):
-    """A fault in one row, which need not cost more than that row."""
+    """A malformed row, which is skipped while the rest of the file is read."""
 
     kind: str
     place: "Place"
@@ -98,7 +98,7 @@ class ImportReport:
             self.warnings.append(message)
 
     def flaw(self, kind: str, instance: object) -> None:
-        """Count one of a kind, and keep its place or its message if it is among the first."""
+        """Count a flaw of this kind, and keep the places or messages of the first few."""
         self.flaws[kind] = self.flaws.get(kind, 0) + 1
         if self.flaws[kind] <= PLACES_SHOWN:
             self._first_flaws.setdefault(kind, []).append(str(instance).rstrip("."))

@@ -41,7 +41,7 @@ def _defused(cell: object) -> object:
 
 
 def without_guard(cell: str) -> str:
-    """A cell of `safe_csv` as it was."""
+    """Remove the apostrophe that `safe_csv` put before a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 

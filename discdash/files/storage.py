@@ -37,7 +37,7 @@ def _remove(path: Path) -> None:
 
 
 def _remove_abandoned(folder: Path) -> None:
-    """Only a killed process leaves one behind."""
+    """Remove temporary files older than a day, which killed processes left behind."""
     for temporary in folder.glob(f"{_TEMPORARY}*"):
         with suppress(OSError):
             if time.time() - temporary.stat().st_mtime > _SECONDS_IN_A_DAY:

@@ -13,7 +13,7 @@ BUSY_STATUSES = (429, 500, 502, 503, 504)
 
 
 class LongWaitError(requests.RequestException):
-    """The server will not answer soon, and to ask earlier would only prolong that."""
+    """The server's Retry-After is too long to wait for."""
 
 
 class _Retry(Retry):

@@ -16,7 +16,7 @@ _SECONDS_BETWEEN_REPORTS = 0.3
 def start_worker(
     module: str, home: Path, defaults: Mapping[str, str] = {}, **options: Any
 ) -> subprocess.Popen:
-    """Run a module out of the reach of Ctrl-C. `defaults` yield to the user's environment."""
+    """Run a module in a session that Ctrl-C misses. The environment overrides `defaults`."""
     # A checkout's dashboard runs without the package being installed.
     search = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
     own = {"PYTHONPATH": os.pathsep.join(search), "DISCDASH_HOME": str(home)}

@@ -64,12 +64,12 @@ def _usable_cores() -> int:
 
 
 def most_workers() -> int:
-    """One core is left to the dashboard."""
+    """The limit on workers, which leaves one core to the dashboard."""
     return min(max(_usable_cores() - 1, 1), _MOST_WORKERS)
 
 
 def take_slot() -> BaseFileLock | None:
-    """A free worker slot, now held."""
+    """Acquire the lock of a free worker slot, or return None if all are taken."""
     for number in range(most_workers()):
         slot = FileLock(_folder() / f"slot-{number}.lock")
         with suppress(Timeout):
@@ -214,7 +214,7 @@ def cancel(identifier: str) -> None:
 
 
 def _kill(process: psutil.Process) -> None:
-    """Every write is atomic, so work may stop at any moment."""
+    """Kill a worker and its children. That is safe at any moment, since writes are atomic."""
     with suppress(psutil.NoSuchProcess):
         for each in [process, *process.children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):

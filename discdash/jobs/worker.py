@@ -75,7 +75,7 @@ def _perform(job: queue.Job) -> str | None:
 
 
 def _stand_by(task: str, corpus: str, server: int) -> None:
-    """Get ready, and wait for a first job for as long as someone may still ask for one."""
+    """Preload the corpus and the solvers. Then wait for a job, a timeout or the server's end."""
     with suppress(DiscdashError, OSError):  # the job will say what is wrong
         load_corpus(corpus)
         task_named(task).model_class(config_from_dict(task, {}))

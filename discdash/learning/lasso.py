@@ -65,7 +65,7 @@ def lasso_path(
 
 
 def load_compiled_code() -> None:
-    """The first fit of a process spends half a second on this, and the first ever a few."""
+    """Load Numba's compiled code ahead of a first fit, which otherwise waits for it."""
     matrix = Plain(np.eye(2, dtype=np.float32))
     next(lasso_path(matrix, BinaryLoss(np.array([True, False])), matrix.allowed(1), [0.5]))
 

@@ -134,7 +134,7 @@ def _inner(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def _flattening(axes: np.ndarray, curvatures: np.ndarray) -> Kernel:
-    """Shortens a vector along the steep axes, which then are no steeper than the others."""
+    """A preconditioner that shortens a vector along the axes of high curvature."""
     steepness = curvatures / curvatures.min(initial=np.inf)
     steep = np.searchsorted(steepness, 2)  # the axes ascend
     axes, cuts = axes[:, steep:], 1 - 1 / steepness[steep:]
@@ -144,7 +144,7 @@ def _flattening(axes: np.ndarray, curvatures: np.ndarray) -> Kernel:
 def _descent(
     gradient: np.ndarray, history: Sequence[tuple[np.ndarray, np.ndarray, float]], flatten: Kernel
 ) -> np.ndarray:
-    """The two-loop recursion of L-BFGS."""
+    """The search direction, by the two-loop recursion of L-BFGS."""
     direction = -gradient
     shares = []
     for step, change, overlap in reversed(history):
@@ -180,7 +180,7 @@ class _Fit:
     def moved(
         self, strength: float, direction: np.ndarray, shift: np.ndarray
     ) -> tuple["_Fit", float]:
-        """The lowest place on a line and how far it is, by Newton's method inside a bracket."""
+        """Line search by bracketed Newton steps. Returns the new fit and the step's length."""
         loss, scores, change = self.loss, self.point[1] + self.bias, direction[1] + shift
         along, squared = _inner(self.point, direction), _inner(direction, direction)
         first_slope = along + strength * float(np.vdot(self.residuals, change))

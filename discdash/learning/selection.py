@@ -146,7 +146,7 @@ def bayes_candidates(
 
 
 def _f1(decided: np.ndarray, gold: np.ndarray) -> float:
-    """The mean over columns."""
+    """Macro F1 over the columns of two boolean matrices."""
     return float(np.mean(2 * (decided & gold).sum(0) / np.maximum(decided.sum(0) + gold.sum(0), 1)))
 
 
@@ -169,7 +169,7 @@ def with_f1_thresholds(
 
 
 def choose(candidates: Iterator[Candidate], dev_classes: np.ndarray, labels: int) -> Classifiers:
-    """Keep, per slot, the best F1 on dev: macro F1 for the classifier over all labels."""
+    """Pick each classifier's best candidate by dev F1, or macro F1 for the multi-class one."""
     best: dict[int, tuple[tuple[float, float], Candidate]] = {}
     for candidate in candidates:
         slot, scores = candidate.slot, candidate.dev_scores

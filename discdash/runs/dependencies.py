@@ -28,7 +28,7 @@ class Loss(NamedTuple):
 
 
 def names_of_corpus(digest: str, *first: str) -> Iterator[str]:
-    """Those of `first`, and then of the stored corpora, that have this content."""
+    """Yield the names of the corpora with this digest. The names in `first` are tried first."""
     for name in dict.fromkeys([*first, *corpus_names()]):
         with suppress(DiscdashError):  # a damaged corpus is none of them
             if corpus_digest(name) == digest:
@@ -45,7 +45,7 @@ def own_corpus_name(run: Run, *first: str) -> str:
 
 
 def _further_digests(run: Run) -> dict[str, str]:
-    """By their names at the time. A run is scored on each, and its scores record the digest."""
+    """Map each `also` corpus, by its name at training time, to the digest in its scores."""
     if not run.config.also:
         return {}
     recorded = {each.corpus: each.corpus_digest for each in run.evaluations()}
@@ -53,7 +53,7 @@ def _further_digests(run: Run) -> dict[str, str]:
 
 
 def training_digests(run: Run) -> list[str]:
-    """Of each corpus that it was trained on, its own first."""
+    """The digests of the corpora that the run was trained on, its main corpus first."""
     return [run.corpus_digest, *_further_digests(run).values()]
 
 
@@ -65,7 +65,7 @@ def current_config(run: Run, *first: str) -> Config:
 
 
 def reproducing_config(run: Run, *first: str) -> Config:
-    """The same, if training it would give this very run."""
+    """Like `current_config`, but raises unless training it would give the same run id."""
     if run_id(config := current_config(run, *first)) != run.id:
         raise DiscdashError(
             f"The method or the inputs of run {run.id} have changed since. Train it again."
@@ -74,7 +74,7 @@ def reproducing_config(run: Run, *first: str) -> Config:
 
 
 def was_removed(name: str) -> bool:
-    """Whether a stored run knew a corpus or vectors by this name, which nothing has any more."""
+    """Whether a stored run used a corpus or vectors of this name that no longer exist."""
     return name not in (*corpus_names(), *representation_names()) and any(
         name in (run.corpus_name, *vectors_of(run.config)) for run in list_runs()
     )

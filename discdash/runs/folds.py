@@ -10,7 +10,7 @@ _HELD_OUT_PARTS = 6
 
 
 def partition(documents: Sequence[Document], parts: int) -> list[list[Document]]:
-    """Equal shares of each genre, whatever order the documents come in."""
+    """Split documents into `parts`, stratified by genre and independent of their order."""
     shuffled = sorted(documents, key=lambda document: (document.genre, digest_of(document.id)))
     return [shuffled[at::parts] for at in range(parts)]
 

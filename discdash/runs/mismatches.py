@@ -54,7 +54,7 @@ def scoring_obstacle(config: Config, corpus: Corpus) -> str | None:
 
 
 def _telling_sentences(document: Document) -> list[str]:
-    """Without spaces, since two corpora may tokenize one text differently."""
+    """The sentences long enough to identify a text, without spaces so that tokenization is moot."""
     return ["".join(x.forms).lower() for x in document.sentences if len(x) >= _SHORTEST_TELLING]
 
 
@@ -64,7 +64,7 @@ def _training_sentences(name: str, digest: str) -> set[str]:
 
 
 def _count_repeated(documents: Sequence[Document], other: Corpus) -> int:
-    """The documents that have most of their sentences in the other corpus's training split."""
+    """Count the documents most of whose sentences are in the other corpus's training split."""
     seen = _training_sentences(other.name, other.digest)
     return sum(
         2 * sum(sentence in seen for sentence in own) > len(own)
@@ -73,7 +73,7 @@ def _count_repeated(documents: Sequence[Document], other: Corpus) -> int:
 
 
 def mixing_warnings(config: Config, corpora: Sequence[Corpus]) -> list[str]:
-    """What to know about a run that is trained on all of these."""
+    """Warnings for a run that is trained on all these corpora together."""
     if len(corpora) < 2:
         return []
     found = []
@@ -97,7 +97,7 @@ def mixing_warnings(config: Config, corpora: Sequence[Corpus]) -> list[str]:
 
 
 def transfer_mismatches(run: Run, corpus: Corpus, split: str) -> list[Mismatch]:
-    """What to know about a run's scores on a split of a corpus that it may not have seen."""
+    """Warnings for a run's scores on a split of another corpus."""
     if corpus.digest in (digests := training_digests(run)):
         return []
     trained = [load_corpus(name) for each in digests if (name := next(names_of_corpus(each), ""))]

@@ -21,7 +21,7 @@ _DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFil
 
 
 def save_model(model: Model, config: Config, folder: Path) -> None:
-    """Into a new folder."""
+    """Create `folder`, and write the model and its manifest in it."""
     folder.mkdir(parents=True)
     model.save(folder)
     written = filter(Path.is_file, sorted(folder.rglob("*")))
@@ -86,7 +86,7 @@ def _renamed(config: Config, names: Mapping[str, str]) -> Config:
 
 
 def with_vectors_found(config: Config, folder: Path) -> Config:
-    """The config, naming the vectors that its model was trained with as they are stored now."""
+    """The config, with its vectors renamed to the stored ones that have the same digests."""
     own = [name for name in vectors_of(config) if name not in SHIPPED]
     if not own:
         return config

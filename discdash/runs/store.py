@@ -62,14 +62,14 @@ class Run:
 
     @property
     def examples(self) -> tuple[object, ...]:
-        """Equal for two runs of a task that are scored on the same examples of a corpus."""
+        """The settings that choose the examples. Runs that agree on them can be compared."""
         return tuple(getattr(self.config, name) for name in task_named(self.task).example_settings)
 
     def _table(self, split: str, corpus_digest: str | None) -> Path:
         return _table_path(self.folder, corpus_digest or self.corpus_digest, split)
 
     def evaluations(self) -> list[Evaluation]:
-        """Those on the run's own corpus come first, in the usual order of splits."""
+        """The stored evaluations: first those on the run's own corpus, in the order of splits."""
         found = [_describe(*_stamped(path)) for path in self.folder.glob("evaluations/*.parquet")]
         usual = {"train": 0, "dev": 1, "test": 2}
         return sorted(

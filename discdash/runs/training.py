@@ -53,7 +53,7 @@ def own_corpus(run: Run, progress: Progress = silent) -> Corpus:
 
 @contextmanager
 def _exclusively(name: str, progress: Progress) -> Iterator[Path]:
-    """Yield a folder for checkpoints, which is kept if the work is cut short."""
+    """Hold the lock `name`, and yield a checkpoint folder that is kept if the work fails."""
     lock = FileLock(cache_dir("locks") / f"{name}.lock")
     while True:
         try:

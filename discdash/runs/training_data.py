@@ -15,16 +15,16 @@ Splits = tuple[list[Document], list[Document]]
 
 
 def drawn(documents: Sequence[Document], config: Config) -> list[Document]:
-    """The config's share of them, even over genres. Under one seed, a share holds the smaller."""
+    """Sample the config's share of documents, by genre. For one seed, the samples are nested."""
     if config.share == 100:
         return list(documents)
-    lots = {each.id: int(digest_of([config.share_seed, each.id]), 16) for each in documents}
+    hashes = {each.id: int(digest_of([config.share_seed, each.id]), 16) for each in documents}
     genres = defaultdict(list)
-    for document in sorted(documents, key=lambda each: lots[each.id]):
+    for document in sorted(documents, key=lambda each: hashes[each.id]):
         genres[document.genre].append(document.id)
     # Each genre is spread evenly from 0 to 1, shifted so that small ones have their fair chance.
     places = {
-        name: (rank + lots[names[0]] % 1000 / 1000) / len(names)
+        name: (rank + hashes[names[0]] % 1000 / 1000) / len(names)
         for names in genres.values()
         for rank, name in enumerate(names)
     }
@@ -49,7 +49,7 @@ def as_trained_on(corpus: Corpus, config: Config) -> Corpus:
 
 
 def joined_splits(config: Config, own: Splits, others: Sequence[Corpus]) -> Splits:
-    """The share is drawn from each corpus apart. Dev stays whole."""
+    """Join the corpora's train and dev splits. Train is sampled in each corpus; dev is whole."""
     training, dev = drawn(own[0], config), list(own[1])
     for corpus in sorted(others, key=lambda each: each.digest):
         more, tuning = whole_splits(corpus)

@@ -52,7 +52,7 @@ Runner = Callable[[Sequence[Cell], Progress], Mapping[Cell, str]]
 
 
 class Tally:
-    """The share of a sweep that is done, a cross-validation weighing as much as its folds."""
+    """Reports a sweep's progress. A cross-validated cell weighs one more for each fold."""
 
     def __init__(self, cells: Sequence[Cell], progress: Progress) -> None:
         self._progress = progress
@@ -86,7 +86,7 @@ class Survey(NamedTuple):
 
 
 def survey(cells: Sequence[Cell], progress: Progress = silent) -> Survey:
-    """What there is to compute. Cells that name the same run are merged."""
+    """Sort cells into the settled and those to compute, merging cells that share a run."""
     settled, identifiers, wanted = found = Survey({}, {}, {})
     for at, cell in enumerate(cells):
         try:
@@ -104,7 +104,7 @@ def survey(cells: Sequence[Cell], progress: Progress = silent) -> Survey:
 
 
 def sweep(cells: Sequence[Cell], runner: Runner, progress: Progress = silent) -> list[Outcome]:
-    """One outcome for each cell."""
+    """Compute the cells that are not stored, and return an outcome for every cell."""
     settled, identifiers, wanted = survey(cells, stage(progress, 0, 0.02))
     # The long ones go first, so that no core is left with one at the end.
     queue = sorted(wanted.values(), key=lambda cell: not cell.cv)

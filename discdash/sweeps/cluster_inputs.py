@@ -24,13 +24,13 @@ from discdash.syntax.parser_files import added_parsers
 
 @dataclass
 class Shipment:
-    """Files by their place in a worker's data folder. Names on this machine become digests."""
+    """The files to send to Dask's workers, by their path in a worker's data folder."""
 
     progress: Progress
     files: dict[str, bytes] = field(default_factory=dict)
 
     def pack(self, cell: Cell) -> tuple[Request, list[str]]:
-        """The cell as a worker is to see it, and the places of the files that it reads."""
+        """The cell's request, with names replaced by digests, and the files that it needs."""
         config, request = cell.config.canonical(), request_for(cell)
         places: list[str] = []
         if config.uses_parser:

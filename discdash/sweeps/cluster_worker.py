@@ -19,7 +19,7 @@ def _scratch(sweep: str, local_directory: str) -> Path:
 
 
 def hold(content: bytes) -> bytes:
-    """A file as a task, which the scheduler can run again when the worker that held it is lost."""
+    """Return `content`. As a Dask task, a file can be sent again when its worker is lost."""
     return content
 
 

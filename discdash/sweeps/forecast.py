@@ -48,7 +48,7 @@ class Forecast:
         return _SECONDS_TO_START + max(sum(self.costs) / processes, *self.costs)
 
     def sentence(self, processes: int = 0, on_cluster: bool = False) -> str:
-        """Unless given, there are as many `processes` as a local sweep starts."""
+        """The forecast in words. `processes` defaults to the number that a local sweep starts."""
         total = self.runnable + self.obstacles.total()
         words = f"{self.runnable:,} of {total:,} {'cell' if total == 1 else 'cells'} can run"
         if not self.waiting:
@@ -65,7 +65,7 @@ class Forecast:
 
 
 def forecast(cells: Sequence[Cell], progress: Progress = silent) -> Forecast:
-    """Trains nothing. Each task's own estimate is scaled by how long its stored runs took."""
+    """Estimate the cells' times: each task's own estimate, scaled by how long stored runs took."""
     found, pace = survey(cells, progress), cache(_pace)
     costs = []
     for cell in found.wanted.values():
@@ -121,7 +121,7 @@ def _scoring_seconds(config: Config, name: str) -> float:
 
 
 def _pace(task: str, name: str) -> float:
-    """How many times its estimate a run on this corpus has lately taken."""
+    """The median ratio of real to estimated time, over the latest runs on this corpus."""
     digest = corpus_digest(name)
     timed = [
         run

@@ -78,7 +78,7 @@ def _grids(path: Path, text: str) -> list[tuple[str, dict[str, list[Any]]]]:
 
 
 def _axes(task: str, table: Mapping[str, Any], path: Path, text: str) -> dict[str, list[Any]]:
-    """A value that is wrong on its own is a mistake in the file, not an invalid combination."""
+    """Each setting's list of values. A value that is invalid on its own is an error."""
     axes = {name: given if isinstance(given, list) else [given] for name, given in table.items()}
     for name, values in axes.items():
         if not values:
@@ -112,7 +112,7 @@ def _check(task: str, name: str, value: Any) -> None:
 
 
 def _place(path: Path, text: str, key: str, value: Any = "") -> str:
-    """tomllib keeps no positions, so the line is looked for."""
+    """The file and line of a key, found by searching because tomllib keeps no positions."""
     starts = re.compile(rf"\s*\[*\s*['\"]?{re.escape(key)}['\"]?\s*[=\].]")
     lines = [(at, line) for at, line in enumerate(text.split("\n"), 1) if starts.match(line)]
     lines.sort(key=lambda found: str(value) not in found[1])

@@ -23,7 +23,7 @@ def request_for(cell: Cell) -> Request:
 
 
 def run_locally(cells: Sequence[Cell], progress: Progress, jobs: int = 0) -> dict[Cell, str]:
-    """One process for each core, or `jobs` of them. A crash costs one cell at most."""
+    """Compute cells in `jobs` processes, by default one for each core. A crash fails one cell."""
     cores = cpu_count()
     count = min(jobs or cores, len(cells))
     workers = [Worker(home(), max((jobs or cores) // count, 1)) for _ in range(count)]

@@ -32,7 +32,7 @@ _THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
 
 class Worker:
-    """Starts its process when needed, and again if the process is lost."""
+    """A subprocess that computes cells. It starts on first use, and again after a crash."""
 
     def __init__(self, home: Path, threads: int = 1, directory: Path | None = None) -> None:
         limits = {f"{library}_NUM_THREADS": str(threads) for library in _THREAD_SETTINGS}
@@ -43,7 +43,7 @@ class Worker:
         self._closed = False
 
     def compute(self, request: Request, report: Callable[[float], None]) -> str:
-        """Why the cell failed, or nothing if its run is now stored."""
+        """Compute a cell and store its run. The result is empty, or the reason for failure."""
         for _ in range(_ATTEMPTS):
             with self._lock:
                 if self._closed:
@@ -62,7 +62,7 @@ class Worker:
         return "Its process ended unexpectedly, twice, perhaps for lack of memory."
 
     def _stop(self) -> None:
-        """Every write is atomic, so work may stop at any moment."""
+        """Stop the process. That is safe at any moment, since writes are atomic."""
         with self._lock:
             if process := self._process:
                 process.kill()
@@ -104,7 +104,7 @@ def _listen(lines: TextIO, requests: "SimpleQueue[Request]") -> None:
 
 
 def private_pipes() -> tuple[TextIO, TextIO]:
-    """Standard input and output, moved to where no library finds them.
+    """Move standard input and output to new descriptors, so that no library writes to them.
 
     What a library prints would be taken for a reply. And on Windows, loading NumPy or SciPy asks
     about standard input, which blocks for as long as a thread is reading it (NumPy's issue 24290).

@@ -9,7 +9,7 @@ from discdash.syntax.sentence import ROOT, Sentence
 
 @dataclass(frozen=True)
 class ConlluSentence:
-    """A sentence with what the file says around it."""
+    """A sentence with its comments, its MISC column and its line numbers."""
 
     sentence: Sentence
     comments: dict[str, str]  # `# key = value`; a comment with no value maps to ""
@@ -72,7 +72,7 @@ def read_conllu(
 
 
 def _read_line(line: str, number: int, pending: _Pending) -> str | None:
-    """Take what the line has; gives what is wrong with it, if anything."""
+    """Read one line. Return what is wrong with it, if anything."""
     row, cause = line.rstrip().split("\t"), None
     if len(row) != 10:
         cause = f"{len(row)} columns, but CoNLL-U has 10"

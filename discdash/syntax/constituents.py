@@ -59,7 +59,7 @@ def _derive_brackets(sentence: Sentence) -> str | None:
 
 
 def _projective_heads(original: tuple[int, ...], kept: list[int]) -> dict[int, int]:
-    """One tree over the kept words, with no crossing arcs: offenders climb towards the root."""
+    """Heads for one projective tree over the kept words. Crossing arcs are lifted."""
     chosen = set(kept)
     heads = {}
     for at in kept:
@@ -98,7 +98,7 @@ def _projective_heads(original: tuple[int, ...], kept: list[int]) -> dict[int, i
 
 
 def _insert_punctuation(tree: Tree, mark: Tree) -> None:
-    """Under the lowest node that has words on both sides of it, or in the aside that it fences."""
+    """Attach a mark to the lowest node that surrounds it, and a bracket to its PRN."""
 
     def holds(node: Tree) -> bool:
         fence = {"-LRB-": node.start - 1, "-RRB-": node.end}.get(mark.label)

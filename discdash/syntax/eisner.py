@@ -6,7 +6,7 @@ from discdash.syntax.sentence import ROOT
 
 
 def best_tree(arcs: np.ndarray, roots: np.ndarray) -> tuple[int, ...]:
-    """Each word's head. `arcs[word, head]` scores an arc, and `roots[word]` being the one root."""
+    """Eisner's algorithm: each word's head, from scores `arcs[word, head]` and `roots[word]`."""
     count = len(roots)
     # Both are indexed [head, far end]: a finished half of a phrase, and one that ends in an arc.
     whole, opened = np.zeros((2, count, count))

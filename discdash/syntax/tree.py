@@ -8,7 +8,7 @@ from functools import lru_cache
 
 @lru_cache(maxsize=4096)
 def _label_and_marks(piece: str) -> tuple[str, str]:
-    """Of what stands between two opening brackets. A corpus has few different such pieces."""
+    """Split the text between two opening brackets into a label and the `)` and `*` after it."""
     label = re.split(r"[\s)]", piece, maxsplit=1)[0]
     return label, "".join(piece[len(label) :].split())
 

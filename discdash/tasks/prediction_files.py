@@ -73,7 +73,7 @@ class PredictionFile:
 
 
 def plain(text: str) -> str:
-    """Text apart from what spreadsheets change: case, spacing, and the guard before a formula."""
+    """Normalize what spreadsheets change: case, spacing, and the apostrophe before a formula."""
     return " ".join(text.split()).lstrip("'").casefold()
 
 

@@ -36,7 +36,7 @@ def _rows(file: Path) -> list[dict[str, str]]:
 
 
 def _sentences(cell: str) -> list[str]:
-    """Underscores are Wikipedia's italics."""
+    """Split a cell into sentences, dropping the underscores that mark italics."""
     return _SENTENCE_END.split(" ".join(cell.replace("_", " ").split()))
 
 

@@ -31,7 +31,7 @@ _RESUMES = "Fetching again resumes where this stopped"
 
 
 def download(source: str, checksums: Mapping[str, str], folder: Path, progress: Progress) -> None:
-    """Complete `folder`, or get all that can be had and then say what cannot.
+    """Fetch the files that `folder` lacks. Failures are reported after all have been tried.
 
     Files appear only once verified, so an interrupted download resumes.
     """
@@ -125,7 +125,7 @@ class _Origin:
                 )
 
     def read(self, name: str) -> bytes:
-        """Raises the bare cause."""
+        """A file's content. An error's message is only the cause, for `download` to word."""
         if self._has_stopped:
             raise DiscdashError(_NOT_TRIED)
         try:

@@ -14,7 +14,7 @@ _REMEDY = "Give each relation DocID, Type, Sense, and Arg1, Arg2 and Connective 
 
 
 class OutputRelation(NamedTuple):
-    """As a file has it: an argument may be empty, or lie outside the document."""
+    """A relation as read, unchecked: an argument may be empty or lie outside the document."""
 
     place: Place
     document: str
@@ -48,7 +48,7 @@ def output_line(document: str, relation: Relation) -> str:
 
 
 def output_relations(file: SourceFile) -> list[OutputRelation]:
-    """A file of gold relations, whose tokens are five numbers each, is read too."""
+    """Read a system's output, or gold relations, whose tokens are five numbers each."""
     return [_read(record, Place(file.name, line)) for line, record in json_records(file)]
 
 

@@ -10,7 +10,7 @@ def _one_line(text: str) -> str:
 
 
 def as_field(text: str) -> str:
-    """Tabs and line breaks are the only syntax that DISRPT's files have."""
+    """Make text one field of a tab-separated line; `_` if it is empty."""
     return _one_line(text) or "_"
 
 
@@ -20,7 +20,7 @@ def conllu_lines(
     comments: Mapping[int, str] | None = None,
     misc: Mapping[int, str] | None = None,
 ) -> Iterator[str]:
-    """By token position: a comment on the sentence that starts there, and more for MISC."""
+    """The lines of a document. `comments` and `misc` add to them, by token position."""
     comments, misc, name = comments or {}, misc or {}, _one_line(document.id)
     labels = _labels(document)
     opening = {each.start for each in document.paragraphs}
@@ -63,7 +63,7 @@ def tok_lines(document: Document) -> Iterator[str]:
 
 
 def _labels(document: Document) -> list[str]:
-    """Of two connectives that overlap, the earlier stands: the scorer misreads an I with no B."""
+    """Each token's Conn label. Of overlapping connectives the earlier wins, so each I has a B."""
     labels, taken = ["Conn=O"] * len(document.forms), 0
     for start, end in sorted(document.connectives, key=lambda span: (span[0], -span[1])):
         if start >= taken:

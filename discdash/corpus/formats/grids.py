@@ -102,7 +102,7 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 
 def _roles_named(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
-    """A lone "left" or "s1" is as likely to be a value as a header, and does not count."""
+    """Count the required columns that a row names. Without the sense column, none counts."""
     named = {role: name for role, name in chosen.items() if not name.isdecimal()}
     roles = match_columns(cells[:MAX_TABLE_COLUMNS], named).keys() & REQUIRED
     return len(roles) if roles & {"sense", *named} else 0

@@ -19,7 +19,7 @@ def refuse(defect: Defect) -> None:
 def json_records(
     file: SourceFile, set_aside: Callable[[Defect], None] = refuse
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each object, after the line that it starts on."""
+    """Each JSON object in the file, as (line number, object)."""
     text, decoder = file.text(), json.JSONDecoder()
     line, end, start = 1, 0, 0
     while (between := _BETWEEN.match(text, end)) and between.end() < len(text):

@@ -63,7 +63,7 @@ def read_rows(file: SourceFile, reading: Reading) -> list[RelsRow]:
 
 
 def _repair_columns(rows: list[RelsRow], reading: Reading) -> None:
-    """What holds for a column as a whole, though only some of its rows give it away."""
+    """Mend faults of a whole column: bad sentence spans, foreign types, missing senses."""
     if first := next((row for row in rows if not row.sentences), None):
         kind = "Files whose sentence spans are malformed or count from 0, and were not used"
         reading.report.flaw(kind, first.entry.place)

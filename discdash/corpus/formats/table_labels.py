@@ -19,7 +19,7 @@ def is_abbreviated(label: str) -> bool:
 
 
 def are_pdtb_senses(labels: Iterable[str]) -> bool:
-    """Nine in ten will do: rare strays among PDTB senses are slips, not a label set."""
+    """Whether nine labels in ten are PDTB senses. The rest are then taken for mistakes."""
     counts = Counter(label.casefold() for label in labels if label)
     own = sum(
         count

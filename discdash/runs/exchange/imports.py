@@ -21,7 +21,7 @@ def import_predictions(
     label: str = "",
     **settings: object,
 ) -> Run:
-    """Each split that the files touch is scored. The same predictions give the same run.
+    """Store the files as a run, scored on each split that they touch. Equal files give one run.
 
     Those `settings` that are among the task's `example_settings` say which examples are scored.
     """
@@ -56,7 +56,7 @@ def import_predictions(
 
 
 def _following_edits(files: list[PredictionFile], matching: Matching) -> list[PredictionFile]:
-    """Once `predicted` is edited in an export, the model's other answers are out of date."""
+    """Drop the columns `accepted` and `is:SENSE` if `predicted` was edited after the export."""
     records = [record for file in files for record in file.records]
     edited = [
         record

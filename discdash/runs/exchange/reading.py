@@ -43,7 +43,7 @@ def _task_writing(extension: str) -> str | None:
 
 
 def _task_with(columns: Collection[str]) -> str | None:
-    """Of the tasks whose columns are all there, the one that asks for most."""
+    """The task that a table with these columns is for. If several fit, the most specific wins."""
     fitting = [
         (len(wanted), name)
         for name in TASKS

@@ -92,7 +92,7 @@ def _lowered(words: Sequence[str]) -> Words:
 
 
 def resolve_overlaps(candidates: Sequence[Candidate], scores: np.ndarray) -> np.ndarray:
-    """Which candidates stand: those with a positive score and no better one over their words."""
+    """Keep the candidates with a positive score that overlap no better one."""
     stands = np.zeros(len(candidates), bool)
     taken: set[tuple[str, int]] = set()
     for at in np.argsort(-scores, kind="stable")[: (scores > 0).sum()]:

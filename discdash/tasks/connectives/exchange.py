@@ -36,7 +36,7 @@ Decisions = dict[str, dict[Span, Decision]]
 def connective_tables(
     files: Sequence[PredictionFile], matching: Matching, config: Config
 ) -> tuple[list[str], dict[str, pd.DataFrame]]:
-    """Predictions by split. What a trained run lists and this system passes over is rejected."""
+    """Predictions by split. A known candidate that the files omit counts as rejected."""
     corpus = matching.corpus
     if not any(document.connectives for document in corpus.documents):
         raise DiscdashError(f"{corpus.name} marks no connectives to score predictions against.")

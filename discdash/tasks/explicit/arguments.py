@@ -49,7 +49,7 @@ class Arguments(NamedTuple):
 
 
 class _Search(NamedTuple):
-    """For Arg1, once Arg2 is known: the sentence's other runs, then the earlier sentences."""
+    """The options for Arg1 given Arg2: the sentence's other runs, then earlier sentences."""
 
     describer: Describer
     arg2: Run
@@ -63,7 +63,7 @@ class _Search(NamedTuple):
         return self.describer.arg1(self.arg2, self.runs, self.earlier)
 
     def words(self) -> list[list[int]]:
-        """Of each option."""
+        """The token positions of each option."""
         earlier = [each.positions if each else [] for each in self.earlier]
         return [*map(self.describer.sentence.words, self.runs), *earlier]
 
@@ -162,7 +162,7 @@ class ArgumentModel:
         return [found.get(connective, Arguments()) for connective in connectives]
 
     def _search(self, describer: Describer, arg2: Run, passages: Passages | None) -> _Search:
-        """Without `passages`, or if training never offered an earlier sentence, it stays in one."""
+        """Arg1's options. Earlier sentences need `passages`, and training examples of them."""
         within = _Search(describer, arg2, [])
         if passages is None or (within.runs and EARLIER not in self.arg1.vocabulary.columns):
             return within

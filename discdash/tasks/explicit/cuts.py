@@ -119,7 +119,7 @@ class CutModel:
 
     @classmethod
     def fit(cls, passages: Sequence[Passage]) -> tuple[Self, list[np.ndarray]]:
-        """Also each passage's log odds from a model that has not seen it, as new text gets."""
+        """Return the model, and each passage's out-of-fold log odds for the next stage."""
         rows = (row for passage in passages for row in gap_features(passage))
         vocabulary, matrix = Vocabulary.learn(rows, at_least=3)
         gold = np.array([cut for passage in passages for cut in annotated_cuts(passage)], bool)
@@ -131,7 +131,7 @@ class CutModel:
         return model, np.split(held_out, np.cumsum(sizes)[:-1])
 
     def log_odds(self, passage: Passage) -> np.ndarray:
-        """For each inner gap."""
+        """The log odds of a cut at each gap between two words."""
         return self.vocabulary.matrix(gap_features(passage)) @ self.weights[:-1] + self.weights[-1]
 
 

@@ -48,7 +48,7 @@ SUBORDINATORS = frozenset(wording.strip() for wording in _SUBORDINATORS.split(",
 
 
 def usual_sense(name: str, features: Collection[str]) -> str | None:
-    """Between a perfect and a past, as in "has lived here since she left", it is temporal."""
+    """A connective's usual sense. "Since" between a perfect and a past tense is temporal."""
     if name == "since":
         perfect = any(f"Arg1: has {verb}" in features for verb in _PERFECT)
         if perfect and not any(f"Arg2: has {verb}" in features for verb in _NOT_PAST):

@@ -7,7 +7,7 @@ from discdash.tasks.explicit.english import without_modifiers
 
 
 def explicit_relations(document: Document) -> list[Relation]:
-    """Those that have a sense and whose connective is marked in the text, in its order.
+    """The explicit relations that have a sense and a marked connective, in text order.
 
     A connective that is annotated twice has the arguments of its first relation, and the senses
     of every relation with those arguments.
@@ -24,12 +24,12 @@ def explicit_relations(document: Document) -> list[Relation]:
 
 
 def wording_of(document: Document, connective: tuple[int, ...]) -> str:
-    """In lower case, with dots between its pieces: `if ... then`."""
+    """A connective in lower case, with dots between its pieces: `if ... then`."""
     pieces = (" ".join(document.forms[start:end]) for start, end in runs_of(connective))
     return " ... ".join(pieces).lower()
 
 
 def name_of(document: Document, connective: tuple[int, ...], language: str) -> str:
-    """What a connective is counted under."""
+    """The name under which a connective is counted."""
     wording = wording_of(document, connective)
     return without_modifiers(wording) if language == "en" else wording

@@ -133,7 +133,7 @@ class Describer:
         return Choice(self.context, options)
 
     def arg1(self, arg2: Run, runs: Sequence[Run], earlier: Sequence[Passage | None]) -> Choice:
-        """The runs, then the earlier sentences from the nearest; `None` is one that is missing."""
+        """Describe Arg1's options: runs, then earlier sentences. `None` is a missing sentence."""
         s, sentence = self.s, self.sentence
         head2, start2 = sentence.head_of(arg2), sentence.segments[arg2[0]].start
         above = sentence.segment_of.get(s.heads[head2])

@@ -45,7 +45,7 @@ def spans_text(tokens: Iterable[int]) -> str:
 
 
 def spans_in(text: str) -> list[range]:
-    """Raises `ValueError` on anything but what `spans_text` writes."""
+    """Parse what `spans_text` writes. Anything else raises `ValueError`."""
     matches = [_SPAN.fullmatch(piece) for piece in text.split()]
     spans = [range(int(match[1]), int(match[2])) for match in matches if match]
     if len(spans) < len(matches) or not all(spans):
@@ -58,7 +58,7 @@ def tokens_in(text: str) -> tuple[int, ...]:
 
 
 def usual_senses(documents: Iterable[Document], language: str) -> dict[str, str]:
-    """Each connective's most frequent sense, and under "" that of them all."""
+    """Each connective's most frequent sense. The key "" has the most frequent overall."""
     counts = Counter(
         (name, second_level(relation.senses[0]))
         for document in documents

@@ -40,7 +40,7 @@ class _Rows(NamedTuple):
 def _names(
     choices: Iterable[Choice], numbers: list[list[float]], sizes: list[int]
 ) -> Iterator[list[str]]:
-    """Each option's features. What else it has is noted on the way, so nothing is held twice."""
+    """Yield each option's feature names, and fill `numbers` and `sizes` in the same pass."""
     for context, options in choices:
         sizes.append(len(options))
         for option in options:
@@ -91,7 +91,7 @@ class Ranker:
         return hidden, odds / np.repeat(np.add.reduceat(odds, starts), rows.sizes)
 
     def gradients(self, rows: _Rows, answers: np.ndarray) -> list[np.ndarray]:
-        """Of the summed log loss, for `named`, `numeric` and `output`."""
+        """The gradients of the summed log loss for `named`, `numeric` and `output`."""
         hidden, errors = self._forward(rows)
         errors[np.cumsum(rows.sizes) - rows.sizes + answers] -= 1
         inner = np.outer(errors, self.output) * (hidden > 0)
@@ -100,7 +100,7 @@ class Ranker:
     def _descend(
         self, rows: _Rows, answers: np.ndarray, random: np.random.Generator, progress: Progress
     ) -> None:
-        """RMSprop at a falling rate, with features left out at random."""
+        """Train by RMSprop, with a decaying learning rate and dropout on the features."""
         weights = self.named, self.numeric, self.output
         squares = [np.zeros_like(each) for each in weights]
         starts, batches = np.cumsum(rows.sizes) - rows.sizes, -(-len(answers) // _BATCH)

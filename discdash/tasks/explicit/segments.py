@@ -51,7 +51,7 @@ class Segmented:
 
     @cached_property
     def arcs(self) -> list[tuple[int, int, int]]:
-        """Each word whose head is in another segment, after its own segment and that one."""
+        """(segment, head's segment, word) for each word whose head is in another segment."""
         heads, segment_of = self.structure.heads, self.segment_of
         arcs = ((n, segment_of.get(heads[word], ROOT), word) for word, n in segment_of.items())
         return [arc for arc in arcs if arc[0] != arc[1]]
@@ -72,7 +72,7 @@ class Segmented:
         ]
 
     def leading_clauses(self) -> list[Run]:
-        """Where the connective is before every verb, its runs that another clause could follow."""
+        """For a connective before any verb, the Arg2 runs that end a clause before another."""
         if any(self.structure.verbs[: self.place]):
             return []
         verbs = [each.has_verb for each in self.segments]
@@ -93,7 +93,7 @@ class Segmented:
         return [at for n in run for at in positions[self.segments[n].start : self.segments[n].end]]
 
     def tokens(self, run: Run) -> list[int]:
-        """Its words with the punctuation among them."""
+        """The document positions of a run's words and of the punctuation among them."""
         stretches: list[list[int]] = []
         for start, end, *_ in map(self.segments.__getitem__, run):
             if stretches and stretches[-1][1] == start:

@@ -82,7 +82,7 @@ class SenseModel:
 
     @classmethod
     def fit(cls, train: Examples, dev: Examples) -> tuple[Self, dict[str, Any]]:
-        """Also what dev chose by log loss: an entry of `_EMPHASES`, and the scores' scale.
+        """Return the model, and the entry of `_EMPHASES` and the scale with the best dev log loss.
 
         Calibration has no shift for each sense, which would bury those that dev happens to lack.
         """

@@ -42,7 +42,7 @@ class Structure:
 
 
 def structure_of(sentence: Sentence, syntax: str) -> Structure:
-    """A layer that the sentence lacks is read as blank."""
+    """Build a sentence's `Structure`. A missing layer of syntax is read as blank."""
     forms = [form.lower() for form in sentence.forms]
     tokens = [at for at, form in enumerate(forms) if is_word(form)]
     bounds = zip([-1, *tokens], [*tokens, len(forms)], strict=True)
@@ -98,7 +98,7 @@ def ancestors(heads: Sequence[int], word: int) -> list[int]:
 
 
 def _with_ending(tag: str, form: str, lemma: str) -> str:
-    """A UD tag does not tell `leaving` from `leaves`, but the last letter does."""
+    """Add an inflected verb's last letter to its UD tag, to tell `leaving` from `leaves`."""
     return f"{tag}-{form[-1:]}" if tag == "VERB" and form != lemma else tag
 
 

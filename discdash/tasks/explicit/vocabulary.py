@@ -37,7 +37,7 @@ class Vocabulary:
 
 
 def _matrix(indices: np.ndarray, ends: list[int], width: int) -> sparse.csr_array:
-    """An index of -1 stands for an unknown feature."""
+    """Build a sparse matrix from column indices, where -1 is an unknown feature."""
     known = indices >= 0
     starts = np.r_[0, np.cumsum(known)][ends].astype(np.int32)
     ones = np.ones(starts[-1], np.float32)

@@ -148,7 +148,7 @@ def _sense(record: Record, column: str, senses: Sequence[str], level: int) -> st
 
 
 def _require_same_gold(record: Record, example: Example, senses: Sequence[str], level: int) -> None:
-    """A table's own gold column shows whether its rows are numbered as the corpus's are."""
+    """Refuse a row whose gold label is not the corpus's: the rows are numbered wrongly."""
     written = record.cells.get("gold")
     if written and _known_sense(written, senses, level) != example.label:
         raise record.place.error(

@@ -38,7 +38,7 @@ def _wrapped(names: pd.Series) -> pd.Series:
 
 
 def _cells(table: pd.DataFrame, baseline: str) -> pd.DataFrame:
-    """A row that could not be trained at all is left out."""
+    """The grid's cells with their texts, without the rows that could not be trained."""
     table = table.assign(row=_wrapped(row_names(table)), column=_wrapped(table["tested_on"]))
     scored, waiting = table["run"] != "", table["note"] == WAITING
     sides = [table["gain_low"] > 0, table["gain_high"] < 0, scored]

@@ -27,7 +27,7 @@ class _Request(NamedTuple):
 
 
 def _request(cell: Cell) -> _Request:
-    """Training scores a run on all the corpora that it learns from."""
+    """The job that gives a cell its scores. Training also scores on its own corpora."""
     if set(cell.on) <= set(cell.config.corpora) and not find_run(cell.config):
         return _Request(cell.config, "train", "")
     return _Request(cell.config, "evaluate", (*cell.on, cell.config.corpus)[0])
@@ -49,7 +49,7 @@ def _jobs(cells: Sequence[Cell]) -> dict[Cell, queue.Job | None]:
 
 
 def _may_start_unasked(entries: Sequence[Entry]) -> bool:
-    """An encoder may mean a large download, which is the user's to start."""
+    """Whether to start with no click. Never with an encoder, which may need a large download."""
     configs = {entry.cell.config for entry in entries if entry.run or entry.is_waiting}
     return len(configs) <= MOST_UNASKED and not any(
         config.uses_encoder or was_deleted(run_id(config)) for config in configs
@@ -57,7 +57,7 @@ def _may_start_unasked(entries: Sequence[Entry]) -> bool:
 
 
 def offer_missing(entries: Sequence[Entry], key: str) -> None:
-    """A few start by themselves on the first visit under this `key`."""
+    """Show a button and progress for the missing runs. A few start by themselves, once."""
     cells = [entry.cell for entry in entries if entry.is_waiting]
     if first_visit(key) and _may_start_unasked(entries):
         _submit([cell for cell, job in _jobs(cells).items() if not job])

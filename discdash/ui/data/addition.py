@@ -170,7 +170,7 @@ def _syntax_outlook(corpus: Corpus) -> str:
 
 
 def _stage(source: _Source, key: str, options: ImportOptions) -> Path | None:
-    """The files as a stored corpus, under their menus; `None` while something is yet to choose."""
+    """Read the files into a temporary corpus, with menus for the options. `None` until it reads."""
     menus, bar = st.container(), st.empty()
     file = table = None
 

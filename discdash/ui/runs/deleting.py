@@ -48,7 +48,7 @@ def _show_row(run: Run, text: str, label: str) -> None:
 
 
 def show_undo() -> None:
-    """For the run that the user has just deleted."""
+    """Offer to restore the run that the user has just deleted."""
     with st.container():
         for run in deleted_runs():
             if run.id == address.visit().get("deleted"):

@@ -153,7 +153,7 @@ def _offer(
 
 
 def _submit(configs: Sequence[Config], action: str, corpus: str) -> None:
-    """As a callback, it queues just the models that the button named, and no redraw can lose it."""
+    """Queue the jobs. It is a callback, so that a redraw cannot lose the click."""
     try:
         for config in configs:
             queue.submit(config, action, corpus)

@@ -37,7 +37,7 @@ def _stable_sort(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def keyed_matrix(
     entries: tuple[np.ndarray, np.ndarray, np.ndarray], height: int, state: dict[str, Any]
 ) -> Plain:
-    """Entries (rows, keys, values) as a matrix with a column per key in `state`, else per key."""
+    """A sparse matrix from (rows, keys, values). The first call fixes the columns in `state`."""
     rows, keys, values = entries
     keys, order = _stable_sort(keys)
     if "keys" not in state:

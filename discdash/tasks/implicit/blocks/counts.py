@@ -99,7 +99,7 @@ class CountBlock:
         return contributions
 
     def _names(self, words: list[str]) -> dict[int, str]:
-        """Each unit by the argument's own words in it, which say more than a cluster's bits."""
+        """Name each feature by the argument's words in it, which say more than a cluster's bits."""
         members: dict[int, list[str]] = {}
         distinct = list(dict.fromkeys(words))
         for unit, word in zip(self._units(distinct).tolist(), distinct, strict=True):
