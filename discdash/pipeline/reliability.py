@@ -32,6 +32,11 @@ def obvious_pairs_right(tier: str) -> str:
     return f"{shipped_models().scores(tier)['test']['pairs']['obvious']['right_answer']:.0f}%"
 
 
+def counts_against_gold(tier: str) -> dict[str, dict[str, int]]:
+    """For each type, sense and connective: the `gold` and `predicted` counts on GUM dev."""
+    return shipped_models().scores(tier).get("counts", {})
+
+
 def score_rows(tier: str) -> list[dict[str, Any]]:
     scores = shipped_models().scores(tier)
     found = [

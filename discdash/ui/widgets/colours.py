@@ -3,19 +3,13 @@
 from collections.abc import Iterable
 from itertools import cycle
 
+from discdash.pipeline.marking import GREY, SENSE_COLOURS
+
 ACCENT = "#5f7fc7"
-GREY = "#8a909c"  # readable on both themes and in exported charts
 TEXT = "currentColor"  # the theme's text colour on a page, black in an exported chart
 HEAT_RANGE = ["#e6ecf8", "#27468c"]
 INK = "#1f2430"  # text on the pale end of a heat map, in either theme
 
-SENSE_COLOURS = {
-    "Temporal": "#e69f00",
-    "Contingency": "#56b4e9",
-    "Comparison": "#cc79a7",
-    "Expansion": "#009e73",
-    "NoRel": GREY,
-}
 FRAMEWORK_COLOURS = {"PTB": "#0072b2", "UD": "#d55e00", "PTB + UD": "#8e6bbf", "no syntax": GREY}
 
 # For whatever is neither a PDTB sense nor a framework.
