@@ -6,11 +6,12 @@ from discdash.runs.store import list_runs
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.ui import context, url
 from discdash.ui.comparison.differences import show_differences
+from discdash.ui.comparison.effects import show_effects
 from discdash.ui.comparison.rows import compare
 from discdash.ui.comparison.scores import show_scores
 from discdash.ui.connectives import glossary
 from discdash.ui.connectives.choices import choose_models
-from discdash.ui.connectives.errors import papers_pair, show_errors
+from discdash.ui.connectives.errors import show_errors
 from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
@@ -50,8 +51,9 @@ else:
         if runs:
             comparison = compare(runs, on, configs, {}, further)
             metric = comparison.choose_metric()
+            commands += show_effects(comparison, metric)
             show_scores(comparison, metric, with_train=True)
-            commands += show_differences(comparison, metric, papers_pair(comparison)[0].id)
+            commands += show_differences(comparison, metric, comparison.framework_pair()[0].id)
             commands += show_errors(comparison)
 
 show_terms(glossary.TERMS)

@@ -7,8 +7,10 @@ import streamlit as st
 from discdash.runs.comparing import TRIVIAL
 from discdash.runs.store import list_runs
 from discdash.tasks.explicit.config import CHOICES, ExplicitConfig, lacks_trees
+from discdash.tasks.task import SYNTAX_SETTINGS
 from discdash.ui import context, url
 from discdash.ui.comparison.differences import show_differences
+from discdash.ui.comparison.effects import show_effects
 from discdash.ui.comparison.rows import compare
 from discdash.ui.comparison.scores import show_scores
 from discdash.ui.explicit import glossary
@@ -38,12 +40,12 @@ if not possible and not imported:
 else:
     on = choose_scored_on(corpus)
     with st.container(border=True, horizontal=True, gap="large"):
-        frameworks = {name: name.upper() for name in CHOICES["syntax"]}
+        frameworks = SYNTAX_SETTINGS["syntax"].values
         usual = list(dict.fromkeys(config.syntax for config in possible))
         syntaxes = url.multiselect("Framework", "syntax", frameworks, usual, kind="pills")
         usual = list(dict.fromkeys(config.parse for config in possible))
         parses = url.multiselect(
-            "Syntax from", "parse", list(CHOICES["parse"]), usual, kind="pills"
+            "Parse", "parse", SYNTAX_SETTINGS["parse"].values, usual, kind="pills"
         )
         names = {run.id: run.label for run in imported.values()}
         wanted = url.multiselect("Imported runs", "imported", names) if imported else []
@@ -70,6 +72,7 @@ else:
         if runs:
             comparison = compare(runs, on, configs, {}, further)
             metric = comparison.choose_metric()
+            commands += show_effects(comparison, metric)
             show_scores(comparison, metric)
             commands += show_differences(comparison, metric, TRIVIAL)
             commands += show_errors(comparison)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from discdash.ui import context, url
 from discdash.ui.comparison.differences import show_differences
+from discdash.ui.comparison.effects import show_effects
 from discdash.ui.comparison.rows import compare
 from discdash.ui.comparison.scores import show_scores
 from discdash.ui.implicit import glossary
@@ -35,6 +36,7 @@ with st.container():
         presets = {name: each for name, each in selection.presets.items() if each in configs}
         comparison = compare(runs, on, grid, presets, selection.imported)
         metric = comparison.choose_metric()
+        commands += show_effects(comparison, metric)
         show_scores(comparison, metric)
         show_heat_map(comparison)
         commands += show_differences(comparison, metric)

@@ -37,6 +37,10 @@ def page_text(app):
     return "\n".join([*prose, *(element.proto.body for element in app.get("html"))])
 
 
+def table_with(app, column):
+    return next(each.value for each in app.dataframe if column in each.value)
+
+
 def confirm(app, target):
     """Open the question about destroying `target`, and answer yes."""
     app.session_state[f"ask.{target}"] = True

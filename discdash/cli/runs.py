@@ -1,13 +1,15 @@
 """`discdash runs`: the stored runs."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.cli.training import report
+from discdash.files.outputs import check_output
 from discdash.files.storage import atomic
 
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ runs = typer.Typer(help="List, show, compare, pack and delete stored runs.", no_
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="An id from `discdash runs list`.")]
 RunIds = Annotated[list[str], typer.Argument(metavar="RUN...", help="Ids of runs of one task.")]
 SplitOption = Annotated[str, typer.Option(help="A split, or cv.")]
+MetricOption = Annotated[str, typer.Option(help="The task's headline unless given.")]
 OtherCorpus = Annotated[
     str, typer.Option(help="Another corpus that the run was evaluated on.", show_default=False)
 ]
@@ -77,7 +80,7 @@ def compare(
         str,
         typer.Option(help="The run to measure them against, or: trivial."),
     ],
-    metric: Annotated[str, typer.Option(help="The task's headline unless given.")] = "",
+    metric: MetricOption = "",
     split: SplitOption = "test",
     corpus: OtherCorpus = "",
     comparisons: Annotated[
@@ -89,10 +92,36 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Paired differences from a baseline, with 95% intervals widened for their number."""
-    from discdash.runs.comparing import differences
+    from discdash.runs.comparing import compare_runs
 
-    table = differences(others, baseline, metric, split, corpus, comparisons)
-    _print_frame("differences", table, as_json)
+    table = compare_runs(others, baseline, metric, split, corpus, comparisons)
+    if as_json:
+        print_json({"differences": _records(table)})
+    else:
+        p_values = {name: table[name].map("{:.3f}".format) for name in table.filter(regex="_p$")}
+        _print_frame(table.assign(**p_values))
+
+
+@runs.command()
+def effects(
+    which: RunIds,
+    metric: MetricOption = "",
+    split: SplitOption = "test",
+    corpus: OtherCorpus = "",
+    as_json: JsonFlag = False,
+) -> None:
+    """What each setting that varies among the runs does, averaged over the others."""
+    from discdash.runs.effects import effects_of_runs, is_clear
+
+    found = effects_of_runs(which, metric, split, corpus)
+    if as_json:
+        print_json(asdict(found))
+        return
+    print(found.sentence, end="\n\n")
+    _print_frame(found.table().drop(columns="name"))
+    print("", found.method(), *found.notes, sep="\n")
+    if split != "cv" and not corpus and not all(map(is_clear, found.effects)):
+        print("For narrower intervals, train each run with --cv, and give --split cv here.")
 
 
 @runs.command()
@@ -108,25 +137,42 @@ def errors(
     corpus: OtherCorpus = "",
     as_json: JsonFlag = False,
 ) -> None:
-    """Count runs' errors by group."""
-    from discdash.runs.comparing import error_counts
+    """Count runs' errors by group; for two runs, where they differ most."""
+    from discdash.runs.comparing import difference_sentence, error_tables
 
-    _print_frame("errors", error_counts(which, by, aspect, split, corpus), as_json)
-
-
-def _print_frame(key: str, table: "pd.DataFrame", as_json: bool) -> None:
+    tables = error_tables(which, by, aspect, split, corpus)
     if as_json:
-        print_json({key: json.loads(table.to_json(orient="records"))})
-        return
-    p_values = {name: table[name].map("{:.3f}".format) for name in table.filter(regex="_p$")}
-    print_table(list(table.columns), (table.assign(**p_values)).to_numpy(object).tolist())
+        print_json({name: _records(table) for name, table in tables.items()})
+    elif (differences := tables.get("differences")) is not None:
+        first, second = dict.fromkeys(which)
+        print(f"A is {first}, and B is {second}. {difference_sentence(differences)}\n")
+        if differences["difference"].any():
+            _print_frame(differences[differences["difference"] != 0])
+            print("\nDifferences are A minus B, with 95% intervals widened for their number.")
+        print("Groups with equal counts are left out here; --json has all.")
+    elif "outcome" in (counts := tables["errors"]):
+        _print_frame(
+            counts[counts["count"] > 0].sort_values("count", ascending=False, kind="stable")
+        )
+    else:
+        _print_frame(counts)
+
+
+def _records(table: "pd.DataFrame") -> Any:
+    return json.loads(table.to_json(orient="records"))
+
+
+def _print_frame(table: "pd.DataFrame") -> None:
+    print_table(list(table.columns), table.astype(object).fillna("–").to_numpy().tolist())
 
 
 @runs.command()
 def pack(run: RunId, output: Annotated[Path, typer.Argument(help="The zip to write.")]) -> None:
     """Write a run, with its weights and predictions, as a zip."""
     from discdash.runs.packing import pack_run
+    from discdash.runs.store import open_run
 
+    check_output(output, (".zip",), open_run(run).config.corpora)
     with atomic(output) as temporary:
         temporary.write_bytes(pack_run(run))
 

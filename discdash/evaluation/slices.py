@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from discdash.evaluation.bootstrap import estimate, f1, percent
+from discdash.evaluation.jackknife import intervals, units_of
 
 HIT = "hit"
 FALSE_POSITIVE = "false positive"
@@ -15,6 +16,7 @@ RIGHT = "right"
 WRONG = "wrong"
 _CORRECT = (HIT, REJECTION, RIGHT)
 _AND = " + "
+NO_GROUP = "(none)"
 
 AGREEMENTS = ("both right", "only A right", "only B right", "both wrong")
 LENGTH_BANDS = ("1-10", "11-20", "21-30", "31-50", "51+")
@@ -65,6 +67,51 @@ def error_counts(labelled: pd.DataFrame, by: str) -> pd.DataFrame:
             table = {by: list(groups), "outcome": error, "count": count, "n": size}
             tables.append(pd.DataFrame({**table, "rate": percent(count, size)}))
     return pd.concat(tables, ignore_index=True)
+
+
+def errors_made(labelled: pd.DataFrame) -> np.ndarray:
+    """How many kinds of error each example has."""
+    outcome = labelled["outcome"].cat
+    kinds = [0 if x in _CORRECT else len(x.split(_AND)) for x in outcome.categories]
+    return np.array(kinds)[outcome.codes]
+
+
+def group_names(labelled: pd.DataFrame, by: str) -> pd.Series:
+    return labelled[by].astype("str").fillna("").replace("", NO_GROUP)
+
+
+def error_differences(
+    first: pd.DataFrame, second: pd.DataFrame, by: str, key: Sequence[str]
+) -> pd.DataFrame:
+    """The first run's errors minus the second's in each group with any, the largest gap first.
+
+    The tables are paired. The result has group, errors_a, errors_b, difference, low, high, and the
+    group's share of the whole difference, in per cent. The intervals are widened for the number of
+    groups in which the runs ever disagree.
+    """
+    codes, groups = pd.factorize(group_names(first, by), sort=True)
+    [units], size = units_of([first], key)
+    ours, theirs = errors_made(first), errors_made(second)
+    disputed = np.unique(codes[ours != theirs])
+    # A sum drops when a document is left out, so the rest is scaled up to the split's size.
+    gaps = np.zeros((size, len(disputed)))
+    rows = np.flatnonzero(ours != theirs)
+    np.add.at(gaps, (units[rows], np.searchsorted(disputed, codes[rows])), (ours - theirs)[rows])
+    total = gaps.sum(axis=0)
+    found = intervals(np.vstack([total, (total - gaps) * size / (size - 1)]), len(disputed))
+    table = pd.DataFrame(
+        {
+            "group": groups,
+            "errors_a": np.bincount(codes, ours).astype(int),
+            "errors_b": np.bincount(codes, theirs).astype(int),
+        }
+    )
+    table = table.join(pd.DataFrame(found, disputed)).fillna(0).astype({"difference": int})
+    whole = table["difference"].sum()
+    table["share"] = 100 * table["difference"] / whole + 0.0 if whole else np.nan
+    table = table[table["errors_a"] + table["errors_b"] > 0]
+    order = np.lexsort([-np.sign(whole) * table["difference"], -table["difference"].abs()])
+    return table.iloc[order].reset_index(drop=True)
 
 
 def worst_groups(counts: pd.DataFrame, by: str, limit: int = 20) -> list[str]:

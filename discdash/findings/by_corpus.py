@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
         return self.word + f" ({', '.join(map(str, self.notes))})" * bool(self.notes)
 
 
-class Row(NamedTuple):
+class ClaimRow(NamedTuple):
     paper: str
     id: str
     claim: str
@@ -44,7 +44,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class ByCorpus:
     corpora: list[str]
-    rows: list[Row]
+    rows: list[ClaimRow]
     reasons: list[str]
     unread: list[str]  # what is wrong with each file of findings that is not among them
 
@@ -96,7 +96,7 @@ def by_corpus(with_own: bool = True) -> ByCorpus:
                 title: _verdict(papers.get(paper), claim["id"], reasons)
                 for title, papers in columns.items()
             }
-            rows.append(Row(paper, claim["id"], claim["claim"], verdicts))
+            rows.append(ClaimRow(paper, claim["id"], claim["claim"], verdicts))
     return ByCorpus(list(columns), rows, reasons, unread)
 
 

@@ -11,6 +11,7 @@ from discdash.runs.store import Run, open_run
 from discdash.tasks.registry import task_named
 from discdash.tasks.scoring import Scorer
 from discdash.tasks.task import Table, Task
+from discdash.tasks.wording import describe, listed
 
 TRIVIAL = "trivial"  # in place of a baseline's id
 
@@ -22,59 +23,104 @@ def error_views(task: Task, run_count: int) -> dict[str, str]:
     return names | ({"agreement": "A against B"} if run_count == 2 else {})
 
 
-def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(tables, names=["run"]).reset_index("run").reset_index(drop=True)
+def name_of(run: Run) -> str:
+    """In words, where `run.label` is for tables."""
+    return f"{run.label} (imported)" if run.imported else describe(run.config) or run.label
 
 
-def _opened(ids: Sequence[str], split: str, corpus: str) -> tuple[Run, dict[str, Table]]:
-    """The first run, and each one's predictions by its id."""
-    runs = [open_run(each) for each in ids]
-    if len(tasks := {run.task for run in runs}) > 1:
+def stacked(tables: Mapping[str, pd.DataFrame], column: str = "run") -> pd.DataFrame:
+    return pd.concat(tables, names=[column]).reset_index(column).reset_index(drop=True)
+
+
+def opened(
+    runs: Sequence[Run | str], split: str, corpus: str
+) -> tuple[list[Run], Scorer, dict[str, Table]]:
+    """The distinct runs, a scorer for all their labels, and each one's predictions by its id."""
+    given = (open_run(each) if isinstance(each, str) else each for each in runs)
+    found = list({run.id: run for run in given}.values())
+    if not found:
+        raise DiscdashError("Name at least one run.")
+    if len(tasks := {run.task for run in found}) > 1:
         raise DiscdashError(f"These runs are of different tasks: {', '.join(sorted(tasks))}.")
-    digest = corpus_digest(corpus) if corpus else None
-    return runs[0], {run.id: run.predictions(split, digest) for run in runs}
+    task, digest = task_named(found[0].task), corpus_digest(corpus) if corpus else None
+    labels = list(dict.fromkeys(label for run in found for label in run.labels))
+    tables = {run.id: task.completed(run.predictions(split, digest), labels) for run in found}
+    return found, Scorer(task, labels), tables
 
 
-def differences(
-    ids: Sequence[str],
-    baseline: str,
+def compare_runs(
+    runs: Sequence[Run | str],
+    baseline: Run | str,
     metric: str = "",
     split: str = "test",
     corpus: str = "",
     comparisons: int = 0,
 ) -> pd.DataFrame:
-    """Intervals are widened for the number of runs, or for `comparisons` if that is more."""
-    first, tables = _opened(ids if baseline == TRIVIAL else [baseline, *ids], split, corpus)
-    scorer = Scorer(task_named(first.task), first.labels)
+    """Each run's score minus that of `baseline`: a run, a run's id, or "trivial".
+
+    Intervals are widened for the number of runs, or for `comparisons` if that is more.
+    """
+    found, scorer, tables = opened(
+        runs if baseline == TRIVIAL else [baseline, *runs], split, corpus
+    )
     metric = scorer.checked(metric)
     if baseline != TRIVIAL:
-        reference = tables.pop(baseline)
-    elif trivial := scorer.trivial([tables[first.id]], metric):
+        reference = tables.pop(found[0].id)
+    elif trivial := scorer.trivial([tables[found[0].id]], metric):
         [reference] = trivial
     else:
         raise DiscdashError(f"These runs hold no trivial baseline for {metric}. Name a run.")
     if not tables:
         raise DiscdashError("Name at least one run besides the baseline.")
     count = max(comparisons, len(tables))
-    found = {run: scorer.differences(own, reference, metric, count) for run, own in tables.items()}
-    return stacked(found) if scorer.all_senses else stacked(found).drop(columns="sense")
+    gaps = {run: scorer.differences(own, reference, metric, count) for run, own in tables.items()}
+    return stacked(gaps) if scorer.all_senses else stacked(gaps).drop(columns="sense")
 
 
-def error_counts(
+def error_tables(
     ids: Sequence[str], view: str, aspect: str = "", split: str = "test", corpus: str = ""
-) -> pd.DataFrame:
-    first, tables = _opened(ids, split, corpus)
-    task = task_named(first.task)
+) -> dict[str, pd.DataFrame]:
+    """The `errors` of each run by group, and for two runs their `differences` too."""
+    _, scorer, tables = opened(ids, split, corpus)
+    task = scorer.task
     require_choice("grouping", view, error_views(task, len(tables)))
-    aspects = list(task.aspects(first.labels))
+    aspects = list(task.aspects(scorer.labels))
     if aspect:
         require_choice("aspect", aspect, aspects)
     part = aspect if aspect in aspects[1:] else None
-    if view == "agreement":
-        pair = (task.with_outcomes(each, part) for each in task.paired(*tables.values()))
-        return slices.agreement_counts(slices.with_agreement(*pair))
     if view == "confusion":
-        return stacked({run: slices.confusion(each, first.labels) for run, each in tables.items()})
+        matrices = {run: slices.confusion(each, scorer.labels) for run, each in tables.items()}
+        return {"errors": stacked(matrices)}
+    if view == "agreement":
+        first, second = paired_outcomes(task, list(tables.values()), part)
+        return {"errors": slices.agreement_counts(slices.with_agreement(first, second))}
     by = task.slicings[view][0]
-    labelled = {run: task.with_outcomes(each, part) for run, each in tables.items()}
-    return stacked({run: slices.error_counts(each, by) for run, each in labelled.items()})
+    counts = {
+        run: slices.error_counts(task.with_outcomes(x, part), by) for run, x in tables.items()
+    }
+    if len(tables) != 2:
+        return {"errors": stacked(counts)}
+    first, second = paired_outcomes(task, list(tables.values()), part)
+    differences = slices.error_differences(first, second, by, task.key)
+    return {"errors": stacked(counts), "differences": differences}
+
+
+def paired_outcomes(task: Task, two: Sequence[Table], aspect: str | None) -> tuple[Table, Table]:
+    first, second = task.paired(*two)
+    return task.with_outcomes(first, aspect), task.with_outcomes(second, aspect)
+
+
+def difference_sentence(differences: pd.DataFrame) -> str:
+    """What `slices.error_differences` found, for runs A and B."""
+    first, second = (int(differences[column].sum()) for column in ("errors_a", "errors_b"))
+    total = first - second
+    if not total:
+        return f"Runs A and B make the same number of errors, {first:,}."
+    worse, better = ("A", "B") if total > 0 else ("B", "A")
+    text = (
+        f"Run {worse} makes {max(first, second):,} errors and run {better} "
+        f"{min(first, second):,}, a difference of {abs(total):,}."
+    )
+    leading = differences[differences["share"] > 0].head(3)
+    names = listed(f"“{group}”" for group in leading["group"])
+    return f"{text} Run {better} gains most on {names}: {leading['difference'].abs().sum():,}."

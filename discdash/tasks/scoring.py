@@ -10,6 +10,7 @@ import pandas as pd
 
 from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation.bootstrap import estimate, point_scores
+from discdash.evaluation.jackknife import totals_without_each, units_of
 from discdash.tasks.task import Counted, Score, Table, Task
 
 
@@ -104,6 +105,16 @@ class Scorer:
             return Interval()
         weights = [1 / len(a)] * len(a) + [-1 / len(b)] * len(b)
         return self._weighted_sum([*a, *b], weights, metric, comparisons)
+
+    def without_each_document(self, tables: Sequence[Table], metric: str = "") -> np.ndarray:
+        """A column for each table: its score, then that without each document, for a jackknife."""
+        units, size = units_of(tables, self.task.key)
+        columns = []
+        for table, own in zip(tables, units, strict=True):
+            counted = self.task.counts(table, self.labels)
+            scores = counted.statistic(totals_without_each(own, size, counted.counts))
+            columns.append(scores[:, self._column(counted, self.checked(metric))])
+        return np.column_stack(columns)
 
     def trivial(self, tables: Sequence[Table], metric: str = "") -> list[Table]:
         """The trivial baseline's answers in place of each table's; none if it lacks the metric."""

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -27,6 +26,26 @@ class Metric(NamedTuple):
     title: str
     baseline: str = ""  # what the trivial baseline does, in a few words
     per_sense: str = ""  # the metric of which this one is the mean over the senses
+
+
+class Setting(NamedTuple):
+    """A field of the task's config, in words."""
+
+    title: str  # a singular noun
+    values: Mapping[Any, str]  # the plainest first: effects are measured against it
+    wording: str = "{}"  # for any other value
+
+    def say(self, value: Any) -> str:
+        text = ", ".join(value) if isinstance(value, tuple) else value
+        return self.values.get(value) or self.wording.format(text)
+
+
+SYNTAX_SETTINGS = {
+    "syntax": Setting("syntax framework", {"ptb": "PTB", "ud": "UD"}),
+    "parse": Setting(
+        "source of syntax", {"corpus": "corpus's syntax", "predicted": "parser's syntax"}
+    ),
+}
 
 
 class Score(NamedTuple):
@@ -61,6 +80,8 @@ class Task(ABC):
     config_class: type[Config]
     key: Sequence[str]  # the columns that identify an example, doc first
     presets: Mapping[str, Mapping[str, Any]] = {}
+    settings: Mapping[str, Setting] = {}
+    main_settings: Sequence[str] = ()  # those that a description names even at their default
     # The metrics that runs are compared by. The first is the headline, which stands for a run.
     metrics: Mapping[str, Metric] = {"accuracy": Metric("accuracy", "commonest label")}
     # The settings that decide which examples are scored, each with its values and their meanings.
@@ -118,12 +139,6 @@ class Task(ABC):
     def headline_of(self, table: Table, labels: Sequence[str]) -> str:
         """The headline's title, where its meaning depends on what the predictions hold."""
         return self.headline_title
-
-    def scores(self, table: Table, labels: Sequence[str]) -> pd.DataFrame:
-        return resolve_name("discdash.tasks.scoring:Scorer")(self, labels).scores(table)
-
-    def summary(self, table: Table, labels: Sequence[str]) -> dict[str, Any]:
-        return resolve_name("discdash.tasks.scoring:Scorer")(self, labels).summary(table)
 
     def aspects(self, labels: Sequence[str]) -> dict[str, str]:
         """Titles for the parts of an answer whose errors can be studied alone, the whole first."""

@@ -61,6 +61,12 @@ class TaskView:
     def answer(self, document: Document, row: Row, answered: Row, aspect: str | None) -> Answer:
         return Answer(answered["predicted"], answered["predicted"] == row["gold"])
 
+    def span_reasons(
+        self, model: Any, document: Document, answered: Row
+    ) -> list[tuple[str, list[tuple[str, float]] | None]]:
+        """Why the model chose other words than the corpus: captions, with any contributions."""
+        return []
+
     def reasons(
         self, model: Any, document: Document, answered: Row, aspect: str | None
     ) -> tuple[str, list[tuple[str, float]]]:

@@ -8,7 +8,7 @@ from typing import Any, cast
 from discdash.corpus.model import Corpus, ordered_labels
 from discdash.files.storage import digest_of
 from discdash.findings.braud_denis.claims import claims_about
-from discdash.findings.braud_denis.grid import BROWN, ONEHOT, Entry, Grid
+from discdash.findings.braud_denis.grid import BROWN, ONEHOT, Grid, GridEntry
 from discdash.findings.braud_denis.needs import lacks_of, traits_of
 from discdash.findings.claims import runs_to_cross_validate
 from discdash.findings.study import Plan
@@ -89,7 +89,7 @@ def grid_of(runs: Mapping[Any, Run]) -> Grid:
     traits = {name: traits_of(name) for name in {config.representation for config in runs}}
     return Grid(
         [
-            Entry(run, config, *traits[config.representation], run.summary("dev"))
+            GridEntry(run, config, *traits[config.representation], run.summary("dev"))
             for config, run in runs.items()
         ]
     )

@@ -12,7 +12,7 @@ ONEHOT, BROWN, EMBEDDING = "onehot", "brown", "embedding"
 
 
 @dataclass(frozen=True)
-class Entry:
+class GridEntry:
     run: Run
     config: ImplicitConfig
     kind: str
@@ -33,7 +33,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Grid:
-    entries: list[Entry]
+    entries: list[GridEntry]
 
     @property
     def labels(self) -> list[str]:
@@ -46,7 +46,7 @@ class Grid:
     def without(self, names: Container[str]) -> "Grid":
         return Grid([each for each in self.entries if each.config.representation not in names])
 
-    def where(self, **traits: Any) -> list[Entry]:
+    def where(self, **traits: Any) -> list[GridEntry]:
         """The entries with these traits; a tuple allows any of its values."""
         allowed = {k: v if isinstance(v, tuple) else (v,) for k, v in traits.items()}
         return [

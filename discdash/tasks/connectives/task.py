@@ -14,10 +14,20 @@ from discdash.tasks.connectives.scores import (
     wilcoxon_tests,
 )
 from discdash.tasks.model import Model
-from discdash.tasks.task import Counted, Metric, Row, Table, Task
+from discdash.tasks.task import SYNTAX_SETTINGS, Counted, Metric, Row, Setting, Table, Task
 
 _SECONDS_PER_THOUSAND = {"li": 0.4, "rich": 3, "combined": 4}  # connectives, timed on GUM
 _PAPERS_FOLDS = 3
+_FEATURE_SETS = {
+    "string": "the word alone",
+    "li": "nearby tags (Li)",
+    "li-self": "nearby tags and own phrase",
+    "pitler": "phrases (Pitler)",
+    "lin": "tags and phrases (Lin)",
+    "structure": "tags and dependencies",
+    "rich": "wide context",
+    "combined": "wide context in both frameworks",
+}
 
 
 class ConnectiveTask(Task):
@@ -25,6 +35,13 @@ class ConnectiveTask(Task):
     config_class = ConnectiveConfig
     key = KEY
     presets = PRESETS
+    settings = {
+        "features": Setting("feature set", _FEATURE_SETS, "{} features"),
+        **SYNTAX_SETTINGS,
+        "protocol": Setting("protocol", {"dev": "tuned on dev", "paper": "tuned as in the paper"}),
+        "encoder": Setting("encoder", {"": "no encoder"}, "vectors from {}"),
+    }
+    main_settings = ("features", "syntax")
     metrics = {
         "span_f1": Metric("exact-span F1", "every candidate"),
         "span_precision": Metric("exact-span precision", "every candidate"),

@@ -12,7 +12,7 @@ from discdash.tasks.explicit.matching import second_level
 from discdash.tasks.explicit.predictions import KEY, tokens_in
 from discdash.tasks.explicit.scores import as_baseline, explicit_counts
 from discdash.tasks.model import Model
-from discdash.tasks.task import Counted, Metric, Row, Table, Task
+from discdash.tasks.task import SYNTAX_SETTINGS, Counted, Metric, Row, Table, Task
 
 ERRORS = {"arg1": "wrong Arg1", "arg2": "wrong Arg2", "sense": "wrong sense"}
 _SECONDS_PER_THOUSAND = 7  # relations, timed on GUM
@@ -22,6 +22,8 @@ class ExplicitTask(Task):
     title = "Explicit relations"
     config_class = ExplicitConfig
     key = KEY
+    settings = SYNTAX_SETTINGS
+    main_settings = ("syntax", "parse")
     metrics = {
         "both": Metric("both arguments exact", "split at connective"),
         "arg1": Metric("Arg1 exact", "split at connective"),

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from discdash import encoders
 from discdash.corpus.model import Document, Relation
-from discdash.errors import DiscdashError
 from discdash.evaluation import slices
 from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
 from discdash.tasks.implicit.effort import implicit_seconds
@@ -21,6 +19,7 @@ from discdash.tasks.implicit.scores import (
     implicit_counts,
     is_multi_class_only,
 )
+from discdash.tasks.implicit.wording import SETTINGS
 from discdash.tasks.model import Model
 from discdash.tasks.task import Metric, Row, Table, Task
 
@@ -32,6 +31,8 @@ class ImplicitTask(Task):
     config_class = ImplicitConfig
     key = KEY
     presets = PRESETS
+    settings = SETTINGS
+    main_settings = ("representation", "composition", "normalization")
     metrics = {
         "mean_f1": Metric("mean binary F1", "always yes", "f1"),
         "mean_precision": Metric("mean binary precision", "always yes", "precision"),
@@ -54,8 +55,6 @@ class ImplicitTask(Task):
 
     def model_class(self, config: ImplicitConfig) -> type[Model]:
         if config.is_finetuned:
-            if reason := encoders.missing_reason():
-                raise DiscdashError(reason)
             from discdash.tasks.implicit.finetuned.model import FinetunedModel
 
             return FinetunedModel

@@ -22,7 +22,7 @@ _MOST_COLUMNS = 6
 _ROW_HEIGHT = 34
 _SPACING = 48  # between panels; it holds the numbers
 _CHARACTER_WIDTH = 6
-_LONGEST_NAME = 420
+_LONGEST_NAME = 480
 # On a phone the names move from the axis into each panel, where scrolling cannot lose them.
 _IS_NARROW = "windowSize()[0] < 700"
 
@@ -60,16 +60,19 @@ def interval_chart(
     *,
     signed: bool = False,
     clickable: bool = False,
+    number: str = ".1f",
 ) -> Spec:
     """From the columns model, group, value, low and high, and any of panel, baseline and mark.
 
     `signed` values are differences: their dot is filled only if its interval excludes zero.
     """
-    rows, number = list(table["model"].unique()), "+.1f" if signed else ".1f"
+    rows = list(table["model"].unique())
+    if signed:
+        number = f"+{number}"
     has_panels = "panel" in table and table["panel"].nunique() > 1
-    has_legend = not has_panels and not signed and table["group"].nunique() > 1
+    has_legend = not has_panels and table["group"].nunique() > 1
     scale = colour_scale({x: colours[x] for x in table["group"].unique()})
-    legend = alt.Legend(orient="top", title=None) if has_legend else None
+    legend = alt.Legend(orient="top", title=None, labelLimit=240) if has_legend else None
     numbers = [name for name in ("value", "low", "high", "baseline") if name in table]
     names = [alt.Tooltip("model:N", title="name")]
     if has_panels:

@@ -37,7 +37,7 @@ def _view(comparison: Comparison, baseline: str, metric: str) -> tuple[Spec, pd.
     if baseline == TRIVIAL:
         [reference] = scorer.trivial([comparison.predictions(others[0])], metric)
     else:
-        reference = comparison.on.predictions(comparison.runs[baseline])
+        reference = comparison.predictions(next(x for x in comparison.ready if x.id == baseline))
     tables = {
         row: scorer.differences(comparison.predictions(row), reference, metric, len(others))
         for row in others
@@ -46,7 +46,9 @@ def _view(comparison: Comparison, baseline: str, metric: str) -> tuple[Spec, pd.
     title = f"{comparison.task.metrics[metric].title}, minus the baseline's"
     values = drawn.rename(columns={"difference": "value"})
     names = ["model", "sense"] if scorer.all_senses else ["model"]
-    table = drawn[[*names, "difference", "low", "high", *drawn.filter(_P_VALUES), "n"]]
+    table = drawn.assign(model=drawn["label"])[
+        [*names, "difference", "low", "high", *drawn.filter(_P_VALUES), "n"]
+    ]
     return interval_chart(values, comparison.colours(), title, signed=True), table
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -13,6 +15,7 @@ from discdash.tasks.config import Config
 from discdash.tasks.registry import task_named
 from discdash.tasks.scoring import Scorer
 from discdash.tasks.task import Task
+from discdash.tasks.wording import capitalised, describe, notable_settings, varying_settings
 from discdash.ui import url
 from discdash.ui.task_views import view_of
 from discdash.ui.widgets.colours import ACCENT, FRAMEWORK_COLOURS, OTHER_COLOURS, sense_colours
@@ -26,7 +29,8 @@ class ModelRow:
     """A model in the comparison, trained or not yet."""
 
     id: str
-    name: str
+    name: str  # in words, less the settings that the grid shares
+    label: str  # for tables
     group: str = ""  # decides its colour
     cell: Config | None = None  # its settings, if it is a cell of the page's grid
 
@@ -38,31 +42,32 @@ class Comparison:
     on: ScoredOn
     shared: str = ""  # the settings that the rows' names leave out
 
-    @property
+    @cached_property
     def ready(self) -> list[ModelRow]:
         return [row for row in self.rows if row.id in self.runs]
 
-    @property
+    @cached_property
     def task_name(self) -> str:
         return self.runs[self.ready[0].id].task
 
-    @property
+    @cached_property
     def task(self) -> Task:
         return task_named(self.task_name)
 
-    @property
+    @cached_property
     def scorer(self) -> Scorer:
-        return Scorer(self.task, self.runs[self.ready[0].id].labels)
+        labels = (label for row in self.ready for label in self.runs[row.id].labels)
+        return Scorer(self.task, list(dict.fromkeys(labels)))
 
     def of(self, rows: Sequence[ModelRow]) -> "Comparison":
         return replace(self, rows=rows)
 
     def predictions(self, row: ModelRow) -> pd.DataFrame:
-        return self.on.predictions(self.runs[row.id])
+        return self.task.completed(self.on.predictions(self.runs[row.id]), self.scorer.labels)
 
     def cache_key(self) -> Any:
         runs = [self.runs[row.id] for row in self.ready]
-        return [(row.name, row.group) for row in self.ready], self.on.cache_key(runs)
+        return [(row.name, row.label, row.group) for row in self.ready], self.on.cache_key(runs)
 
     def about(self, metric: str) -> dict[str, str]:
         """For a download to say what it shows."""
@@ -84,6 +89,7 @@ class Comparison:
             (
                 own.assign(
                     model=row.name,
+                    label=row.label,
                     group=own["sense"] if whole else row.group,
                     mark=row.id + ":" + own["sense"],
                 )
@@ -105,6 +111,25 @@ class Comparison:
         chosen = url.select(label, key, names, default.id, pin=False, **widget)
         return next(row for row in self.rows if row.id == chosen)
 
+    def framework_pair(self) -> tuple[ModelRow, ModelRow]:
+        """One model under PTB and under UD, or as near to that as the rows allow."""
+
+        def likeness(pair: tuple[ModelRow, ModelRow]) -> tuple[bool, bool, bool]:
+            cells = [row.cell for row in pair if row.cell]
+            crosses = [row.group for row in pair] == ["PTB", "UD"]
+            return crosses, varying_settings(cells) == ["syntax"], pair[0] != pair[1]
+
+        return max(product(self.rows, self.rows), key=likeness)
+
+    def choose_pair(self) -> list[ModelRow]:
+        """Runs A and B, less any that has no scores yet. The same one twice means it alone."""
+        first, second = self.framework_pair()
+        if len(self.rows) > 1:
+            with st.container(horizontal=True):
+                first = self.choose("Run A", "run", first)
+                second = self.choose("Run B", "versus", second)
+        return [row for row in dict.fromkeys([first, second]) if row.id in self.runs]
+
     def choose_metric(self) -> str:
         """In the URL, a mean over the senses goes by the name of what it averages."""
         names = {each.per_sense or name: name for name, each in self.task.metrics.items()}
@@ -117,11 +142,6 @@ cached = st.cache_resource(
 )
 
 
-def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the rest as it is."""
-    return text[:1].upper() + text[1:]
-
-
 def compare(
     runs: Sequence[Run],
     on: ScoredOn,
@@ -131,15 +151,21 @@ def compare(
 ) -> Comparison:
     """`runs` are those of the grid, the presets and the imported ones that have scores."""
     view = view_of(runs[0].task)
-    names, shared = _short_names([config.label() for config in grid])
-    rows = {
-        run_id(config): ModelRow(run_id(config), name, view.framework(config), config)
-        for config, name in zip(grid, names, strict=True)
-    }
+    varying = varying_settings(grid)
+    rows = {}
+    for config in grid:
+        name = describe(config, varying) or describe(config) or config.label()
+        row = ModelRow(run_id(config), name, config.label(), view.framework(config), config)
+        rows[row.id] = row
     for name, config in presets.items():
-        row = ModelRow(run_id(config), f"preset {name}", view.framework(config))
+        row = ModelRow(run_id(config), f"preset {name}", config.label(), view.framework(config))
         rows.setdefault(row.id, row)
-    rows |= {run.id: ModelRow(run.id, _imported_name(run), _IMPORTED) for run in imported}
+    for run in imported:
+        rows[run.id] = ModelRow(run.id, _imported_name(run), _imported_name(run), _IMPORTED)
+    shared = ""
+    if varying:
+        notable = {name for config in grid for name in notable_settings(config)}
+        shared = max((describe(config, notable - set(varying)) for config in grid), key=len)
     if shared and len(rows) > len(grid):
         shared += " (not of presets or imported runs)"
     return Comparison(list(rows.values()), {run.id: run for run in runs}, on, shared)
@@ -152,13 +178,3 @@ def _imported_name(run: Run) -> str:
     if task.headline_title not in titles:
         facts += sorted(titles)
     return f"{run.label} ({', '.join(facts)})"
-
-
-def _short_names(labels: Sequence[str]) -> tuple[list[str], str]:
-    """Runs' labels without the settings that all share, and those settings."""
-    parts = [label.split(" · ") for label in labels]
-    if not parts:
-        return [], ""
-    shared = [part for part in parts[0][1:] if all(part in each[1:] for each in parts)]
-    names = [" · ".join([first, *(x for x in rest if x not in shared)]) for first, *rest in parts]
-    return names, " · ".join(shared)

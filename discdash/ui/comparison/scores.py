@@ -9,9 +9,10 @@ import streamlit as st
 from discdash.evaluation.slices import is_error
 from discdash.runs.comparing import stacked
 from discdash.tasks.scoring import worded
+from discdash.tasks.wording import capitalised
 from discdash.ui import url
 from discdash.ui.comparison.charts import interval_chart, width_of
-from discdash.ui.comparison.rows import Comparison, cached, capitalised
+from discdash.ui.comparison.rows import Comparison, cached
 from discdash.ui.widgets.charts import Spec, highlighting, show_chart
 from discdash.ui.widgets.examples import show_examples
 from discdash.ui.widgets.scored_on import ScoredOn
@@ -53,7 +54,7 @@ def _table(comparison: Comparison, metric: str) -> tuple[pd.DataFrame, pd.DataFr
     for row in comparison.ready:
         run, scores = comparison.runs[row.id], _all_scores(comparison.of([row]))
         features = None if run.imported else run.n_features
-        line: dict[str, Any] = {"Model": row.name}
+        line: dict[str, Any] = {"Model": row.label}
         for score in scores.to_dict("records"):
             if score["metric"] in metrics:
                 name = capitalised(metrics[score["metric"]].title)
@@ -66,10 +67,10 @@ def _table(comparison: Comparison, metric: str) -> tuple[pd.DataFrame, pd.DataFr
             if not pd.isna(score["baseline"]):
                 baseline.setdefault(heading, f"{score['baseline']:.1f}")
         lines.append(line | {"Features": features})
-        numbers[row.name] = scores.assign(features=features)
+        numbers[row.label] = scores.assign(features=features)
     if len(baseline) > 1:
         lines.append(baseline)
-    plain = stacked(numbers).rename(columns={"run": "model"})
+    plain = stacked(numbers, "model")
     table = pd.DataFrame(lines).astype({"Features": "Int64"})
     return table, plain if whole else plain.drop(columns="sense")
 

@@ -9,11 +9,11 @@ from discdash import encoders
 from discdash.corpus.model import Corpus
 from discdash.tasks.connectives.config import CHOICES, ConnectiveConfig
 from discdash.tasks.connectives.features import FEATURE_SETS
+from discdash.tasks.wording import setting_of
 from discdash.ui import context, url
 from discdash.ui.widgets.text import literal
 
 OPENING_FEATURES = ("string", "lin", "li", "structure")
-_LABELS = {"ptb": "PTB", "ud": "UD", "dev": "tuned on dev", "paper": "as in the paper"}
 
 
 def choose_models(
@@ -45,7 +45,8 @@ def choose_models(
     for name in sets:
         frameworks = FEATURE_SETS[name].frameworks
         if syntaxes and not set(syntaxes) & set(frameworks):
-            st.caption(literal(f"{name} is left out: it needs {frameworks[0].upper()}."))
+            words = setting_of("connectives", "features").say(name)
+            st.caption(literal(f"“{words}” is left out: it needs {frameworks[0].upper()}."))
     if not (sets and syntaxes and parses and protocols):
         st.info("Choose at least one feature set, framework, parse and way of training.")
     return configs, wanted
@@ -60,8 +61,10 @@ def _pills(
 ) -> list[str]:
     """Any number of a field's values. Those with a reason against them are struck out below."""
     refused = {value: reason for value, reason in (reasons or {}).items() if reason}
-    names = {value: _LABELS.get(value, value) for value in CHOICES[field]}
-    meanings = (f"- **{names[value]}**: {text}" for value, text in CHOICES[field].items())
+    names = {value: setting_of("connectives", field).say(value) for value in CHOICES[field]}
+    meanings = (
+        f"- **{names[value]}** (`{value}`): {text}" for value, text in CHOICES[field].items()
+    )
     offered = {value: name for value, name in names.items() if value not in refused}
     chosen = url.multiselect(
         label, field, offered, list(default), kind="pills", pin=pin, help="\n".join(meanings)
@@ -92,10 +95,6 @@ def _encoders() -> list[str]:
     """The encoders to compare, where an empty name stands for none."""
     label = "Add each model again with an encoder"
     meaning = "A pretrained model's vector of the candidate in its sentence joins the features."
-    if reason := encoders.missing_reason():
-        st.toggle(label, disabled=True, help=meaning)
-        st.caption(literal(reason))
-        return [""]
     if not url.toggle(label, "encode", help=meaning):
         return [""]
     default = encoders.DEFAULT_ENCODER

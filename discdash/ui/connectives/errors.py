@@ -9,6 +9,7 @@ from discdash.evaluation import slices
 from discdash.ui import url
 from discdash.ui.comparison.rows import Comparison, ModelRow, cached
 from discdash.ui.connectives import charts
+from discdash.ui.errors.differences import show_group_differences
 from discdash.ui.widgets.charts import Spec, highlighting, show_chart, to_spec
 from discdash.ui.widgets.colours import OTHER_COLOURS
 from discdash.ui.widgets.examples import RUN_LETTERS, show_examples
@@ -22,17 +23,6 @@ _OUTCOMES = {
     "false-positives": [slices.FALSE_POSITIVE],
     "misses": [slices.MISS],
 }
-
-
-def papers_pair(comparison: Comparison) -> tuple[ModelRow, ModelRow]:
-    """One feature set under PTB and under UD, or as near to that as the rows allow."""
-
-    def likeness(pair: tuple[ModelRow, ModelRow]) -> tuple[bool, bool, bool]:
-        first, second = (getattr(row.cell, "features", None) for row in pair)
-        crosses = [row.group for row in pair] == ["PTB", "UD"]
-        return crosses, first == second, pair[0] != pair[1]
-
-    return max(((a, b) for a in comparison.rows for b in comparison.rows), key=likeness)
 
 
 def _colours(pair: Comparison) -> list[str]:
@@ -74,28 +64,23 @@ def _remember(picked: dict[str, Any] | None) -> None:
 def show_errors(comparison: Comparison) -> list[str]:
     """Gives the commands."""
     caption = "The connectives that the models get wrong most often. Click a bar to read why."
-    card = st.card("Errors per connective", caption=caption, height="content")
-    with card.header_extras:
-        kind = url.select(
-            "Kind", "kind", KINDS, kind="segments", pin=False, label_visibility="collapsed"
-        )
-    with card:
-        first, second = papers_pair(comparison)
-        if len(comparison.rows) > 1:
-            with st.container(horizontal=True):
-                first = comparison.choose("Run A", "run", first)
-                second = comparison.choose("Run B", "versus", second)
-        rows = [row for row in dict.fromkeys([first, second]) if row in comparison.ready]
+    with st.card("Errors per connective", caption=caption, height="content"):
+        rows = comparison.choose_pair()
         if not rows:
             st.caption("These models have no scores yet.")
             return []
         pair = comparison.of(rows)
+        runs = [pair.runs[row.id] for row in rows]
+        if len(runs) == 2:
+            show_group_differences(runs, pair.on, "connective", None)
+        kind = url.select(
+            "Kind", "kind", KINDS, kind="segments", pin=False, label_visibility="collapsed"
+        )
         _show_figure(pair, kind)
         ids = dict(zip(("run", "versus"), (row.id for row in rows), strict=False))
         label = "Rates, genres, and where the two disagree"
         keys = {"task": "connectives", **ids, **pair.on.url_keys}
         url.link("errors", label, ":material/troubleshoot:", **keys)
-    runs = [pair.runs[row.id] for row in rows]
     return [pair.on.analysis_command("errors", runs, by="connective")]
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from discdash.corpus.model import Corpus
 from discdash.jobs import queue
+from discdash.runs.comparing import name_of
 from discdash.runs.identity import run_id
 from discdash.runs.store import Run, list_runs
 from discdash.runs.trash import deleted_runs
@@ -20,7 +21,7 @@ NONE = "none"
 
 def _menu(runs: Sequence[Run]) -> dict[str, str]:
     ordered = sorted(runs, key=lambda run: run.label)
-    return {run.id: run.label + " (imported)" * run.imported for run in ordered}
+    return {run.id: name_of(run) for run in ordered}
 
 
 def _forget_link() -> None:

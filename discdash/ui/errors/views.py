@@ -8,11 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from discdash.evaluation import slices
-from discdash.runs.comparing import stacked
+from discdash.runs.comparing import name_of, paired_outcomes, stacked
 from discdash.runs.store import Run
 from discdash.tasks.registry import task_named
 from discdash.ui import url
 from discdash.ui.errors import charts
+from discdash.ui.errors.differences import show_group_differences
 from discdash.ui.widgets.charts import Spec, highlighting, show_chart, to_spec
 from discdash.ui.widgets.examples import RUN_LETTERS, show_examples
 from discdash.ui.widgets.scored_on import ScoredOn
@@ -40,12 +41,11 @@ def _break_down(
 ) -> Breakdown:
     """`key` stands in the cache for the runs and what they are scored on."""
     task, predictions = task_named(_runs[0].task), [_on.predictions(run) for run in _runs]
-    titles = {
-        letter: f"{letter}: " * (len(_runs) > 1) + run.label
-        for letter, run in zip(RUN_LETTERS, _runs, strict=False)
-    }
+    titles = {letter: name_of(run) for letter, run in zip(RUN_LETTERS, _runs, strict=False)}
+    if len(titles) > 1:
+        titles = {letter: f"Run {letter}" for letter in titles}
     if view == "agreement":
-        first, second = (task.with_outcomes(each, aspect) for each in task.paired(*predictions))
+        first, second = paired_outcomes(task, predictions, aspect)
         return _agreement(slices.with_agreement(first, second), " against ".join(titles.values()))
     frames = (task.with_outcomes(each, aspect) for each in predictions)
     labelled = dict(zip(titles, frames, strict=True))
@@ -61,7 +61,8 @@ def _stacked(labelled: Labelled, count: Callable[..., pd.DataFrame], argument: A
 def _marks(
     table: pd.DataFrame, fields: list[str], wording: str, titles: Mapping[str, str]
 ) -> pd.DataFrame:
-    wording = "Run {run}: " * (len(titles) > 1) + wording
+    if len(titles) > 1:
+        wording = "Run {run}: " + wording
     return table.assign(
         pick=[":".join(values) for values in table[["run", *fields]].to_numpy()],
         description=[wording.format_map(row) for row in table.to_dict("records")],
@@ -85,7 +86,7 @@ def _confusion(labelled: Labelled, titles: Mapping[str, str], labels: Sequence[s
 def _by_group(labelled: Labelled, titles: Mapping[str, str], by: str, measure: str) -> Breakdown:
     for frame in labelled.values():
         if frame[by].dtype != "category":
-            frame[by] = frame[by].fillna("").replace("", "(none)")
+            frame[by] = slices.group_names(frame, by)
     table, fields = _stacked(labelled, slices.error_counts, by), [by, "outcome"]
     marks = _marks(table, fields, f"{{{by}}}, {{outcome}}", titles)
     if by == "connective":
@@ -105,8 +106,10 @@ def _by_group(labelled: Labelled, titles: Mapping[str, str], by: str, measure: s
 
 def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) -> list[str]:
     """Gives the commands."""
-    chart_side, example_side = st.columns(2, gap="medium")
     measure, slicing = "count", task_named(runs[0].task).slicings.get(view)
+    if slicing and len(runs) == 2:
+        show_group_differences(runs, on, view, aspect)
+    chart_side, example_side = st.columns(2, gap="medium")
     if slicing:
         with chart_side:
             measure = url.select(
@@ -125,7 +128,7 @@ def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) 
     models = {f"run {letter}": run.label for letter, run in zip(RUN_LETTERS, runs, strict=False)}
     about = {"errors of": aspect or "", **on.about, **models}
     with example_side:
-        everything = "All errors" + " of run A" * (len(runs) > 1)
+        everything = "All errors of run A" if len(runs) > 1 else "All errors"
         options = {ALL_ERRORS: everything} | marks["description"].to_dict()
         picked = url.select(
             "Examples (click the chart, or choose here)", "pick", options, pin=False

@@ -11,12 +11,13 @@ def show_errors(comparison: Comparison) -> list[str]:
     """Gives the commands."""
     caption = "Wrong arguments and senses. Click a bar to read the examples."
     with st.card("Errors per connective", caption=caption, height="content"):
-        row = comparison.choose("Model", "run", comparison.ready[0], width=320)
-        if row not in comparison.ready:
-            st.caption("This model has no scores yet.")
+        runs = [comparison.runs[row.id] for row in comparison.choose_pair()]
+        if not runs:
+            st.caption("These models have no scores yet.")
             return []
-        commands = show_view([comparison.runs[row.id]], comparison.on, "connective", None)
-        keys = {"task": "explicit", "run": row.id, **comparison.on.url_keys}
-        label = "By sense, place of Arg1 and genre, and two models side by side"
+        commands = show_view(runs, comparison.on, "connective", None)
+        ids = dict(zip(("run", "versus"), (run.id for run in runs), strict=False))
+        keys = {"task": "explicit", **ids, **comparison.on.url_keys}
+        label = "By sense, place of Arg1 and genre"
         url.link("errors", label, ":material/troubleshoot:", **keys)
     return commands

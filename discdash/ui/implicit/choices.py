@@ -16,10 +16,10 @@ from discdash.tasks.implicit import lexicons
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
 from discdash.tasks.implicit.settings import (
     CHOICES,
-    ENCODER_REPRESENTATIONS,
     representation_choices,
 )
 from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
+from discdash.tasks.implicit.wording import SETTINGS
 from discdash.ui import context, url
 from discdash.ui.implicit.further_rows import choose_imported, choose_presets, show_estimate
 from discdash.ui.implicit.view import IMPLICIT_GRID, scope_obstacles
@@ -28,17 +28,6 @@ from discdash.ui.widgets.text import counted, literal
 
 LARGEST_GRID = 240
 CUTOFFS = {"0": "tuned"} | {str(count): str(count) for count in (1, 2, 3, 5, 10, 20)}
-_LABELS = {
-    "ptb": "PTB",
-    "ud": "UD",
-    "l1": "L1",
-    "f1": "best F1",
-    "nb": "naive Bayes",
-    "maxent": "logistic regression",
-    "finetuned": "fine-tuned",
-    "arg1": "Arg1 only",
-    "arg2": "Arg2 only",
-}
 _SCOPES = {
     "all": "All implicit relations",
     "within": "Within a sentence",
@@ -81,7 +70,7 @@ def choose_models(corpus: Corpus) -> Selection:
         presets = [*presets, "finetuned"]
     further = {name: ImplicitConfig(**(PRESETS[name] | shared)).canonical() for name in presets}
     if finetuned := further.get("finetuned"):
-        show_estimate(finetuned, corpus)
+        show_estimate(finetuned)
     return Selection([config for config in grid if not config.is_finetuned], further, imported)
 
 
@@ -101,18 +90,18 @@ def _axis(
 ) -> list[str]:
     """Pills for any number of a field's values, less those with a reason against them."""
     reasons = reasons or {}
-    names = _LABELS | ({"l2": "L2"} if field == "penalty" else {})
-    options = {value: names.get(value, value) for value in CHOICES[field] if not reasons.get(value)}
+    names = SETTINGS[field].values
+    options = {value: names[value] for value in CHOICES[field] if not reasons.get(value)}
     default = IMPLICIT_GRID.get(field, [getattr(ImplicitConfig, field)])
     if not set(default) & set(options):
         default = list(options)[:1]
     meanings = (
-        f"- **{names.get(value, value)}**: {text}" for value, text in CHOICES[field].items()
+        f"- **{names[value]}** (`{value}`): {text}" for value, text in CHOICES[field].items()
     )
     chosen = url.multiselect(
         label, field, options, default, kind="pills", pin=pin, help="\n".join(meanings), **widget
     )
-    _show_disabled({names.get(value, value): reason for value, reason in reasons.items()})
+    _show_disabled({names[value]: reason for value, reason in reasons.items()})
     return chosen
 
 
@@ -122,9 +111,8 @@ def _syntax_reason(corpus: Corpus, parses: Sequence[str], **fields: Any) -> str 
     return reasons[0] if reasons and all(reasons) else None
 
 
-def _representations() -> list[str]:
-    absent = ENCODER_REPRESENTATIONS if encoders.missing_reason() else ()
-    return [name for name in representation_choices() if name not in absent]
+def _representations() -> dict[str, str]:
+    return {name: SETTINGS["representation"].say(name) for name in representation_choices()}
 
 
 def _main_axes(corpus: Corpus) -> dict[str, list[Any]]:
@@ -134,8 +122,8 @@ def _main_axes(corpus: Corpus) -> dict[str, list[Any]]:
             "representation",
             _representations(),
             IMPLICIT_GRID["representation"],
-            help="How a word becomes a vector: its own dimension (onehot), its cluster (brown), "
-            "or an embedding (cnw, hlbl, hpca). The number is the size. "
+            help="How a word becomes a vector: its own dimension (one-hot), its cluster (Brown), "
+            "or an embedding of so many dimensions. "
             "Choose several values anywhere to compare them.",
         )
     }
@@ -145,7 +133,7 @@ def _main_axes(corpus: Corpus) -> dict[str, list[Any]]:
         for syntax in CHOICES["syntax"]
     }
     no_trees = trees["ud"] if all(trees.values()) else None
-    columns = st.columns([2, 3.4, 1.8, 1.8])
+    columns = st.columns([2.1, 4.4, 2, 1.5])
     with columns[0]:
         axes["composition"] = _axis("Composition", "composition", pin=True)
     with columns[1]:
@@ -230,14 +218,7 @@ def _examples(corpus: Corpus) -> dict[str, Any]:
 
 
 def _encoder() -> str:
-    reason = encoders.missing_reason()
     help_text = "The model, by name or folder, behind encoder, cloze and fine-tuning."
-    if reason:
-        st.text_input("Encoder", encoders.DEFAULT_ENCODER, disabled=True, help=help_text)
-        _show_disabled(
-            dict.fromkeys([*ENCODER_REPRESENTATIONS, "best-encoder", "finetuned"], reason)
-        )
-        return encoders.DEFAULT_ENCODER
     if not context.paths_allowed():
         return url.select("Encoder", "encoder", [encoders.DEFAULT_ENCODER], pin=False)
     name = url.text_input("Encoder", "encoder", encoders.DEFAULT_ENCODER, pin=False, help=help_text)

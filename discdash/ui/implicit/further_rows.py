@@ -4,9 +4,10 @@ import streamlit as st
 
 from discdash import encoders
 from discdash.corpus.model import Corpus
-from discdash.runs.store import Run, find_run, list_runs
+from discdash.runs.store import Run, list_runs
+from discdash.sweeps.forecast import training_notice
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
-from discdash.tasks.implicit.finetuned.estimate import time_estimate
+from discdash.tasks.wording import describe
 from discdash.ui import url
 from discdash.ui.widgets.text import literal
 
@@ -19,9 +20,9 @@ def choose_presets() -> list[str]:
     return url.multiselect(
         "Presets, as further rows",
         "preset",
-        [name for name, config in configs.items() if not (config.uses_encoder and no_encoder)],
+        [name for name, config in configs.items() if not (config.is_finetuned and no_encoder)],
         kind="pills",
-        help="\n".join(f"- **{name}**: {config.label()}" for name, config in configs.items()),
+        help="\n".join(f"- **{name}**: {describe(config)}" for name, config in configs.items()),
     )
 
 
@@ -39,10 +40,8 @@ def choose_imported(corpus: Corpus, scope: str, level: int) -> list[Run]:
     return [runs[each] for each in url.multiselect("Imported runs", "imported", labels)]
 
 
-def show_estimate(config: ImplicitConfig, corpus: Corpus) -> None:
-    stored, cv = find_run(config), url.read("split") == "cv"
-    if config.obstacle(corpus) or (stored and (stored.has("cv") or not cv)):
-        return
+def show_estimate(config: ImplicitConfig) -> None:
     with st.spinner("Timing this machine"):
-        estimate = time_estimate(config, corpus, cv)
-    st.info(literal(estimate), icon=":material/schedule:")
+        notice = training_notice(config, url.read("split") == "cv")
+    if notice:
+        st.info(literal(notice), icon=":material/schedule:")

@@ -1,11 +1,16 @@
 """The terms of the Implicit relations page, in plain words."""
 
 from discdash.tasks.implicit.config import CHOICES
+from discdash.tasks.implicit.wording import SETTINGS
+from discdash.tasks.wording import capitalised
 from discdash.ui.widgets.glossary import SENSES
 
 
 def _listing(field: str) -> str:
-    return " ".join(f"{value}: {meaning}." for value, meaning in CHOICES[field].items())
+    return " ".join(
+        f"{capitalised(SETTINGS[field].say(value))} ({value}): {meaning}."
+        for value, meaning in CHOICES[field].items()
+    )
 
 
 TERMS = SENSES | {

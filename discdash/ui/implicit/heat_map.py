@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.tasks.wording import describe, varying_settings
 from discdash.ui.comparison.charts import in_panels, row_axis
 from discdash.ui.comparison.rows import Comparison, cached
 from discdash.ui.comparison.scores import scores_of, show_clickable
@@ -26,15 +26,12 @@ def show_heat_map(comparison: Comparison) -> None:
 
 @cached
 def _spec(grid: Comparison) -> Spec:
-    compositions = {
-        row.name: row.cell.composition for row in grid.rows if isinstance(row.cell, ImplicitConfig)
-    }
-    rows = {
-        name: " · ".join(part for part in name.split(" · ") if part != composition)
-        for name, composition in compositions.items()
-    }
+    cells = {row.name: row.cell for row in grid.rows if row.cell}
+    others = {"representation", *varying_settings(list(cells.values()))} - {"composition"}
+    rows = {name: describe(cell, others) for name, cell in cells.items()}
+    columns = {name: getattr(cell, "composition", "") for name, cell in cells.items()}
     table = scores_of(grid, "mean_f1")
-    table = table.assign(row=table["model"].map(rows), composition=table["model"].map(compositions))
+    table = table.assign(row=table["model"].map(rows), composition=table["model"].map(columns))
     return to_spec(_chart(table, grid.colours()))
 
 

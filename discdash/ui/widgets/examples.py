@@ -10,12 +10,14 @@ from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Document
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
+from discdash.runs.comparing import name_of
 from discdash.runs.exchange.exports import with_texts
 from discdash.runs.store import Run
 from discdash.runs.training import corpus_for
 from discdash.tasks.model import Explaining
 from discdash.tasks.task import Row
 from discdash.ui import address, context
+from discdash.ui.neighbourhoods.nearest import show_nearest_uses
 from discdash.ui.task_views import view_of
 from discdash.ui.widgets.colours import ACCENT, GREY
 from discdash.ui.widgets.passages import Highlight, passage_html, show_tags
@@ -120,13 +122,14 @@ def _show_reasons(
     row: Row, judged: Sequence[tuple[Run, Row]], on: ScoredOn, aspect: str | None
 ) -> None:
     corpus = on.corpus or context.corpus_name()
-    st.html(_example_html(load_corpus(corpus).by_id[row["doc"]], row, judged, aspect))
+    view, original = view_of(judged[0][0].task), load_corpus(corpus).by_id[row["doc"]]
+    st.html(_example_html(original, row, judged, aspect))
     parses = {}
     for column, name, (run, answered) in zip(
         st.columns(len(judged), gap="large"), _run_names(len(judged)), judged, strict=True
     ):
         with column:
-            st.markdown(f"**{name}**: {literal(run.label)}")
+            st.markdown(f"**{name}**: {literal(name_of(run))}")
             try:
                 document = corpus_for(run.config, corpus).by_id[row["doc"]]
                 parses[run.config.uses_parser] = document
@@ -142,16 +145,22 @@ def _show_reasons(
         st.markdown(f"**The {'parser' if is_parsed else 'corpus'}'s syntax**")
         if is_parsed:
             st.caption(DERIVED_TREES)
-        _show_syntax(document, view_of(judged[0][0].task).highlights(document, row))
+        _show_syntax(document, view.highlights(document, row))
+    show_nearest_uses(corpus, original, view.task.example(original, row))
 
 
 def _show_features(run: Run, document: Document, answered: Row, aspect: str | None) -> None:
     if not isinstance(model := run.model(), Explaining):
         st.caption("This model does not explain its answers.")
         return
-    caption, contributions = view_of(run.task).reasons(model, document, answered, aspect)
-    st.caption(literal(caption))
-    show_contributions(contributions)
+    view = view_of(run.task)
+    for caption, contributions in [
+        *view.span_reasons(model, document, answered),
+        view.reasons(model, document, answered, aspect),
+    ]:
+        st.caption(literal(caption))
+        if contributions is not None:
+            show_contributions(contributions)
 
 
 def _show_syntax(document: Document, highlights: Sequence[Highlight]) -> None:

@@ -39,7 +39,7 @@ class VerbSpotter:
 
 @pytest.fixture
 def encoder(monkeypatch):
-    monkeypatch.setattr("discdash.encoders.load_encoder", lambda _: VerbSpotter())
+    monkeypatch.setattr("discdash.encoders.frozen.load_encoder", lambda _: VerbSpotter())
     return "verb-spotter"
 
 

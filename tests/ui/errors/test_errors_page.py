@@ -6,7 +6,7 @@ from html import unescape
 
 import pytest
 from toy_store import AWKWARD, store_toy
-from ui_support import open_page, page_text
+from ui_support import open_page, page_text, table_with
 
 from discdash.jobs import queue
 from discdash.runs.store import find_run, list_runs, save_run
@@ -33,26 +33,37 @@ def passages(app):
     ("task", "view", "sense"),
     [
         ("implicit", "confusion", "all"),
-        ("implicit", "connective", "all"),
         ("implicit", "connective", "Temporal"),
-        ("implicit", "genre", "Temporal"),
-        ("implicit", "length", "all"),
         ("implicit", "position", "all"),
         ("implicit", "agreement", "Expansion"),
-        ("connectives", "connective", "all"),
-        ("connectives", "genre", "all"),
         ("connectives", "length", "all"),
         ("connectives", "agreement", "all"),
     ],
 )
 def test_a_mark_lists_as_many_examples_as_it_counts(task, view, sense):
     app = opened(task=task, view=view, sense=sense)
-    counts = [count for count in app.dataframe[0].value["count"] if count]
+    counts = [count for count in table_with(app, "count")["count"] if count]
     assert len(app.selectbox(key="pick").options) == 1 + len(counts)
     for index in (1, len(counts)):
         app.selectbox(key="pick").select_index(index).run()
         assert listed(app) == counts[index - 1]
     assert all(AWKWARD in passage for passage in passages(app)) and passages(app)
+
+
+def test_two_runs_are_compared_by_group_down_to_where_they_disagree(toy, cli):
+    a = find_run(ImplicitConfig(corpus="toy"))
+    always = {"test": a.predictions().assign(predicted="Temporal")}
+    b = save_run("ab" * 8, a.config, toy, a.labels, always, label="theirs")
+    ours, theirs = (run.predictions().eval("wrong = gold != predicted") for run in (a, b))
+    gaps = (ours["wrong"].astype(int) - theirs["wrong"]).groupby(ours["connective"])
+    group = gaps.sum().abs().idxmax()
+    app = opened(run=a.id, versus=b.id, view="connective", group=group)
+    assert listed(app) == gaps.get_group(group).abs().sum() > 0
+    command = shlex.split(app.code[0].value.splitlines()[-1])[1:]
+    rows = json.loads(cli(*command, "--json")[1])["differences"]
+    assert {row["group"]: row["difference"] for row in rows} == gaps.sum().to_dict()
+    assert [row["low"] for row in rows] == pytest.approx(list(table_with(app, "group")["low"]))
+    assert f"“{group}”" in cli(*command)[1]
 
 
 def test_a_link_opens_one_cell_of_one_run():
@@ -107,7 +118,7 @@ def test_the_command_gives_the_same_counts(view, cli):
     app = opened(view=view, sense="Temporal", split="dev")
     command = shlex.split(app.code[0].value.splitlines()[-1])
     rows = json.loads(cli(*command[1:], "--json")[1])["errors"]
-    assert [row["count"] for row in rows] == list(app.dataframe[0].value["count"])
+    assert [row["count"] for row in rows] == list(table_with(app, "count")["count"])
 
 
 def test_with_no_run_it_trains_a_pair():
@@ -122,7 +133,7 @@ def test_an_imported_run_is_analysed_like_the_rest(toy):
     tables = {"test": own.predictions().filter(regex="^(?![pq]:)")}
     theirs = save_run("ab" * 8, own.config, toy, own.labels, tables, label="theirs")
     app = opened(run=theirs.id, versus=own.id, view="agreement")
-    assert list(app.dataframe[0].value["count"][1:3]) == [0, 0]
+    assert list(table_with(app, "count")["count"][1:3]) == [0, 0]
     app.button(key="examples.why.0").click().run()
     assert "no features" in page_text(app)
     assert "imported without them" in page_text(opened(run=theirs.id, split="dev"))

@@ -15,7 +15,7 @@ def runs():
 def test_the_page_compares_frameworks_with_each_other_and_the_baseline(runs):
     app = open_page("explicit", corpus="sample", parse="corpus")
     scores, differences = (each.value for each in app.dataframe[:2])
-    assert list(scores["Model"]) == ["UD", "PTB", "trivial baseline"]
+    assert list(scores["Model"]) == [*(run.label for run in runs), "trivial baseline"]
     ud = runs[0].summary("test")
     assert scores[f"Both arguments exact (n = {ud['n']})"][0].startswith(f"{ud['both']:.1f} (")
     over_baseline = ud["both"] - ud["baseline"]["both"]
@@ -31,7 +31,7 @@ def test_the_commands_give_the_pages_differences(runs, cli):
     shown = app.dataframe[1].value
     for column in ("difference", "low", "high"):
         assert [row[column] for row in rows] == pytest.approx(list(shown[column]))
-    assert commands[-1][:3] == ["runs", "errors", runs[0].id]
+    assert commands[-1][:3] == ["runs", "errors", runs[1].id]
 
 
 def test_with_nothing_chosen_the_page_says_so():

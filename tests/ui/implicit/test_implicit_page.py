@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from toy_store import AWKWARD, store_toy
-from ui_support import open_page, page_text
+from ui_support import open_page, page_text, table_with
 
 from discdash.jobs import queue
 from discdash.runs import training
@@ -25,17 +25,17 @@ def queued():
 
 
 def scores(app):
-    return app.dataframe[0].value.set_index("Model")
+    return table_with(app, "Model").set_index("Model")
 
 
 def test_it_opens_on_a_comparison_whose_scores_are_the_runs_own():
     app = opened()
-    assert len(app.get("vega_lite_chart")) == 3
+    assert len(app.get("vega_lite_chart")) == 4
     assert AWKWARD in page_text(app)
     summary = find_run(ImplicitConfig(corpus="toy", composition="product")).summary()
     for metric in ("f1", "precision", "recall"):
         app.selectbox(key="metric").set_value(metric).run()
-        cell = scores(app).loc["onehot · product", "Temporal (n = 12)"]
+        cell = scores(app).loc["onehot · product · l2", "Temporal (n = 12)"]
         assert float(cell.split()[0]) == pytest.approx(summary[metric]["Temporal"], abs=0.06)
         baseline = {"f1": "40.0", "precision": "25.0", "recall": "100.0"}[metric]
         assert scores(app).loc["trivial baseline", "Temporal (n = 12)"] == baseline
@@ -46,9 +46,9 @@ def test_differences_are_from_the_chosen_baseline():
     product, concat = (
         find_run(ImplicitConfig(corpus="toy", composition=each)) for each in ("product", "concat")
     )
-    table = opened(baseline=product.id).dataframe[1].value.set_index(["model", "sense"])
+    table = table_with(opened(baseline=product.id), "model").set_index(["model", "sense"])
     gap = concat.summary()["mean_f1"] - product.summary()["mean_f1"]
-    assert table.loc[("onehot · concat", "all"), "difference"] == pytest.approx(gap, abs=0.02)
+    assert table.loc[("onehot · concat · l2", "all"), "difference"] == pytest.approx(gap, abs=0.02)
     assert {"t-test p", "Wilcoxon p", "low", "high"} <= set(table.columns)
 
 
@@ -120,11 +120,11 @@ def test_a_corpus_without_relation_types_opens_on_its_untyped_relations():
     assert queued() == ["onehot · concat · l2 · untyped"]
 
 
-def test_encoders_are_disabled_without_the_extra(monkeypatch):
+def test_only_fine_tuning_is_disabled_without_the_extra(monkeypatch):
     monkeypatch.setattr("discdash.encoders.find_spec", lambda name: None)
     app = opened()
-    assert "cloze" not in app.multiselect(key="representation").options
-    assert app.text_input[0].disabled and "pip install" in page_text(app)
+    assert "encoder's state at the gap" in app.multiselect(key="representation").options
+    assert "pip install" in page_text(app)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,6 @@ def test_encoders_are_disabled_without_the_extra(monkeypatch):
 def test_fine_tuning_is_one_row_that_waits_for_a_click_after_its_estimate(choice, monkeypatch):
     monkeypatch.setattr("discdash.encoders.missing_reason", lambda: None)
     monkeypatch.setattr("discdash.tasks.implicit.finetuned.estimate._probe", lambda: (1e15, "GPU"))
-    monkeypatch.setattr("discdash.encoders.files._local_file", lambda *_: None)
     app = opened(**choice)
     assert "under a minute on this machine" in app.info[0].value and not queued()
     app.button(key="train").click().run()
@@ -156,7 +155,7 @@ def test_a_missing_lexicon_is_one_click_to_fetch(monkeypatch):
     monkeypatch.setattr("discdash.tasks.implicit.lexicons._in_nltk_data", lambda name: False)
     app = opened(extra="polarity", **ONE_MODEL)
     assert "stand-in for the MPQA lexicon" in page_text(app)
-    assert list(scores(app).index) == ["onehot", "trivial baseline"]
+    assert list(scores(app).index) == ["onehot · concat · l2", "trivial baseline"]
     app.button(key="fetch-mpqa").click().run()
     assert [job.arguments for job in queue.list_jobs()] == [{"name": "mpqa"}]
 
@@ -190,19 +189,30 @@ def test_an_imported_run_is_a_further_row(toy):
 
 def test_the_commands_reproduce_the_runs(cli):
     app = opened()
-    *lines, compare = app.code[0].value.splitlines()
+    *lines, effects, compare = app.code[0].value.splitlines()
     answers = [json.loads(cli(*shlex.split(line)[1:], "--json")[1]) for line in lines]
     assert {each["run"] for each in answers} == {run.id for run in list_runs("implicit")}
     assert all(each["cached"] for each in answers)
     rows = json.loads(cli(*shlex.split(compare)[1:], "--json")[1])["differences"]
-    assert [row["low"] for row in rows] == pytest.approx(list(app.dataframe[1].value["low"]))
+    assert [row["low"] for row in rows] == pytest.approx(list(table_with(app, "model")["low"]))
+    found = json.loads(cli(*shlex.split(effects)[1:], "--json")[1])
+    shown = table_with(app, "factor").to_dict("records")
+    assert [row["factor"] for row in shown] == ["representation", "composition"]
+    assert all(a.items() <= b.items() for a, b in zip(shown, found["effects"], strict=True))
+    assert found["sentence"] in page_text(app)
+
+
+def test_an_unclear_effect_is_cross_validated_in_one_click():
+    app = opened().button(key="effects-cv").click().run()
+    assert app.query_params["split"] == "cv" and app.get("progress")
+    assert [job.arguments["action"] for job in queue.list_jobs()] == ["cv"] * 4
 
 
 def test_a_link_opens_the_errors_of_a_bar_and_a_cell():
     run = find_run(ImplicitConfig(corpus="toy", composition="product"))
     text = page_text(opened(bar=f"{run.id}:Temporal", cell=f"{run.id}:all"))
     for classifier in ("Temporal", "multi-class"):
-        assert f"Errors of onehot · product: its {classifier} classifier" in text
+        assert f"Errors of one-hot words, product: its {classifier} classifier" in text
 
 
 def test_a_job_says_what_it_waits_for():
