@@ -7,6 +7,7 @@ import streamlit as st
 from ui_support import open_page, page_text
 
 from app import PAGES
+from discdash.runs.store import list_runs
 from discdash.ui import access
 
 ELSEWHERE = {"Host": "dashboard.example"}
@@ -71,3 +72,11 @@ def test_a_visitor_without_it_gets_no_page_but_the_demo(name):
     app = open_page(name)
     assert "open the link that discdash printed" in page_text(app)
     assert not app.selectbox and not app.button
+
+
+def test_the_demo_shows_such_a_visitor_nothing_that_is_stored(toy):
+    [run, *_] = list_runs("implicit")
+    app = open_page("demo", implicit_run=run.id)
+    assert "demo-text" in [each.key for each in app.text_area]
+    assert "toy" not in page_text(app) + str([each.options for each in app.selectbox])
+    assert not [each for each in app.button if each.label.startswith("Get the")]

@@ -11,6 +11,7 @@ from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.pipeline.tiers import load_analyzer
 from discdash.runs.store import list_runs
 from discdash.ui import context, url
+from discdash.ui.access import is_owner
 from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import literal
@@ -33,10 +34,13 @@ def _has_weights() -> bool:
 
 def choose_models() -> tuple[list[str], bool, bool]:
     """The user's runs, whether the accurate tier is wanted, and whether it needs no download."""
-    runs, chosen = [run for run in list_runs() if not run.imported], []
+    chosen = []
     at_hand = _has_weights()
     with st.popover("Models", icon=":material/tune:"):
         wanted = url.toggle("The accurate tier", "encoder", at_hand, disabled=not at_hand)
+        if not is_owner():
+            return [], wanted and at_hand, at_hand
+        runs = [run for run in list_runs() if not run.imported]
         for task, (label, key) in _RUN_MENUS.items():
             own = {run.id: f"{run.label} on {run.corpus_name}" for run in runs if run.task == task}
             chosen.append(url.select(label, key, {_SHIPPED: "Shipped model", **own}, pin=False))
@@ -72,6 +76,8 @@ def show_tier(analyzer: Analyzer, at_hand: bool) -> None:
     ):
         st.markdown(message, width="stretch")
         if is_light and not at_hand:
+            if not is_owner():  # only the owner may start a download
+                return
             background_button(
                 f"Get the accurate tier ({weights.MEGABYTES} MB, once)",
                 "get-accurate",
