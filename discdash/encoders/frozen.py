@@ -10,7 +10,7 @@ import numpy as np
 from discdash.corpus.model import Span
 from discdash.encoders import encoder_digest
 from discdash.encoders.encodings import key_of, open_cache
-from discdash.encoders.networks import Network, batches_by_length, load_network
+from discdash.encoders.networks import PretrainedModel, batches_by_length, load_model
 from discdash.errors import DiscdashError
 from discdash.progress import Progress, silent
 
@@ -22,7 +22,7 @@ class FrozenEncoder:
     def __init__(self, name: str, digest: str) -> None:
         self.name = name
         self.digest = digest
-        self._network: Network | None = None
+        self._model: PretrainedModel | None = None
         self._lock = threading.Lock()  # browser tabs are threads, and tokenizers are not shared
 
     def word_vectors(
@@ -58,7 +58,7 @@ class FrozenEncoder:
         kind: str,
         items: Sequence[Any],
         sizes: Sequence[int],
-        encode: Callable[[Network, Sequence[Any]], list[np.ndarray]],
+        encode: Callable[[PretrainedModel, Sequence[Any]], list[np.ndarray]],
         progress: Progress,
     ) -> Iterator[np.ndarray]:
         keys = [key_of(kind, item) for item in items]
@@ -68,9 +68,9 @@ class FrozenEncoder:
             for step in _steps(sorted(missing.values(), key=sizes.__getitem__), sizes):
                 progress(done / total, f"Encoding with {self.name}")
                 with self._lock:
-                    if self._network is None:
-                        self._network = load_network(self.name, progress)
-                    encoded = encode(self._network, [items[at] for at in step])
+                    if self._model is None:
+                        self._model = load_model(self.name, progress)
+                    encoded = encode(self._model, [items[at] for at in step])
                 stored.add(zip((keys[at] for at in step), encoded, strict=True))
                 done += sum(sizes[at] for at in step)
             for key in keys:
@@ -98,18 +98,16 @@ def _steps(order: Sequence[int], sizes: Sequence[int]) -> Iterator[list[int]]:
         yield step
 
 
-def _word_vectors(network: Network, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-    window = _window(network)
+def _word_vectors(model: PretrainedModel, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    window = _window(model)
     windows: list[list[int]] = []
-    word_sizes = []
+    word_sizes: list[int] = []
     for words in sentences:
-        by_word = [_pieces(network, _spaced(word, at)) for at, word in enumerate(words)]
+        by_word = [_pieces(model, _spaced(word, at)) for at, word in enumerate(words)]
         pieces = [piece for word in by_word for piece in word]
         windows += [pieces[start : start + window] for start in range(0, len(pieces), window)]
         word_sizes += map(len, by_word)
-    states = {
-        at: layers[len(layers) // 2 :].mean(axis=0) for at, layers in _layers(network, windows)
-    }
+    states = {at: layers[len(layers) // 2 :].mean(axis=0) for at, layers in _layers(model, windows)}
     rows = np.concatenate([states[at] for at in range(len(windows))])
     sizes = np.array(word_sizes)
     means = np.add.reduceat(rows, np.cumsum(sizes) - sizes) / sizes[:, None]
@@ -121,38 +119,40 @@ def _spaced(word: str, position: int) -> str:
     return word if is_attached else f" {word}"
 
 
-def _cloze_states(network: Network, pairs: Sequence[tuple[str, str]]) -> list[np.ndarray]:
-    if network.mask is None:
+def _cloze_states(model: PretrainedModel, pairs: Sequence[tuple[str, str]]) -> list[np.ndarray]:
+    if model.mask is None:
         raise DiscdashError(
             "The encoder has no mask token, which the cloze state needs. "
             "Use a masked language model, such as roberta-base."
         )
-    side = min(_CLOZE_SIDE, (_window(network) - 1) // 2)
-    firsts = [_pieces(network, first)[-side:] for first, _ in pairs]
-    seconds = [_pieces(network, f", {second}")[:side] for _, second in pairs]
-    sequences = [[*a, network.mask, *b] for a, b in zip(firsts, seconds, strict=True)]
+    side = min(_CLOZE_SIDE, (_window(model) - 1) // 2)
+    firsts = [_pieces(model, first)[-side:] for first, _ in pairs]
+    seconds = [_pieces(model, f", {second}")[:side] for _, second in pairs]
+    sequences = [[*a, model.mask, *b] for a, b in zip(firsts, seconds, strict=True)]
     states = {}
-    for at, layers in _layers(network, sequences):
+    for at, layers in _layers(model, sequences):
         gap, top, inner = len(firsts[at]), layers[-1], layers[2 * len(layers) // 3]
         states[at] = np.stack([top[gap], inner[gap], inner[:gap].mean(0), inner[gap + 1 :].mean(0)])
     return [states[at] for at in range(len(pairs))]
 
 
-def _window(network: Network) -> int:
+def _window(model: PretrainedModel) -> int:
     """Leaves room for the special tokens, and for RoBERTa's two reserved positions."""
-    return min(network.positions, 512) - 4
+    return min(model.positions, 512) - 4
 
 
-def _pieces(network: Network, text: str) -> list[int]:
-    return network.pieces(text) or [network.unknown]
+def _pieces(model: PretrainedModel, text: str) -> list[int]:
+    return model.pieces(text) or [model.unknown]
 
 
-def _layers(network: Network, sequences: Sequence[list[int]]) -> Iterator[tuple[int, np.ndarray]]:
+def _layers(
+    model: PretrainedModel, sequences: Sequence[list[int]]
+) -> Iterator[tuple[int, np.ndarray]]:
     """Each sequence's index, and its states as layers by pieces by width, in no fixed order."""
-    opening = [] if network.opening is None else [network.opening]
-    closing = [] if network.closing is None else [network.closing]
+    opening = [] if model.opening is None else [model.opening]
+    closing = [] if model.closing is None else [model.closing]
     for batch in batches_by_length(sequences):
         framed = [[*opening, *sequences[at], *closing] for at in batch]
-        layers = np.stack(list(network.hidden_states(framed)), axis=1)
+        layers = np.stack(list(model.hidden_states(framed)), axis=1)
         for at, own in zip(batch, layers, strict=True):
             yield at, own[:, len(opening) : len(opening) + len(sequences[at])]

@@ -19,7 +19,7 @@ PRODUCTS = {
 
 _NORMS = {"attention_norm": "attention.output.LayerNorm", "ffn_norm": "output.LayerNorm"}
 _SMALLEST = 1e-5  # keeps a scale above zero where a row or a channel is all zeros
-_CONSTANTS = {
+_CONSTANTS: dict[str, np.ndarray] = {
     "one_step": np.array(1 / 127, np.float32),
     "smallest": np.array(_SMALLEST, np.float32),
     "unit": np.array(1, np.float32),

@@ -17,7 +17,7 @@ from discdash.progress import Progress
 _BATCH_PIECES = 800
 
 
-class Network(Protocol):
+class PretrainedModel(Protocol):
     opening: int | None
     closing: int | None
     mask: int | None
@@ -31,7 +31,7 @@ class Network(Protocol):
         ...
 
 
-class OnnxNetwork:
+class OnnxModel:
     def __init__(self, folder: Path) -> None:
         from discdash.encoders.runtime import Encoder  # ONNX Runtime is slow to import
 
@@ -40,7 +40,7 @@ class OnnxNetwork:
         self.opening: int | None = pieces.opening
         self.closing: int | None = pieces.closing
         self.mask: int | None = pieces.mask
-        self.unknown: int = pieces.tokenizer.token_to_id("<unk>")
+        self.unknown = pieces.tokenizer.token_to_id("<unk>") or 0
         self.positions = self._encoder.max_length + 2  # as config.json counts them
 
     def pieces(self, text: str) -> list[int]:
@@ -50,12 +50,12 @@ class OnnxNetwork:
         return self._encoder.hidden_states(sequences)
 
 
-def load_network(name: str, progress: Progress) -> Network:
+def load_model(name: str, progress: Progress) -> PretrainedModel:
     if folder := onnx_folder(name, progress):
-        return OnnxNetwork(folder)
-    from discdash.encoders.transformer import TorchNetwork
+        return OnnxModel(folder)
+    from discdash.encoders.transformer import TorchModel
 
-    return TorchNetwork(name)
+    return TorchModel(name)
 
 
 def onnx_folder(name: str, progress: Progress) -> Path | None:

@@ -47,7 +47,7 @@ class Encoder:
         self.width: int = checkpoint.config["hidden_size"]
         self.max_length = len(self._embeddings.positions)
         if activation_ranges is None:
-            self._layers = [_session(graph, threads) for graph in _graphs(checkpoint, adapters)]
+            self._layers = [open_session(graph, threads) for graph in _graphs(checkpoint, adapters)]
         else:
             self._layers = _quantized_layers(checkpoint, adapters, activation_ranges, threads)
 
@@ -100,7 +100,7 @@ def activation_ranges(
     states = [embeddings([pieces]) for pieces in sequences]
     ranges: dict[str, np.ndarray] = {}
     for layer in range(checkpoint.config["num_hidden_layers"]):
-        session = _session(layer_graph(checkpoint, layer, adapters or {}, with_inputs=True))
+        session = open_session(layer_graph(checkpoint, layer, adapters or {}, with_inputs=True))
         for at in range(len(states)):
             states[at], *inputs = session.run(None, {"states": states[at]})
             for product, values in zip(PRODUCTS, inputs, strict=True):
@@ -167,7 +167,7 @@ def _quantized_layers(
 
     def load() -> list[onnxruntime.InferenceSession]:
         with zipfile.ZipFile(file) as archive:
-            return [_session(archive.read(name), threads) for name in names]
+            return [open_session(archive.read(name), threads) for name in names]
 
     with FileLock(file.with_name("graphs.lock")):
         try:
@@ -183,7 +183,7 @@ def _quantized_layers(
         return load()
 
 
-def _session(graph: bytes, threads: int | None = None) -> onnxruntime.InferenceSession:
+def open_session(graph: bytes, threads: int | None = None) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or _default_threads()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

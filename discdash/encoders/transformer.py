@@ -54,8 +54,8 @@ def load_masked_model(name: str) -> tuple[Pieces, int | None, Any]:
     return Pieces(tokenizer.backend_tokenizer, *special), tokenizer.unk_token_id, network
 
 
-class TorchNetwork:
-    """A frozen encoder of an architecture that `runtime` does not know. See `frozen.Network`."""
+class TorchModel:
+    """A frozen encoder of an architecture that `runtime` does not know."""
 
     def __init__(self, name: str) -> None:
         self._device = "cuda" if torch.cuda.is_available() else "cpu"

@@ -108,7 +108,7 @@ def _show_addition() -> None:
         st.rerun()
     with st.container(border=True):
         _show_preview(str(path), Path(source).name, "new-vectors")
-    flags = [f"--encoding={encoding}"] * bool(encoding)
+    flags = [f"--encoding={encoding}"] if encoding else []
     show_commands([shell_line(["discdash", "vectors", "add", name, source, *flags])])
 
 

@@ -48,7 +48,8 @@ def show_use_map(
         text=[_excerpt(use) for use in uses],
     )
     drawn = points.iloc[sorted(range(len(uses)), key=groups.rank)]
-    chart = _scatter(drawn, {label: groups.colours[name] for name, label in legend.items()})
+    colours = {label: groups.colours[name] for name, label in legend.items()}
+    chart = alt.layer(_scatter(drawn, colours))
     if own is not None:
         chart += _own_mark(*((own - centre) @ axes).tolist())
     spec = charts.to_spec(chart.properties(height=480))

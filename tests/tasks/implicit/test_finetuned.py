@@ -169,7 +169,7 @@ def test_without_the_extra_it_gives_the_install_command(monkeypatch, cli):
     status, _, errors = cli("implicit", "--preset", "finetuned", "--corpus", "sample")
     assert status and "[encoders]" in errors and "should take" not in errors
     with pytest.raises(DiscdashError, match="optional extra"):
-        task_named("implicit").model_class(ImplicitConfig(classifier="finetuned"))
+        fitted("roberta-base")
 
 
 @pytest.mark.parametrize(
