@@ -1,4 +1,9 @@
-PYTHON ?= python3
+# ONNX Runtime has no wheels for Python 3.15, nor for 3.14 on Intel Macs.
+SUPPORTED = import platform, sys; \
+	newest = 13 if (sys.platform, platform.machine()) == ("darwin", "x86_64") else 14; \
+	sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, newest))
+PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$each -c '$(SUPPORTED)' 2>/dev/null && echo $$each && break; done)
 VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
@@ -18,11 +23,12 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 
 $(VENV)/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("discdash needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
+	@test -n "$(PYTHON)" || { echo "discdash needs Python 3.11 to 3.14 (to 3.13 on an Intel Mac)." \
+		"Install Python 3.13, or name one, as in: make PYTHON=/path/to/python"; exit 1; }
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --editable .
+	$(BIN)/python -m pip install --prefer-binary --editable .
 	touch $@
 
 $(VENV)/installed-dev: $(VENV)/installed
-	$(BIN)/python -m pip install --editable ".[dev]"
+	$(BIN)/python -m pip install --prefer-binary --editable ".[dev]"
 	touch $@
