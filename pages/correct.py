@@ -7,6 +7,7 @@ from discdash.texts.corrections import Corrections
 from discdash.ui import context
 from discdash.ui.correct.corrector import show_corrector
 from discdash.ui.correct.lists import checkable, choose_list
+from discdash.ui.correct.missed import show_missed
 from discdash.ui.correct.results import show_agreement, show_snapshot
 from discdash.ui.texts.export import show_export
 from discdash.ui.texts.state import show_origin
@@ -23,6 +24,9 @@ with st.container():
         show_corrector(state, corrections, worklist)
     else:
         st.info("There is nothing to check in this list.", icon=":material/done_all:")
+with st.container():
+    if worklist.document:
+        show_missed(name, worklist.document, state.senses)
 left, right = st.columns(2, gap="large")
 with left:
     show_agreement(state, corrections)

@@ -1,12 +1,16 @@
 """A small folder of raw texts, and the corpus that the light tier makes of it."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 from corpus_files import write_files
 
 from discdash.corpus import library
 from discdash.corpus.raw_text import with_text
+from discdash.pipeline.shipped import ACCURATE
+from discdash.pipeline.tiers import load_analyzer
+from discdash.texts import adding
 from discdash.texts.adding import add_texts
 from discdash.texts.corrections import decide
 from discdash.texts.spots import as_decided, proposals, spots_of
@@ -33,6 +37,14 @@ def essays(_analysed, home):
     (home / "corpora").mkdir(parents=True)
     shutil.copy(_analysed, library.stored_path("essays"))
     return library.load_corpus("essays")
+
+
+@pytest.fixture
+def tiers(monkeypatch):
+    """In place of the accurate tier, one that sees no connective, and so more implicit pairs."""
+    light = load_analyzer(encoder=False)
+    deaf = replace(light, connectives=None, explicit=None, tier=ACCURATE, description="deaf")
+    monkeypatch.setattr(adding, "load_analyzer", lambda *given: deaf if given[2] else light)
 
 
 def spot_at(document, word):

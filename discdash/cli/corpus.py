@@ -1,4 +1,4 @@
-"""`discdash corpus`: fetch, add, describe, list and remove corpora."""
+"""`discdash corpus`: fetch, add and describe corpora."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,6 +11,7 @@ from discdash.cli.analyze import Encoder, ParserFile, Runs
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.cli.corrected import agreement, export, snapshot
 from discdash.cli.rates import rates, search
+from discdash.cli.stored import list_corpora, purge, remove, report_outcome, restore
 from discdash.corpus.catalogue import CATALOGUE, published
 from discdash.errors import DiscdashError
 
@@ -41,6 +42,15 @@ _Labels = Annotated[
 _Sheet = Annotated[str, typer.Option(help="A workbook's sheet, by its name.")]
 _HeaderRow = Annotated[int | None, typer.Option(min=0, help="A table's header row; 0 for none.")]
 _Separator = Annotated[str, typer.Option(help="tab, comma, semicolon, pipe or a character.")]
+_Jobs = Annotated[
+    int,
+    typer.Option(
+        min=0, help="Processes that analyse texts; else one for each core.", show_default=False
+    ),
+]
+_Scheduler = Annotated[
+    str, typer.Option(help="Analyse them on this Dask cluster: tcp://HOST:8786.")
+]
 
 _DESCRIBED = ("title", "language", "size", "about", "supports", "credit", "terms", "address")
 _ENTRY = """{name}: {title} ({language}, {size}, {state})
@@ -90,7 +100,7 @@ def fetch(
 @commands.command()
 def add(
     name: Annotated[str, typer.Argument(help="What to call the corpus.")],
-    path: Annotated[Path, typer.Argument(help="A file, a folder, a zip or a tar.")],
+    path: Annotated[Path | None, typer.Argument(help="A file, a folder, a zip or a tar.")] = None,
     language: _Language = "",
     split: Annotated[
         str, typer.Option(help="given, seeded, or by WSJ section: pitler, ji, lin, patterson.")
@@ -109,50 +119,68 @@ def add(
         typer.Option(dir_okay=False, help="A table of the texts' names and columns to group by."),
     ] = None,
     append: Annotated[
-        bool, typer.Option("--append", help="Add the texts to those that the corpus has.")
+        bool, typer.Option("--append", help="Keep the corpus's texts that are not among these.")
     ] = False,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Store the texts in place of those that it has.")
+        bool, typer.Option("--replace", help="Store these in place of all that the corpus has.")
     ] = False,
+    dry_run: Annotated[
+        bool,
+        typer.Option("--dry-run", help="Only say which texts would be added, updated or removed."),
+    ] = False,
+    text_column: Annotated[
+        str, typer.Option(help="Of a table with a text in each row; else that with most prose.")
+    ] = "",
+    read_as: Annotated[
+        str, typer.Option(help="plain, markdown or html; else as each file's suffix says.")
+    ] = "",
+    jobs: _Jobs = 0,
+    scheduler: _Scheduler = "",
     run: Runs = None,
     parser: ParserFile = None,
     encoder: Encoder = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Store DISRPT, PDTB or CoNLL-2016 files, a table, or with --texts raw texts, under a name."""
-    from discdash.corpus.library import add_corpus, import_report
+    from discdash.corpus import library
+    from discdash.corpus.formats.options import ImportOptions
 
+    if not path and not (texts and groups):
+        raise DiscdashError("Give the PATH of the files to add, after the corpus's name.")
     if texts:
         if language or column or labels or sheet or separator or header_row is not None:
             raise DiscdashError(
-                "Of the options for reading files, only --encoding applies to --texts. Their "
-                "language is that of the models: English, unless you give a --run."
+                "Of the options for reading annotated files, only --encoding applies to --texts. "
+                "Their language is that of the models: English, unless you give a --run."
             )
         if append and replace:
             raise DiscdashError("--append and --replace disagree. Give only one of them.")
-        existing = "append" * append + "replace" * replace
-        how = {"groups": str(groups or ""), "existing": existing, "encoding": encoding}
+        how = {"groups": str(groups or ""), "existing": "", "encoding": encoding}
+        how |= {"markup": read_as, "text_column": text_column}
+        if append or replace:
+            how["existing"] = "append" if append else "replace"
+        if dry_run:
+            _preview_texts(name, str(path or ""), as_json, **how)
+            return
         models = {"encoder": encoder, "runs": run or (), "parser": str(parser or "")}
-        _analyse_texts(name, str(path), as_json, split=split, **how, **models)
+        where = {"jobs": jobs, "scheduler": scheduler}
+        _analyse_texts(name, str(path or ""), as_json, split=split, **how, **models, **where)
         return
-    if groups or append or replace or run or parser or encoder is not None:
+    for_texts = (groups, append, run, parser, read_as, text_column, dry_run, jobs, scheduler)
+    if any(for_texts) or encoder is not None:
         raise DiscdashError("Those options are for raw texts. Give --texts as well.")
     columns = dict(map(_role_and_header, column or ()))
+    options = ImportOptions(language, columns, encoding, labels, sheet, header_row, separator)
     with progress_bar() as progress:
-        corpus = add_corpus(
-            name,
-            path,
-            language,
-            split,
-            columns,
-            progress,
-            encoding=encoding,
-            labels=labels,
-            sheet=sheet,
-            header_row=header_row,
-            separator=separator,
-        )
-    _describe(corpus, import_report(name), as_json)
+        if replace:
+            from discdash.texts.storing import replace_corpus, undisturbed
+
+            library.check_name(name)
+            with library.prepared(str(path), options, split, progress) as file, undisturbed(name):
+                report_outcome(name, replace_corpus(name, file, "Other files took its place."))
+        else:
+            library.add_corpus(name, str(path), split=split, progress=progress, **vars(options))
+    _describe(library.load_corpus(name), library.import_report(name), as_json)
 
 
 @commands.command()
@@ -178,40 +206,17 @@ def stats(
     _describe(found, report, as_json)
 
 
-@commands.command("list")
-def list_corpora(as_json: JsonFlag = False) -> None:
-    """Name the stored corpora."""
-    from discdash.corpus.library import corpus_names, default_corpus, stored_digests
-
-    names, default = corpus_names(), default_corpus()
-    for name in sorted(set(names) - set(stored_digests())):
-        note(f"Warning: {name} is damaged. Remove it, and add or fetch it again.")
-    if as_json:
-        print_json({"corpora": names, "default": default})
-    else:
-        print("\n".join(f"{name} (default)" if name == default else name for name in names))
-
-
-@commands.command()
-def remove(name: str) -> None:
-    """Delete a stored corpus. Its runs and your own files stay."""
-    from discdash.corpus.library import remove_corpus
-    from discdash.runs.dependencies import loss_of_corpus
-
-    loss = loss_of_corpus(name)
-    remove_corpus(name)
-    note("\n  ".join([f"Removed {name}. {loss.meaning}", *loss.names()]))
-
-
 @commands.command()
 def reanalyze(
     name: Annotated[str, typer.Argument(help="A corpus of raw texts.")],
     run: Runs = None,
     parser: ParserFile = None,
     encoder: Encoder = None,
+    jobs: _Jobs = 0,
+    scheduler: _Scheduler = "",
     as_json: JsonFlag = False,
 ) -> None:
-    """Analyse a corpus of raw texts again, with other models. Corrections stay."""
+    """Analyse a corpus of raw texts again, with today's models or others. Decisions stay."""
     from discdash.texts.adding import stored_models
 
     if not stored_models(name):
@@ -220,10 +225,11 @@ def reanalyze(
             "discdash corpus add NAME FOLDER --texts"
         )
     models = {"encoder": encoder, "runs": run or (), "parser": str(parser or "")}
-    _analyse_texts(name, "", as_json, existing="append", **models)
+    _analyse_texts(name, "", as_json, jobs=jobs, scheduler=scheduler, **models)
 
 
-for _command in (rates, search, agreement, snapshot, export):
+commands.command("list")(list_corpora)
+for _command in (remove, restore, purge, rates, search, agreement, snapshot, export):
     commands.command()(_command)
 
 
@@ -234,15 +240,38 @@ def _analyse_texts(name: str, path: str, as_json: bool, **options: Any) -> None:
     from discdash.texts.corrected import streamed
 
     with progress_bar(patience=2) as progress:
-        kept_as = add_texts(name, path, **options, progress=progress)
-    if kept_as:
-        note(f"Note: runs need the corpus as it was, which stays as {kept_as}.")
+        plan, outcome = add_texts(name, path, **options, progress=progress)
     about, documents = streamed(name, apply_corrections=False)
     report = import_report(name)
     for skip in report.skips if report else ():
         note(f"Skipped: {skip.file}: {skip.reason}")
-    _describe(about, report, as_json, documents())
+    decisions = {"kept": outcome.kept, "set_aside": [x._asdict() for x in outcome.set_aside]}
+    _describe(about, report, as_json, documents(), changes=plan.changes(), decisions=decisions)
+    note(plan.summary())
+    report_outcome(name, outcome)
     note(f"Next: discdash corpus rates {name}")
+
+
+def _preview_texts(
+    name: str, path: str, as_json: bool, groups: str, existing: str, **how: str
+) -> None:
+    from discdash.corpus.report import ImportReport
+    from discdash.texts.adding import preview, stored_models
+    from discdash.texts.folders import ReadOptions, folder_at
+
+    folder, report = folder_at(path, groups, ReadOptions(**how)), ImportReport()
+    folder.require_texts(path or groups, or_table=bool(stored_models(name)))
+    plan, decisions = preview(name, folder, existing, report)
+    report.warn_of_flaws()
+    for message in (*report.remarks, *report.warnings):
+        note(f"Note: {message}")
+    for file, cause in folder.passed_over.items():
+        note(f"Skipped: {file}: {cause}")
+    if as_json:
+        print_json({"changes": plan.changes()})
+    else:
+        print(f"{plan.summary()} {decisions}".strip())
+    note("Nothing was stored.")
 
 
 def _role_and_header(written: str) -> tuple[str, str]:
@@ -257,6 +286,7 @@ def _describe(
     report: "ImportReport | None",
     as_json: bool,
     documents: "Iterable[Document] | None" = None,
+    **more_json: object,
 ) -> None:
     from discdash.corpus.statistics import corpus_statistics, duplicate_warning
 
@@ -265,7 +295,7 @@ def _describe(
     if as_json:
         fields = report.to_json() if report else {}
         told = {key: value for key, value in fields.items() if key != "skips"}
-        print_json({**counts, **told, "warnings": warnings})
+        print_json({**counts, **told, "warnings": warnings, **more_json})
     else:
         _print_counts(counts)
         if report:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
-from discdash.errors import DiscdashError
+from discdash.files.outputs import check_output
 
 AnyCorpus = Annotated[str, typer.Argument(help="A name, or a file, folder, zip or tar.")]
 Uncorrected = Annotated[
@@ -17,14 +17,14 @@ _Name = Annotated[str, typer.Argument(help="A stored corpus.")]
 
 def agreement(name: _Name, as_json: JsonFlag = False) -> None:
     """Say how often a corpus's models agree with you, on what you have checked."""
-    from discdash.texts.agreement import CAVEAT, MEASURES, agreement
+    from discdash.texts.agreement import CAVEAT, MEASURES, NO_ANSWERS, agreement
     from discdash.texts.corrected import streamed
     from discdash.texts.corrections import Corrections
 
     about, documents = streamed(name, apply_corrections=False)
-    figures = agreement(documents(), Corrections(about.name))
+    checked, figures = agreement(documents(), Corrections(about.name))
     if as_json:
-        print_json({"checked": figures["everything"]["n"] if figures else 0, "measures": figures})
+        print_json({"checked": checked, "measures": figures})
     elif figures:
         rows = (
             [MEASURES[key], x["agreed"], x["n"], x["percent"], f"{x['low']:.1f} to {x['high']:.1f}"]
@@ -32,6 +32,8 @@ def agreement(name: _Name, as_json: JsonFlag = False) -> None:
         )
         print_table(["measure", "agreed", "n", "%", "95% interval"], rows)
         print(CAVEAT)
+    elif checked:
+        print(f"Checked: {checked:,}. {NO_ANSWERS}")
     else:
         print(f"Nothing in {name} has been checked yet. Use the Correct page.")
 
@@ -72,10 +74,9 @@ def export(
 ) -> None:
     """Write a corpus, with your corrections, for other programs."""
     from discdash.texts.corrected import streamed
-    from discdash.texts.export import export_corpus
+    from discdash.texts.export import TABLES, export_corpus
 
-    if output.resolve() == Path(corpus).expanduser().resolve():
-        raise DiscdashError(f"{output} is the corpus to read. Write to another file.")
+    check_output(output, (".zip", *TABLES), [corpus])
     with progress_bar(patience=2) as progress:
         about, documents = streamed(corpus, not uncorrected, progress)
     export_corpus(about, documents, output, kind)

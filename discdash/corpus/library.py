@@ -5,8 +5,8 @@ A corpus is named by its stored name or by a path, optionally followed by `@` an
 
 import re
 import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -198,15 +198,33 @@ def add_corpus(
     `more` takes the other fields of `ImportOptions`.
     """
     check_name(name)
-    require_choice("split", split, SCHEMES)
     options = ImportOptions(language, dict(columns or {}), **more)
-    file = staging.staged_path(Path(path).expanduser().resolve(), options, stage(progress, 0, 0.3))
-    staging.with_split(file, split)  # refuse an impossible split before the slow step
-    file = staging.with_split(staging.with_parses(file, stage(progress, 0.3, 1)), split)
-    if stored_digests().get(name) != read_header(file)["digest"]:
-        require_free_name(name)
-    staging.copy_stored(file, stored_path(name))
+    with prepared(path, options, split, progress) as file, lock():
+        if stored_digests().get(name) != (header := read_header(file))["digest"]:
+            require_free_name(name)
+        elif read_header(stored_path(name)) != header:
+            copy_to_trash(name, "It was added again, from other files.")
+        staging.copy_stored(file, stored_path(name))
     return load_corpus(name)
+
+
+@contextmanager
+def prepared(
+    path: str | Path, options: ImportOptions, split: str, progress: Progress = silent
+) -> Iterator[Path]:
+    """The corpus at a path as a file to store. If that fails, the cache keeps no copy of it."""
+    require_choice("split", split, SCHEMES)
+    path = Path(path).expanduser().resolve()
+    steps = [staging.staged_path(path, options, stage(progress, 0, 0.3))]
+    try:
+        steps.append(staging.with_split(steps[0], split))  # refused before the slow step
+        steps.append(staging.with_parses(steps[0], stage(progress, 0.3, 1)))
+        steps.append(staging.with_split(steps[-1], split))
+        yield steps[-1]
+    except (DiscdashError, OSError):
+        for file in set(steps) - {path}:
+            file.unlink(missing_ok=True)
+        raise
 
 
 def require_free_name(name: str) -> None:
@@ -234,12 +252,12 @@ def remove_corpus(name: str) -> None:
         raise DiscdashError("The sample corpus is part of discdash and cannot be removed.")
     with lock():
         require_choice("corpus", name, corpus_names())
-        move_to_trash(name, "removed")
+        copy_to_trash(name, "The corpus was removed.")
         stored_path(name).unlink()
     shutil.rmtree(downloads_path(name), ignore_errors=True)
 
 
-def move_to_trash(name: str, why: str, set_aside: Sequence[Sequence[str]] = ()) -> None:
+def copy_to_trash(name: str, why: str, set_aside: Sequence[trash.SetAside] = ()) -> None:
     """Keep the present state for a week. The caller holds the lock, and then replaces the file."""
     if expired := trash.expired():
         trash.purge(expired, corpus_names())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from discdash.syntax.sentence import Sentence
 
@@ -102,6 +102,20 @@ class Verdict:
     senses: Mapping[str, float] = field(default_factory=dict, hash=False)  # as a connective
 
 
+@dataclass(frozen=True)
+class Decision:
+    """What a user has said of one place in a text."""
+
+    spot: str  # the place's key; see `decisions.py`
+    relation: Relation | None  # `None` says that there is none
+    time: int = 0  # of two decisions on one spot, the later holds
+
+    @property
+    def found(self) -> Relation | None:
+        """Its relation, if that has a sense."""
+        return self.relation if self.relation and self.relation.senses else None
+
+
 class LeftOut(NamedTuple):
     """Characters of a document's text that were not analysed."""
 
@@ -127,6 +141,9 @@ class Document:
     verdicts: tuple[Verdict, ...] = ()
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)  # more to group it by
     left_out: tuple[LeftOut, ...] = ()  # with `offsets`, these cover every word of `text`
+    source: str = ""  # a digest of the text with its format, if it was added as a raw text
+    decisions: tuple[Decision, ...] = ()  # those that `relations` has had applied to it
+    answers: tuple[Relation, ...] = ()  # with `decisions`: its relations before them
 
     @cached_property
     def paragraphs(self) -> tuple[range, ...]:
@@ -177,7 +194,8 @@ class Document:
         )
         spans: list[Span] = []
         for span in sorted(set(self.connectives) - before | after, key=lambda x: (x[0], -x[1])):
-            spans += [span] * (not spans or spans[-1][1] < span[1])  # none inside another
+            if not spans or spans[-1][1] < span[1]:  # none inside another
+                spans.append(span)
         return replace(self, relations=ordered, connectives=tuple(spans))
 
     def within_sentence(self, relation: Relation) -> bool:
@@ -195,6 +213,7 @@ class Corpus:
     language: str = "en"
     notes: tuple[str, ...] = ()  # what a reader of its scores should know
     skipped: Mapping[str, int] = field(default_factory=dict)  # counts by reason
+    models: Mapping[str, Any] = field(default_factory=dict)  # that read a corpus of raw texts
 
     @cached_property
     def splits(self) -> tuple[str, ...]:

@@ -17,14 +17,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from io import BufferedIOBase
-from itertools import accumulate, chain, islice, pairwise, repeat
+from itertools import accumulate, chain, islice, pairwise, repeat, starmap
 from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 from discdash.collector import collector_paused
-from discdash.corpus.model import Corpus, Document, LeftOut, Relation, Verdict
+from discdash.corpus.model import Corpus, Decision, Document, LeftOut, Relation, Verdict
 from discdash.errors import DiscdashError
 from discdash.files.storage import atomic, digest_of
 from discdash.syntax.sentence import Sentence
@@ -46,6 +46,7 @@ def make_corpus(
     language: str = "en",
     notes: Iterable[str] = (),
     skipped: Mapping[str, int] | None = None,
+    models: Mapping[str, Any] | None = None,
 ) -> Corpus:
     """A corpus with its digest, which covers the language and the documents.
 
@@ -55,9 +56,8 @@ def make_corpus(
     digest = hashlib.sha256(language.encode())
     for document in documents:
         digest.update(_digested(document))
-    return Corpus(
-        name, digest.hexdigest()[:16], documents, language, tuple(notes), dict(skipped or {})
-    )
+    about = language, tuple(notes), dict(skipped or {}), dict(models or {})
+    return Corpus(name, digest.hexdigest()[:16], documents, *about)
 
 
 def write_corpus(corpus: Corpus, path: Path, report: Mapping[str, Any] | None = None) -> None:
@@ -74,11 +74,10 @@ def write_in_parts(
     path: Path,
     about: Corpus,
     report: Callable[[], Mapping[str, Any] | None],
-    **more: Any,
 ) -> None:
     """As `write_corpus`, with only a few of the documents in memory at a time.
 
-    `about` gives the language, the notes and the skipped counts, and `more` joins the header.
+    `about` gives the language, the notes, the skipped counts and the models.
     """
     digest, optional = hashlib.sha256(about.language.encode()), []
     with atomic(path) as temporary, TemporaryFile(dir=path.parent) as parts:
@@ -90,7 +89,7 @@ def write_in_parts(
         about = replace(about, digest=digest.hexdigest()[:16])
         header = _header(about, VERSION, digest_of(optional)) | {"parts": len(optional)}
         with temporary.open("wb") as file:
-            _append_lines(file, header | more, report())
+            _append_lines(file, header, report())
             parts.seek(0)
             shutil.copyfileobj(parts, file)  # gzip's members read on as one stream
 
@@ -123,6 +122,7 @@ def _header(corpus: Corpus, version: int, optional_digest: str) -> dict[str, Any
         "notes": corpus.notes,
         "skipped": dict(corpus.skipped),
         "optional_digest": optional_digest,
+        "models": dict(corpus.models),
     }
 
 
@@ -199,8 +199,8 @@ def read_documents(path: Path) -> Iterator[Document]:
 
 
 def _corpus(name: str, header: dict[str, Any], documents: tuple[Document, ...]) -> Corpus:
-    notes = tuple(header["notes"])
-    return Corpus(name, header["digest"], documents, header["language"], notes, header["skipped"])
+    about = header["language"], tuple(header["notes"]), header["skipped"], header.get("models", {})
+    return Corpus(name, header["digest"], documents, *about)
 
 
 def _documents(header: dict[str, Any], stream: BufferedIOBase) -> Iterator[Document]:
@@ -268,31 +268,43 @@ def _decode_column(column: dict[str, Any]) -> list[Any]:
     return [flat[start:end] or None for start, end in pairwise(ends)]
 
 
+def _digested_fields(relation: Relation) -> list[Any]:
+    arguments = _encode_positions(relation.arg1), _encode_positions(relation.arg2)
+    signal = relation.connective, relation.connective_tokens
+    return [relation.type, relation.senses, *arguments, *signal]
+
+
+def _optional_fields(relation: Relation) -> list[Any]:
+    return [getattr(relation, name) for name in _OF_RELATIONS]
+
+
+def _encode_whole(relation: Relation) -> list[Any]:
+    return [_digested_fields(relation), _optional_fields(relation)]
+
+
 def _encode_document(document: Document) -> list[Any]:
-    relations = [
-        [
-            relation.type,
-            relation.senses,
-            _encode_positions(relation.arg1),
-            _encode_positions(relation.arg2),
-            relation.connective,
-            relation.connective_tokens,
-        ]
-        for relation in document.relations
-    ]
+    relations = [_digested_fields(each) for each in document.relations]
     count = len(document.sentences)
     return [document.id, document.split, document.genre, count, relations, document.connectives]
 
 
 def _encode_optional(document: Document) -> list[Any]:
-    named = {"left_out": document.left_out}
+    named = {
+        "left_out": document.left_out,
+        "source": document.source,
+        "decisions": [
+            [each.spot, each.relation and _encode_whole(each.relation), each.time]
+            for each in document.decisions
+        ],
+        "answers": [_encode_whole(each) for each in document.answers],
+    }
     return [
         document.text,
         document.offsets,
         document.paragraph_starts,
         document.headings,
         [[each.span, each.probability, each.by_model, each.senses] for each in document.verdicts],
-        [[getattr(each, name) for name in _OF_RELATIONS] for each in document.relations],
+        [_optional_fields(each) for each in document.relations],
         dict(document.columns),
         {name: layer for name, layer in named.items() if layer},
     ]
@@ -322,20 +334,20 @@ def _decode_document(
             found += everything[bounds[at] : bounds[at + 1]]
         return found
 
+    def relation(row: list[Any], rest: list[Any]) -> Relation:
+        kind, senses, arg1, arg2, connective, tokens = row
+        arguments = positions(arg1), positions(arg2)
+        optional = (tuple(x) if isinstance(x, list) else x for x in rest[: len(_OF_RELATIONS)])
+        return Relation(kind, tuple(senses), *arguments, connective, tuple(tokens), *optional)
+
     absent: list[Any] = ["", (), (), (), (), [()] * len(rows)]
     text, offsets, starts, headings, verdicts, more, *later = optional or absent
     columns, named, *_ = [*later, {}, {}]  # earlier releases wrote neither
-    known = len(_OF_RELATIONS)
-    more = [[tuple(x) if isinstance(x, list) else x for x in rest] for rest in more]
-    relations = [
-        Relation(kind, tuple(senses), positions(a), positions(b), word, tuple(at), *rest[:known])
-        for (kind, senses, a, b, word, at), rest in zip(rows, more, strict=True)
-    ]
     return Document(
         identifier,
         split,
         sentences,
-        tuple(relations),
+        tuple(starmap(relation, zip(rows, more, strict=True))),
         tuple(map(tuple, connectives)),
         genre,
         text=text,
@@ -345,4 +357,10 @@ def _decode_document(
         verdicts=tuple(Verdict(tuple(span), *rest) for span, *rest in verdicts),
         columns=columns,
         left_out=tuple(LeftOut(*each) for each in named.get("left_out", ())),
+        source=named.get("source", ""),
+        decisions=tuple(
+            Decision(spot, whole and relation(*whole), time)
+            for spot, whole, time in named.get("decisions", ())
+        ),
+        answers=tuple(starmap(relation, named.get("answers", ()))),
     )

@@ -8,14 +8,23 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from discdash.files.paths import home
-from discdash.files.storage import write_json
+from discdash.files.storage import read_json, write_json
 
 DAYS_KEPT = 7
 _SECONDS_IN_A_DAY = 86_400
 # These caches hold words, under keys that do not say whose they are.
 _SHARED_CACHES = ("corpora", "parses")
+
+
+class SetAside(NamedTuple):
+    """A decision whose words have changed or gone. It quotes them, so it is kept only here."""
+
+    text: str
+    decision: str
+    words: str
 
 
 @dataclass(frozen=True)
@@ -30,8 +39,16 @@ class Trashed:
 
     @property
     def record(self) -> Path:
-        """JSON: `why` the corpus is here, and the decisions that were `set_aside` with it."""
         return self.folder / "record.json"
+
+    @property
+    def why(self) -> str:
+        """The change that put it here."""
+        return read_json(self.record)["why"]
+
+    @property
+    def set_aside(self) -> list[SetAside]:
+        return [SetAside(*each) for each in read_json(self.record)["set_aside"]]
 
 
 def _root() -> Path:
@@ -42,7 +59,7 @@ def corrections_file(name: str) -> Path:
     return home() / "corrections" / f"{name}.sqlite"
 
 
-def put(name: str, file: Path, why: str, set_aside: Sequence[Sequence[str]]) -> None:
+def put(name: str, file: Path, why: str, set_aside: Sequence[SetAside]) -> None:
     """Keep a copy of a stored corpus, which the caller then deletes or replaces."""
     now = time.time_ns()
     state = Trashed(name, now / 1e9, _root() / f"{name}@{now}")

@@ -1,94 +1,85 @@
-"""Raw texts become a stored corpus, one text in memory at a time.
+"""Raw texts become a stored corpus, or change one, with few analyses in memory at a time.
 
 Each analysis is put aside as soon as it is made, so work that is cut short goes on from there.
 """
 
-import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from discdash.corpus import library
-from discdash.corpus.formats.sources import files_at
-from discdash.corpus.ingest.staging import copy_stored
 from discdash.corpus.model import Corpus, Document
 from discdash.corpus.predicted import predicted_note
 from discdash.corpus.report import ImportReport, Place
 from discdash.corpus.serialization import (
-    is_whole,
+    pack_document,
+    read_about,
     read_documents,
     read_header,
-    write_corpus,
+    unpack_document,
     write_in_parts,
 )
-from discdash.corpus.splits import SCHEMES, apply_scheme, split_name
-from discdash.encoders.encodings import transient
+from discdash.corpus.splits import NOTE_PREFIX, SCHEMES, apply_scheme, split_name
 from discdash.errors import DiscdashError, require_choice
-from discdash.files.decoding import codec_name
-from discdash.files.paths import cache_dir
 from discdash.files.storage import digest_of
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.credit import credit_for
-from discdash.pipeline.shipped import ACCURATE
+from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.pipeline.tiers import load_analyzer
 from discdash.progress import Progress, silent, stage
-from discdash.reading.files import SUFFIXES
-from discdash.runs.dependencies import loss_of_corpus
-from discdash.syntax.sentence import Sentence
-from discdash.texts.folders import Folder, TextFile, discard_upload, folder_at
-from discdash.texts.group_table import columns_from
+from discdash.reading.accounting import LEFT_OUT_NOTE, notes_on, words_left_out
+from discdash.texts.changes import Plan, StoredText, Text, make_plan, split_of
+from discdash.texts.corrections import Corrections
+from discdash.texts.folders import Folder, ReadOptions, folder_at
+from discdash.texts.storing import Outcome, replace_corpus, undisturbed, work_lock
+from discdash.texts.unfinished import Shelf, open_shelf
+from discdash.texts.workers import Result, Task, analyse_all, identity_of
 
 FORMAT = "raw texts"
-_KINDS = ", ".join(filter(None, SUFFIXES))
 _SYNTAX_NOTE = "Tags and trees are the parser's, not gold."
+_MOST_NAMED = 5
 
-
-@dataclass(frozen=True)
-class _Text:
-    id: str
-    content: str  # a digest of the text
-    group: str
-    columns: Mapping[str, str] = field(default_factory=dict)
-    split: str = ""
-
-
-@dataclass(frozen=True)
-class _Shelf:
-    """One analyzer's analyses, each in a file under its text's digest."""
-
-    folder: Path
-
-    def has(self, content: str) -> bool:
-        return is_whole(self.folder / content)
-
-    def put(self, document: Document) -> str:
-        content = digest_of(document.text)
-        write_corpus(Corpus("", "", (document,)), self.folder / content)
-        return content
-
-    def take(self, content: str) -> Document:
-        [document] = read_documents(self.folder / content)
-        return document
+_Run = Callable[[Sequence[Task], Progress], Iterable[tuple[Task, Result]]]
 
 
 def stored_models(name: str) -> dict[str, Any] | None:
     """The models that analysed a corpus of raw texts; `None` for any other name."""
-    return read_header(library.stored_path(name)).get("models") if _is_stored(name) else None
+    if name not in library.corpus_names():
+        return None
+    return read_header(library.stored_path(name)).get("models") or None
 
 
-def _is_stored(name: str) -> bool:
-    return name in library.corpus_names()
+def current_tier(name: str) -> str:
+    """The tier that read a corpus, if it was today's and none of the user's models took part."""
+    models = stored_models(name)
+    if not models or models["runs"] or models["parser"]:
+        return ""
+    tier = ACCURATE if models["encoder"] else LIGHT
+    return tier if "analyzer" in models else ""
 
 
-def discard_unfinished(name: str, path: str = "", groups: str = "") -> None:
-    """Delete the analyses that were put aside, and the files if they were uploaded."""
-    library.check_name(name)
-    shutil.rmtree(cache_dir("texts") / name, ignore_errors=True)
-    discard_upload(Path(path))
-    discard_upload(Path(groups).parent)
+def preview(name: str, folder: Folder, existing: str, report: ImportReport) -> tuple[Plan, str]:
+    """What `add_texts` would do to the texts, and in words what it would do to the decisions."""
+    documents = read_documents(library.stored_path(name)) if stored_models(name) else ()
+    corrections, stored, decisions = Corrections(name), [], {}
+    for document in documents:
+        stored.append(StoredText.of(document))
+        decisions[document.id] = len(corrections.of(document))
+    plan = make_plan(stored, folder, existing, report)
+    updated = [text.stored for text in plan.texts if text.stored and text.change == "updated"]
+    told = []
+    if count := sum(decisions[text.id] for text in updated):
+        told.append(
+            f"Decisions on the updated texts: {count:,}. They follow their words, and any whose "
+            "words have changed are set aside and shown."
+        )
+    if count := sum(decisions[text.id] for text in plan.removed):
+        told.append(f"Decisions that go with the removed texts: {count:,}.")
+    if any(decisions.values()) and not told:
+        told.append("All decisions stay.")
+    return plan, " ".join(told)
 
 
 def add_texts(
@@ -98,188 +89,218 @@ def add_texts(
     groups: str = "",
     existing: str = "",
     encoding: str = "",
+    markup: str = "",
+    text_column: str = "",
     split: str = "given",
     encoder: bool | None = None,
     runs: Sequence[str] = (),
     parser: str = "",
+    jobs: int = 0,
+    scheduler: str = "",
     progress: Progress = silent,
-) -> str | None:
+) -> tuple[Plan, Outcome]:
     """Analyse the texts at `path`, and store them under `name`. An error changes no corpus.
 
-    Where that corpus has other texts, `existing` says whether to `append` to them or `replace`
-    them. All of its texts are analysed by the same models: those given, or else its own.
-    Gives the name under which its earlier state stays, if runs need that.
+    `existing` is one of `changes.EXISTING`. All of a corpus's texts are analysed by the same
+    models: those given, or else its own. With no path and no table, they are analysed again.
     """
     library.check_name(name)
     require_choice("split", split, SCHEMES)
-    encoding = encoding and codec_name(encoding)
-    folder = folder_at(Path(path).expanduser()) if path else Folder()
-    if path and not folder.texts:
-        raise DiscdashError(f"There is no text in {path}. Give files that end in {_KINDS}.")
-    if groups:
-        folder = replace(folder, tables=files_at(Path(groups).expanduser())[:1])
     progress(0, f"Waiting for any other work on {name}")
-    with FileLock(cache_dir("locks") / f"texts-{name}.lock"):
-        progress(0, "Loading the models")
+    with work_lock(name), open_shelf(name, path, groups) as shelf:
         if not (earlier := stored_models(name)):
             library.require_free_name(name)
-        elif encoder is None and not (runs or parser):
-            encoder, runs, parser = earlier["encoder"], earlier["runs"], earlier["parser"]
-        analyzer = load_analyzer(runs, parser or None, encoder, stage(progress, 0, 0.02))
-        models = {
-            "encoder": analyzer.tier == ACCURATE,
-            "runs": [run.id for run in analyzer.runs],
-            "parser": parser and str(Path(parser).resolve()),
-        }
-        work = _Work(name, analyzer, encoding, stage(progress, 0.02, 0.98))
-        texts = work.analyse(folder, existing, insist_on_table=bool(groups))
+        progress(0, "Reading the texts")
+        work = _Work(name, shelf)
+        options = ReadOptions(encoding, markup, text_column)
+        folder = folder_at(path, groups, options) if path or groups else Folder()
+        folder.require_texts(path or groups, or_table=bool(earlier))
+        plan = work.plan(folder, existing)
+        has_chosen = encoder is not None or runs or parser
+        if has_chosen or not folder.tables or any(text.given for text in plan.texts):
+            if earlier and not has_chosen:
+                runs, parser = earlier["runs"], earlier["parser"]
+            if encoder is None:
+                encoder = earlier["encoder"] if earlier else True
+            parser = parser and str(Path(parser).resolve())
+            analyzer = load_analyzer(runs, parser or None, encoder, stage(progress, 0, 0.02))
+            run = partial(analyse_all, analyzer, (tuple(runs), parser, encoder), jobs, scheduler)
+            plan = work.analyse(plan, analyzer, parser, run, stage(progress, 0.02, 0.98))
         progress(0.98, "Storing the corpus")
-        kept_as = work.store(texts, split, models)
-        discard_unfinished(name, path, groups)
-    return kept_as
+        return plan, work.store(plan, split)
+
+
+def remove_texts(name: str, ids: Sequence[str]) -> tuple[Plan, Outcome]:
+    require_choice("corpus", name, library.corpus_names())
+    if not stored_models(name):
+        raise DiscdashError(f"{name} is not a corpus of raw texts, so it can only go as a whole.")
+    with undisturbed(name), open_shelf(name) as shelf:
+        work = _Work(name, shelf)
+        texts = {text.id: text for text in work.plan(Folder(), "append").texts}
+        if unknown := [each for each in ids if each not in texts]:
+            raise DiscdashError(
+                f"{name} has no text called {unknown[0]!r}. See: discdash corpus list {name}"
+            )
+        removed = [text.stored for each in set(ids) if (text := texts.pop(each)).stored]
+        if not texts:
+            raise DiscdashError(f"That would leave {name} empty. Remove the corpus instead.")
+        plan = Plan(list(texts.values()), sorted(removed, key=lambda text: text.id))
+        return plan, work.store(plan, "given")
 
 
 class _Work:
-    def __init__(self, name: str, analyzer: Analyzer, encoding: str, progress: Progress) -> None:
-        self.name, self.analyzer, self.encoding, self.progress = name, analyzer, encoding, progress
-        self.report = ImportReport(FORMAT)
-        self.note = predicted_note(credit_for(analyzer.description, analyzer.tier))
-        # The note holds the scores, which tell one release's models from another's.
-        self.identity = digest_of([analyzer.identity, self.note])
-        self.folder = cache_dir("texts") / name
-        self.shelf = self.earlier_shelf = _Shelf(self.folder / self.identity)
+    def __init__(self, name: str, shelf: Shelf) -> None:
+        self.name, self.shelf, self.report = name, shelf, ImportReport(FORMAT)
+        self.stored: list[StoredText] = []
+        self.about = Corpus("", "", ())
+        self.keys: dict[str, str] = {}  # on the shelf, by the name of the text
+        self.was_reanalysed = False
+        if stored_models(name):
+            self.about = read_about(library.stored_path(name), name)
+            for document in read_documents(library.stored_path(name)):
+                self.stored.append(StoredText.of(document))
+                shelf.put(_stored_key(self.stored[-1]), pack_document(document))
 
-    def analyse(self, folder: Folder, existing: str, insist_on_table: bool) -> list[_Text]:
-        stored = self._unpack_stored()
-        if stored and not existing:
-            self._require_all(stored, folder)
-        kept = stored if existing == "append" else []
-        ids = list(dict.fromkeys([x.id for x in kept] + [x.id for x in folder.texts]))
-        columns = columns_from(folder.tables, ids, self.report, insist_on_table)
-        for file in folder.others:
-            self._pass_over(file.name, f"Only files that end in {_KINDS} are read.")
-        steps, texts = len(kept) + len(folder.texts), {each.id: each for each in kept}
-        before = {each.id: each.columns for each in stored}
-
-        def step(done: int, identifier: str) -> Progress:
-            prefix = f"Text {done + 1:,} of {steps:,}, {identifier}: "
-            return stage(self.progress, done / steps, (done + 1) / steps, prefix)
-
-        for done, text in enumerate(kept):
-            self._analyse_again(text.content, step(done, text.id))
-        for done, each in enumerate(folder.texts, len(kept)):
-            if content := self._analyse(each, step(done, each.id)):
-                identifier, number = each.id, 1
-                while identifier in texts and texts[identifier].content != content:
-                    identifier = f"{each.id} ({(number := number + 1)})"
-                fresh = _Text(identifier, content, each.group, before.get(identifier, {}))
-                texts.setdefault(identifier, fresh)
-                if identifier != each.id and each.id in columns:
-                    columns[identifier] = columns.pop(each.id)
-        if not texts:
-            causes = " ".join(f"{each.file}: {each.reason}" for each in self.report.skips[:3])
-            raise DiscdashError(f"None of the files could be analysed. {causes}")
-        if kept and (report := library.import_report(self.name)):
-            given = {file.name for file in (*folder.others, *(x.file for x in folder.texts))}
-            for skip in (each for each in report.skips if each.file not in given):
-                self._pass_over(skip.file, skip.reason)
-        return [_with_columns(text, columns.get(text.id)) for _, text in sorted(texts.items())]
-
-    def _unpack_stored(self) -> list[_Text]:
-        if not (models := stored_models(self.name)):
-            return []
-        self.earlier_shelf = _Shelf(self.folder / models["identity"])
-        return [
-            _Text(each.id, self.earlier_shelf.put(each), each.genre, each.columns)
-            for each in read_documents(library.stored_path(self.name))
-        ]
-
-    def _require_all(self, stored: Sequence[_Text], folder: Folder) -> None:
-        present = set()
-        for each in folder.texts:
-            try:
-                present.add(digest_of(each.read(self.encoding).text))
-            except DiscdashError:
-                continue  # reported when its turn comes
-        if lost := [text.id for text in stored if text.content not in present]:
-            raise DiscdashError(
-                f"Another corpus is already called {self.name!r}, and {len(lost):,} of its texts, "
-                f"such as {lost[0]}, are not among these or have changed. Choose another name, or "
-                "give --append to add to its texts, or --replace to store these in their place."
-            )
-
-    def _analyse(self, text: TextFile, progress: Progress) -> str | None:
-        """The text's digest, once its analysis is on the shelf."""
-        name = text.file.name
-        try:
-            source = text.read(self.encoding)
-            is_done = self.shelf.has(content := digest_of(source.text))
-            document = None if is_done else self.analyzer.analyze(source, name, progress).document
-        except DiscdashError as error:
-            self._pass_over(name, str(error).replace(name, "The file", 1))
-            return None
-        for note in source.notes:
-            self.report.warn(note if name in note else f"{name}: {note}")
-        progress(1, "analysed")
-        return self.shelf.put(document) if document else content
-
-    @transient()
-    def _analyse_again(self, content: str, progress: Progress) -> None:
-        if self.shelf.has(content):
-            return
-        earlier = self.earlier_shelf.take(content)
-        words = tuple(Sentence(each.forms, glued=each.glued) for each in earlier.sentences)
-        bare = replace(earlier, sentences=words, relations=(), connectives=(), verdicts=())
-        self.shelf.put(self.analyzer.annotate(bare, progress))
+    def plan(self, folder: Folder, existing: str) -> Plan:
+        plan = make_plan(self.stored, folder, existing, self.report)
+        self.keys = {text.id: _stored_key(text.stored) for text in plan.texts if text.stored}
+        for file, reason in folder.passed_over.items():
+            self._pass_over(file, reason)
+        is_partial = any(text.stored and not text.given for text in plan.texts)
+        if is_partial and (earlier := library.import_report(self.name)):
+            given = {*folder.passed_over, *(each.name for each in folder.texts)}
+            for skip in earlier.skips:
+                if skip.unit == "document" and skip.file not in given:
+                    self._pass_over(skip.file, skip.reason)
+        return plan
 
     def _pass_over(self, file: str, reason: str) -> None:
         self.report.read["document"] += 1
-        self.report.skip(reason, Place(file), "document")
+        self.report.skip(reason.replace(file, "The file", 1), Place(file), "document")
 
-    def store(self, texts: Sequence[_Text], split: str, models: Mapping[str, Any]) -> str | None:
-        placed, split_note = apply_scheme([Document(x.id, x.split, ()) for x in texts], split)
-        first_with: dict[str, str] = {}
+    def analyse(
+        self, plan: Plan, analyzer: Analyzer, parser: str, run: _Run, progress: Progress
+    ) -> Plan:
+        """The plan without what could not be read. A text that fails so keeps its stored state."""
+        identity = identity_of(analyzer)
+        self.was_reanalysed = bool(self.stored) and identity != self.about.models["identity"]
+        share = (
+            sum(bool(x.given) for x in plan.texts) / len(plan.texts) if self.was_reanalysed else 1
+        )
+        texts = self._analyse_given(plan.texts, identity, run, stage(progress, 0, share))
+        if self.was_reanalysed:
+            tasks = {
+                x.id: self._again(x.stored, identity) for x in texts if x.stored and not x.given
+            }
+            for name, cause in self._run(tasks, run, stage(progress, share, 1)).items():
+                raise DiscdashError(f"These models cannot analyse the stored text {name}. {cause}")
+        if self.was_reanalysed or not self.stored:
+            self.about = _about(analyzer, parser)
+        return replace(plan, texts=texts)
+
+    def _analyse_given(
+        self, texts: Sequence[Text], identity: str, run: _Run, progress: Progress
+    ) -> list[Text]:
+        tasks, failures = {}, {}
+        for done, text in enumerate(texts):
+            if not (given := text.given):
+                continue
+            progress(0, f"Reading text {done + 1:,} of {len(texts):,}")
+            if given.problem:
+                failures[text.id] = given.problem
+            elif self.was_reanalysed or not text.stored or text.stored.source != given.digest:
+                key, load = digest_of([identity, given.digest]), partial(getattr, given, "source")
+                tasks[text.id] = Task(key, given.name, len(given.text), load)
+        failures |= self._run(tasks, run, progress)
+        kept = []
         for text in texts:
-            if (twin := first_with.setdefault(text.content, text.id)) != text.id:
-                self.report.flaw(
-                    "Copies of another text, which count twice", f"{text.id} of {twin}"
-                )
+            if not (text.given and text.id in failures):
+                kept.append(text)
+            elif text.stored:
+                self._pass_over(text.given.name, f"{failures[text.id]} The stored text stays.")
+                kept.append(replace(text, given=None))
+            else:
+                self._pass_over(text.given.name, failures[text.id])
+        if failures and not any(text.given for text in kept):
+            causes = " ".join(f"{each.file}: {each.reason}" for each in self.report.skips[-3:])
+            raise DiscdashError(f"None of the files could be analysed. {causes}")
+        return kept
+
+    def _again(self, stored: StoredText, identity: str) -> Task:
+        key = _stored_key(stored)
+        load = partial(self.shelf.get, key)
+        return Task(digest_of([identity, key]), stored.id, len(stored.text), load)
+
+    def _run(self, tasks: dict[str, Task], run: _Run, progress: Progress) -> dict[str, str]:
+        """Put these texts' analyses on the shelf. Gives the cause for each that has none."""
+        distinct = {task.key: task for task in tasks.values()}
+        causes = {}
+        for task, result in run(
+            [x for x in distinct.values() if not self.shelf.has(x.key)], progress
+        ):
+            if isinstance(result, str):
+                causes[task.key] = result.replace(task.name, "The file", 1)
+            else:
+                self.shelf.put(task.key, result)
+        self.keys |= {name: task.key for name, task in tasks.items() if task.key not in causes}
+        return {name: causes[task.key] for name, task in tasks.items() if task.key in causes}
+
+    def store(self, plan: Plan, split: str) -> Outcome:
+        unplaced = [Document(text.id, split_name(split_of(text)), ()) for text in plan.texts]
+        placed, split_note = apply_scheme(unplaced, split)
+        notes = [note for note in self.about.notes if not note.startswith(NOTE_PREFIX)]
+        notes += filter(None, [split_note])
+        about = replace(self.about, notes=tuple(notes), skipped=self.report.by_reason())
+        file = self.shelf.folder / "corpus"
+        write_in_parts(self._documents(plan.texts, placed), file, about, self.report.to_json)
+        why = plan.summary()
+        if self.was_reanalysed:
+            why += " All were analysed again, by other models."
+        earlier_names = {text.id: text.stored.id if text.stored else "" for text in plan.texts}
+        if not self.stored:
+            with library.lock():
+                library.require_free_name(self.name)  # another process has had time to take it
+                return replace_corpus(self.name, file, why)
+        return replace_corpus(self.name, file, why, earlier_names)
+
+    def _documents(self, texts: Sequence[Text], placed: Sequence[Document]) -> Iterator[Document]:
+        """The report is complete once the last of them has been taken."""
+        first_with: dict[str, str] = {}
+        losses = []
+        for text, place in zip(texts, placed, strict=True):
+            document = unpack_document(self.shelf.get(self.keys[text.id]))
+            if given := text.given:
+                document = replace(document, source=given.digest)
+                for note in notes_on(given.source, document):
+                    if not note.startswith(LEFT_OUT_NOTE):
+                        self.report.warn(note if given.name in note else f"{given.name}: {note}")
+            if (twin := first_with.setdefault(digest_of(document.text), text.id)) != text.id:
+                kind = "Copies of another text, which count twice"
+                self.report.flaw(kind, f"{text.id} of {twin}")
+            if lost := +words_left_out(document):
+                words = sum(any(map(str.isalnum, form)) for form in document.forms)
+                share = lost.total() / (lost.total() + words)
+                losses.append((share, f"{text.id} ({share:.0%}: {lost.most_common(1)[0][0]})"))
+            self.report.keep(len(document.relations))
+            document = replace(document, genre=text.group, columns=text.columns)
+            yield replace(document, id=text.id, split=place.split)
         self.report.warn_of_flaws()
-
-        def documents() -> Iterator[Document]:
-            for text, place in zip(texts, placed, strict=True):
-                document = replace(self.shelf.take(text.content), id=text.id, split=place.split)
-                self.report.keep(len(document.relations))
-                yield replace(document, genre=text.group, columns=text.columns)
-
-        notes = tuple(filter(None, (self.note, _SYNTAX_NOTE, split_note)))
-        about = Corpus("", "", (), self.analyzer.language, notes, self.report.by_reason())
-        finished, models = self.folder / "corpus", {**models, "identity": self.identity}
-        write_in_parts(documents(), finished, about, self.report.to_json, models=models)
-        kept_as = self._make_way_for(read_header(finished)["digest"])
-        copy_stored(finished, library.stored_path(self.name))
-        return kept_as
-
-    def _make_way_for(self, digest: str) -> str | None:
-        """Runs find their corpus by its content, so the state that they need stays, renamed."""
-        if not stored_models(self.name):
-            library.require_free_name(self.name)  # another process has had time to take it
-            return None
-        before = library.corpus_digest(self.name)
-        if before == digest or not loss_of_corpus(self.name).runs:
-            return None
-        kept_as = f"{self.name[:50]}-{before[:6]}"
-        copy_stored(library.stored_path(self.name), library.stored_path(kept_as))
-        return kept_as
+        if losses:
+            most = ", ".join(line for _, line in sorted(losses, reverse=True)[:_MOST_NAMED])
+            self.report.warn(f"Texts with words left out: {len(losses):,}. Most left out: {most}.")
 
 
-def _with_columns(text: _Text, columns: Mapping[str, str] | None) -> _Text:
-    """A column called group or genre takes the subfolders' place, and one called split splits."""
-    group, split, others = text.group, "", {}
-    for name, value in {**text.columns, **(columns or {})}.items():
-        if name.casefold() in ("group", "genre"):
-            group = value
-        else:
-            others[name] = value
-            split = split_name(value) if name.casefold() == "split" else split
-    return replace(text, group=group, columns=others, split=split)
+def _about(analyzer: Analyzer, parser: str) -> Corpus:
+    notes = predicted_note(credit_for(analyzer.description, analyzer.tier)), _SYNTAX_NOTE
+    models = {
+        "encoder": analyzer.tier == ACCURATE,
+        "runs": [run.id for run in analyzer.runs],
+        "parser": parser,
+        "identity": identity_of(analyzer),
+        "analyzer": analyzer.identity,
+    }
+    return Corpus("", "", (), analyzer.language, notes, models=models)
+
+
+def _stored_key(text: StoredText) -> str:
+    return digest_of([text.id, text.text, text.source])

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from discdash.corpus.model import Document, Relation
-from discdash.corpus.raw_text import with_text
 from discdash.evaluation.rates import share_interval
 from discdash.pipeline.result import trimmed
 from discdash.texts.corrections import Corrections
@@ -22,28 +21,34 @@ CAVEAT = (
     "Senses and arguments count where both of you see a relation. The least certain cases are the "
     "hardest, so check in random order for a figure that speaks for the corpus."
 )
+NO_ANSWERS = "These relations came corrected, without the answers that they replaced."
 
 
-def agreement(documents: Iterable[Document], corrections: Corrections) -> dict[str, dict[str, Any]]:
-    """For each measure: `agreed` of `n`, as a `percent` with the ends of its 95% interval.
+def agreement(
+    documents: Iterable[Document], corrections: Corrections
+) -> tuple[int, dict[str, dict[str, Any]]]:
+    """The number of decisions; and by measure, `agreed` of `n` as a `percent` with its interval.
 
     The answers are the corpus's present ones, which other models may have given since the check.
     """
-    outcomes = defaultdict(list)
+    checked, outcomes = 0, defaultdict(list)
     for document in documents:
-        if decided := corrections.of(document):
-            answers = {spot.key: spot.found for spot in spots_of(with_text(document))}
-            for key, relation in decided.items():
-                compared = dict(_compared(document, answers.get(key), relation))
-                for measure, agrees in (compared | {"everything": all(compared.values())}).items():
-                    outcomes[measure].append(agrees)
+        checked += len(decided := corrections.of(document))
+        spots = {spot.key: spot for spot in spots_of(document)} if decided else {}
+        for key, decision in decided.items():
+            spot = spots.get(key)
+            if spot and spot.relation and spot.relation.origin == "corrected":
+                continue  # it came corrected, without the answer that it replaced
+            compared = dict(_compared(document, spot.found if spot else None, decision.found))
+            for measure, agrees in (compared | {"everything": all(compared.values())}).items():
+                outcomes[measure].append(agrees)
     figures = {}
     for measure in filter(outcomes.__contains__, MEASURES):
         agreed, n = sum(outcomes[measure]), len(outcomes[measure])
         low, high = share_interval(agreed, n)
         figures[measure] = {"agreed": agreed, "n": n, "percent": 100 * agreed / n}
         figures[measure] |= {"low": 100 * low, "high": 100 * high}
-    return figures
+    return checked, figures
 
 
 def _compared(

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from discdash.corpus import library
-from discdash.corpus.model import Corpus, Document, Relation, Span, runs_of
+from discdash.corpus.decisions import decisions_in, uncorrected
+from discdash.corpus.groups import groups_of
+from discdash.corpus.model import Corpus, Document, runs_of
 from discdash.corpus.predicted import is_predicted_note, predicted_by
-from discdash.corpus.raw_text import with_text
 from discdash.corpus.report import ImportReport
 from discdash.corpus.serialization import make_corpus, read_about, read_documents, write_corpus
 from discdash.corpus.splits import NOTE_PREFIX, apply_scheme
@@ -15,53 +17,24 @@ from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.progress import Progress, silent
 from discdash.texts.corrections import Corrections, Decided
-from discdash.texts.spots import Spot, spots_of
+from discdash.texts.spots import settle, spots_of
 
 SNAPSHOT = "a snapshot"
+_APPLIED = "Its user's corrections are applied."
 
 
 def corrected(document: Document, decided: Decided) -> Document:
-    if not decided:
+    """It carries its decisions and its earlier answers, so that they survive an export."""
+    if decided == decisions_in(document):
         return document
-    accepted = [relation for relation in decided.values() if relation]
-    marked = {at for relation in accepted for at in relation.connective_tokens}
-    joined = {_joins(document, each) for each in accepted if each.connective_tokens} - {None}
-    relations = list(accepted)
-    refused: set[Span] = set()
-    for spot in spots_of(with_text(document)):
-        if spot.key not in decided:
-            if spot.relation and not _gives_way(document, spot.relation, marked, joined):
-                relations.append(spot.relation)
-        elif decided[spot.key] is None:
-            relations += _as_unrelated(document, spot)
-            refused.update(runs_of(spot.tokens) if spot.relation is None else ())
-    spans = tuple(span for span in document.connectives if span not in refused)
-    return replace(document, connectives=spans).with_relations(relations)
-
-
-def _joins(document: Document, relation: Relation) -> int | None:
-    """The sentence that a relation ties to an earlier one."""
-    first, second = (document.locate(each[0])[0] for each in (relation.arg1, relation.arg2))
-    return second if first < second else None
-
-
-def _gives_way(
-    document: Document, relation: Relation, marked: set[int], joined: set[int | None]
-) -> bool:
-    """An accepted connective rules out predictions on its words, and on the pair that it joins."""
-    if relation.origin != "predicted":
-        return False
-    if relation.connective_tokens:
-        return not marked.isdisjoint(relation.connective_tokens)
-    return _joins(document, relation) in joined
-
-
-def _as_unrelated(document: Document, spot: Spot) -> list[Relation]:
-    """Two sentences with no relation are an answer in the PDTB; other rejections leave nothing."""
-    if spot.tokens or not spot.relation or document.within_sentence(spot.relation):
-        return []
-    kind = "norel" if spot.found else spot.relation.type
-    return [replace(Relation.from_roles(kind, (), *spot.relation.roles), origin="corrected")]
+    original = uncorrected(document)
+    if not decided:
+        return original
+    rejected = (x for x in spots_of(document) if x.key in decided and not decided[x.key].relation)
+    refused = {span for spot in rejected if not spot.relation for span in runs_of(spot.tokens)}
+    spans = tuple(span for span in original.connectives if span not in refused)
+    changed = replace(original, connectives=spans).with_relations(settle(document, decided)[0])
+    return replace(changed, decisions=tuple(decided.values()), answers=original.relations)
 
 
 def with_corrections(corpus: Corpus, corrections: Corrections) -> Corpus:
@@ -84,9 +57,24 @@ def streamed(
         return (corrected(each, corrections.of(each)) for each in read_documents(file))
 
     about = read_about(file, name)
-    if corrections.count:
-        about = replace(about, notes=(*about.notes, "Its user's corrections are applied."))
+    if corrections.count and _APPLIED not in about.notes:
+        about = replace(about, notes=(*about.notes, _APPLIED))
     return about, documents
+
+
+def text_rows(name: str) -> list[dict[str, Any]]:
+    """A line for each of a corpus's texts."""
+    rows = []
+    for document in streamed(name)[1]():
+        row = {
+            "text": document.id,
+            "words": sum(any(map(str.isalnum, form)) for form in document.forms),
+            "relations": sum(bool(each.senses) for each in document.relations),
+            "decisions": len(decisions_in(document)),
+        }
+        groups = groups_of(document).items()
+        rows.append(row | {f"its {key}" if key in row else key: value for key, value in groups})
+    return rows
 
 
 def next_snapshot_name(name: str) -> str:
@@ -100,7 +88,6 @@ def take_snapshot(name: str, target: str = "", checked_only: bool = False) -> st
     corpus, corrections = library.load_corpus(name), Corrections(name)
     if not (checked := sum(len(corrections.of(each)) for each in corpus.documents)):
         raise DiscdashError(f"Nothing in {name} has been checked yet. Use the Correct page first.")
-    library.require_free_name(target := target or next_snapshot_name(name))
     documents: Sequence[Document] = with_corrections(corpus, corrections).documents
     notes = [*corpus.notes, f"A snapshot of {name}, with its user's checks: {checked:,}."]
     if checked_only:
@@ -110,8 +97,11 @@ def take_snapshot(name: str, target: str = "", checked_only: bool = False) -> st
     report = ImportReport(SNAPSHOT)
     for document in documents:
         report.keep(len(document.relations))
-    snapshot = make_corpus(target, documents, corpus.language, notes)
-    write_corpus(snapshot, library.stored_path(target), report.to_json())
+    models = {} if checked_only else corpus.models
+    snapshot = make_corpus("", documents, corpus.language, notes, models=models)
+    with library.lock():
+        library.require_free_name(target := target or next_snapshot_name(name))
+        write_corpus(snapshot, library.stored_path(target), report.to_json())
     return target
 
 
@@ -119,14 +109,17 @@ def _checked_part(
     corpus: Corpus, documents: Sequence[Document], notes: Sequence[str]
 ) -> tuple[list[Document], list[str]]:
     """Unchecked connectives stay marked, since a model would learn that they are none."""
-    parts = (
-        replace(each, relations=tuple(x for x in each.relations if x.origin == "corrected"))
-        for each in documents
-    )
-    if not (kept := [each for each in parts if each.relations]):
+    kept = []
+    for document in documents:
+        if relations := tuple(x for x in document.relations if x.origin == "corrected"):
+            decided = decisions_in(document)
+            answers = (x.relation for x in spots_of(document) if x.relation and x.key in decided)
+            kept.append(replace(document, relations=relations, answers=tuple(answers)))
+    if not kept:
         raise DiscdashError("No relation has been accepted yet, so there is none to keep.")
     placed, split_note = apply_scheme(kept, "given")
-    told = [x for x in notes if not x.startswith(NOTE_PREFIX)]
-    marks = f" Its other connectives were marked by {predicted_by(corpus)}."
-    told.append("It has only the relations that were checked." + marks * bool(predicted_by(corpus)))
+    told = [note for note in notes if not note.startswith(NOTE_PREFIX)]
+    told.append("It has only the relations that were checked.")
+    if credit := predicted_by(corpus):
+        told[-1] += f" Its other connectives were marked by {credit}."
     return placed, [*told, *filter(None, [split_note])]

@@ -1,85 +1,125 @@
-"""What a user has decided about a corpus's spots, in a database beside the corpus.
+"""What a user has decided about a corpus's spots, as a log in a database beside the corpus.
 
-A decision names its text by a digest and its words by their characters. So it outlasts new names
-and groups, and other models. SQLite makes each write atomic, also between tabs and processes.
+A row names its text by a digest and its words by their characters, so it outlasts new names,
+groups and models, and holds no copy of the text. A spot's latest row counts. Undoing deletes one
+row, and so leaves other tabs' decisions alone. SQLite makes each write atomic.
 """
 
 import json
 import sqlite3
+import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from functools import cached_property
 
+from discdash.corpus.decisions import decisions_in
 from discdash.corpus.library import corpus_names
-from discdash.corpus.model import Document, Relation
+from discdash.corpus.model import Decision, Document, Relation
 from discdash.corpus.raw_text import tokens_in, with_text
+from discdash.corpus.trash import corrections_file
 from discdash.errors import DiscdashError, require_choice
-from discdash.files.paths import home
 from discdash.files.storage import digest_of
 
-VERSION = 1
+VERSION = 2  # format 1 had one row for each spot, with no time and no action
 
-Decided = Mapping[str, Relation | None]
-"""For each spot that was checked, its relation, or `None` if it has none."""
+Decided = Mapping[str, Decision]
+"""By the key of each spot that was checked."""
+
+
+class Withdrawal(Decision):
+    """The spot is unchecked again."""
+
+
+def text_key(document: Document) -> str:
+    return digest_of(with_text(document).text)
 
 
 class Corrections:
     """Those of one corpus, as they stood when this was made."""
 
     def __init__(self, name: str) -> None:
-        self._by_text: dict[str, dict[str, str]] = defaultdict(dict)
-        rows: list[tuple[str, str, str]] = []
+        self._by_text: dict[str, dict[str, tuple[str | None, int]]] = defaultdict(dict)
         # NAME@seeded has the texts of NAME. A corpus at a path has no corrections.
-        if (stored := name.partition("@")[0]) in corpus_names() and _file(stored).is_file():
+        stored = name.partition("@")[0]
+        if stored in corpus_names() and corrections_file(stored).is_file():
+            query = "SELECT text, spot, relation, time FROM decisions ORDER BY time, rowid"
             with _database(stored) as database:
-                rows = database.execute("SELECT * FROM decisions ORDER BY text, spot").fetchall()
-        for text, spot, relation in rows:
-            self._by_text[text][spot] = relation
-        self.count, self.digest = len(rows), digest_of(rows)
+                for text, spot, relation, made in database.execute(query):
+                    self._by_text[text][spot] = relation, made
+        self.count = sum(map(len, self._by_text.values()))
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """By `text_key`. Each changes with the decisions on that text."""
+        return {text: digest_of(rows) for text, rows in self._by_text.items()}
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.digests)
 
     def of(self, document: Document) -> Decided:
+        latest = self.with_withdrawals(document)
+        return {key: each for key, each in latest.items() if not isinstance(each, Withdrawal)}
+
+    def with_withdrawals(self, document: Document) -> dict[str, Decision]:
+        """Those that the document carries, and in their place any that were made since."""
+        carried = decisions_in(document)
         if not self.count:
-            return {}
-        document = with_text(document)
-        decisions = self._by_text.get(digest_of(document.text), {})
-        return {spot: _decode(document, json.loads(each)) for spot, each in decisions.items()}
+            return carried
+        document, logged = with_text(document), {}
+        for key, (relation, made) in self._by_text.get(text_key(document), {}).items():
+            is_later = key not in carried or made > carried[key].time
+            if is_later and (decision := _decode(document, key, relation, made)):
+                logged[key] = decision
+        # Earlier releases' exports have no keys, so a moved argument gives another one.
+        accepted = {each.relation for each in logged.values() if each.relation}
+        return {key: x for key, x in carried.items() if x.relation not in accepted} | logged
 
 
-def decide(name: str, document: Document, spot: str, relation: Relation | None) -> None:
-    document = with_text(document)
-    row = digest_of(document.text), spot, json.dumps(_encode(document, relation))
+def decide(
+    name: str, document: Document, spot: str, relation: Relation | None, action: str = ""
+) -> None:
+    """`action` names this step for `undo`."""
+    record(name, [(document, Decision(spot, relation, time.time_ns()))], action)
+
+
+def undecide(name: str, document: Document, spot: str, action: str = "") -> None:
+    record(name, [(document, Withdrawal(spot, None, time.time_ns()))], action)
+
+
+def record(name: str, decisions: Iterable[tuple[Document, Decision]], action: str = "") -> None:
+    """All or none of them. An action that is sent twice counts once."""
+    rows = [
+        (
+            text_key(document),
+            each.spot,
+            _encode(with_text(document), each),
+            each.time,
+            action or None,
+        )
+        for document, each in decisions
+    ]
     with _database(name) as database:
-        database.execute("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)", row)
+        database.executemany("INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?)", rows)
 
 
-def undecide(name: str, document: Document, spot: str) -> None:
+def undo(name: str, action: str) -> None:
     with _database(name) as database:
-        row = digest_of(with_text(document).text), spot
-        database.execute("DELETE FROM decisions WHERE text = ? AND spot = ?", row)
-
-
-def _file(name: str) -> Path:
-    return home() / "corrections" / f"{name}.sqlite"
+        database.execute("DELETE FROM decisions WHERE action = ?", (action,))
 
 
 @contextmanager
 def _database(name: str) -> Iterator[sqlite3.Connection]:
     require_choice("corpus", name, corpus_names())
-    (file := _file(name)).parent.mkdir(parents=True, exist_ok=True)
+    (file := corrections_file(name)).parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(file, timeout=30)) as database, database:
-            [version] = database.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
+            if _version(database) > VERSION:
                 raise DiscdashError(f"A newer discdash wrote {file}. Upgrade discdash.")
-            if not version:
-                database.execute(
-                    "CREATE TABLE IF NOT EXISTS decisions "
-                    "(text TEXT, spot TEXT, relation TEXT, PRIMARY KEY (text, spot))"
-                )
-                database.execute(f"PRAGMA user_version = {VERSION}")
+            if _version(database) < VERSION:
+                _upgrade(database)
             yield database
     except sqlite3.Error as error:
         raise DiscdashError(
@@ -88,21 +128,43 @@ def _database(name: str) -> Iterator[sqlite3.Connection]:
         ) from error
 
 
-def _encode(document: Document, relation: Relation | None) -> dict[str, Any] | None:
-    if relation is None:
+def _version(database: sqlite3.Connection) -> int:
+    return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def _upgrade(database: sqlite3.Connection) -> None:
+    database.execute("BEGIN IMMEDIATE")
+    if (version := _version(database)) < VERSION:  # another process may have been first
+        database.execute(
+            "CREATE TABLE log (text TEXT, spot TEXT, relation TEXT, time INT, action TEXT UNIQUE)"
+        )
+        if version == 1:
+            database.execute("INSERT INTO log SELECT text, spot, relation, 1, NULL FROM decisions")
+        database.execute("DROP TABLE IF EXISTS decisions")
+        database.execute("ALTER TABLE log RENAME TO decisions")
+        database.execute(f"PRAGMA user_version = {VERSION}")
+    database.commit()
+
+
+def _encode(document: Document, decision: Decision) -> str | None:
+    """JSON's null is a rejection, and SQL's a withdrawal."""
+    if isinstance(decision, Withdrawal):
         return None
-    parts = (*relation.roles, relation.connective_tokens)
-    spans = [document.characters(part) for part in parts]
+    if (relation := decision.relation) is None:
+        return "null"
+    spans = [document.characters(part) for part in (*relation.roles, relation.connective_tokens)]
     names = {"type": relation.type, "senses": relation.senses, "connective": relation.connective}
-    return names | {"spans": spans}
+    return json.dumps(names | {"spans": spans})
 
 
-def _decode(document: Document, fields: dict[str, Any] | None) -> Relation | None:
-    if fields is None:
-        return None
+def _decode(document: Document, spot: str, encoded: str | None, made: int) -> Decision | None:
+    if encoded is None:
+        return Withdrawal(spot, None, made)
+    if (fields := json.loads(encoded)) is None:
+        return Decision(spot, None, made)
     arg1, arg2, tokens = (tokens_in(document.offsets, spans) for spans in fields["spans"])
     if not (arg1 and arg2):  # these characters are no longer read as prose
         return None
     kind, senses, connective = fields["type"], fields["senses"], fields["connective"]
     relation = Relation.from_roles(kind, senses, arg1, arg2, connective, tokens)
-    return replace(relation, origin="corrected")
+    return Decision(spot, replace(relation, origin="corrected"), made)

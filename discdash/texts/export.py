@@ -35,7 +35,6 @@ Documents = Callable[[], Iterable[Document]]
 FORMATS = ("standoff", "disrpt", "table")
 TABLES = (".csv", ".xlsx")
 _ROWS_AT_ONCE = 2_000
-_DIRECTION = 11  # among the columns of a .rels file
 
 
 def export_corpus(about: Corpus, documents: Documents, output: Path, kind: str = "") -> None:
@@ -44,7 +43,7 @@ def export_corpus(about: Corpus, documents: Documents, output: Path, kind: str =
     kind = kind or ("table" if suffix in TABLES else "standoff")
     require_choice("format", kind, FORMATS)
     if suffix != ".zip" and not (kind == "table" and suffix in TABLES):
-        allowed = ".zip" + ", .csv or .xlsx" * (kind == "table")
+        allowed = ".zip, .csv or .xlsx" if kind == "table" else ".zip"
         raise DiscdashError(f"{output}: the format {kind} needs a file that ends in {allowed}.")
     with atomic(output) as temporary, temporary.open("wb") as stream:
         if suffix in TABLES:
@@ -67,8 +66,8 @@ def _readme(about: Corpus, kind: str) -> str:
         f"{own_export.ANNOTATION} as the annotation root. Leave the other files as they are: "
         "with them, `discdash corpus add NAME FOLDER` reads your changes back and loses nothing."
     )
-    lines = ["A corpus from discdash.", *[layout] * (kind == "standoff"), *about.notes]
-    return "\n\n".join(lines) + "\n"
+    lines = ["A corpus from discdash.", layout if kind == "standoff" else "", *about.notes]
+    return "\n\n".join(filter(None, lines)) + "\n"
 
 
 def _hits(documents: Iterable[Document]) -> Iterator[Hit]:
@@ -153,7 +152,7 @@ def _write_disrpt(
             is_predicted = any(each.origin == "predicted" for each in document.relations)
             header, *rows = _rels(document)
             parts = {
-                "conllu": conllu_lines(document, predicted_by(about) * is_predicted),
+                "conllu": conllu_lines(document, predicted_by(about) if is_predicted else ""),
                 "rels": rows,
             }
             for suffix, lines in parts.items():
@@ -162,7 +161,8 @@ def _write_disrpt(
                         "w", encoding="utf-8", errors="replace", newline=""
                     )
                     streams[file] = stack.enter_context(opened)
-                    streams[file].write(f"{header}\n" * (suffix == "rels"))
+                    if suffix == "rels":
+                        streams[file].write(f"{header}\n")
                 streams[file].writelines(f"{line}\n" for line in lines)
     for file in sorted(streams):
         archive.write(scratch / file, file)
@@ -173,9 +173,4 @@ def _rels(document: Document) -> Iterator[str]:
     found = {at: each for at, each in enumerate(document.relations) if each.senses}
     labels = [(document.id, at, each.sense(2) or each.senses[0]) for at, each in found.items()]
     table = pd.DataFrame(labels, columns=["doc", "relation", "label"])
-    header, *lines = rels_lines(table, {document.id: document}, "label")
-    yield header
-    for line, relation in zip(lines, found.values(), strict=True):
-        cells = line.split("\t")
-        cells[_DIRECTION] = {None: "_", False: "1<2", True: "1>2"}[relation.arg2_first]
-        yield "\t".join(cells)
+    return rels_lines(table, {document.id: document}, "label")

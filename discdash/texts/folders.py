@@ -1,66 +1,183 @@
-"""The texts in a folder, a zip or an upload: their names, and the groups that subfolders make."""
+"""The texts in a folder, a zip, a table or an upload: their names, and their subfolders."""
 
 import io
 import shutil
 import unicodedata
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from discdash.corpus.formats.sources import SourceFile, files_at, files_from_uploads
-from discdash.errors import DiscdashError
+from discdash.errors import DiscdashError, require_choice
 from discdash.files.archives import is_hidden
+from discdash.files.decoding import codec_name
 from discdash.files.paths import cache_dir
-from discdash.files.storage import atomic
-from discdash.pipeline.batches import text_names
-from discdash.reading.files import MAX_BYTES, SUFFIXES, read_source
-from discdash.reading.source import Source
+from discdash.files.storage import atomic, digest_of
+from discdash.pipeline.batches import read_text, text_names
+from discdash.reading.files import MAX_BYTES, SUFFIXES, TABLE_SUFFIXES
+from discdash.reading.source import MARKUPS, Source
+from discdash.reading.tables import TextTable, read_text_table
+from discdash.texts.group_table import names_texts
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 _LEFT_BY_SYSTEMS = ("thumbs.db", "desktop.ini", "splits.md")  # the last comes from `files_at`
+_KINDS = ", ".join(filter(None, SUFFIXES))
 
 
 @dataclass(frozen=True)
-class TextFile:
-    file: SourceFile
+class ReadOptions:
+    encoding: str = ""
+    markup: str = ""
+    text_column: str = ""
+
+
+@dataclass(frozen=True)
+class GivenText:
+    """A file, or a table's row. It is read when first needed."""
+
     id: str
     group: str
+    name: str  # by which a report knows it
+    read: Callable[[], Source]
+    columns: Mapping[str, str] = field(default_factory=dict)
+    table: SourceFile | None = None
 
-    def read(self, encoding: str) -> Source:
-        return read_source(self.file.head(MAX_BYTES + 1), self.file.name, encoding)
+    @cached_property
+    def _outcome(self) -> tuple[Source, str]:
+        try:
+            return self.read(), ""
+        except DiscdashError as error:
+            return Source(""), str(error)
+
+    @property
+    def source(self) -> Source:
+        return self._outcome[0]
+
+    @property
+    def problem(self) -> str:
+        """Why it cannot be read, if so. Its text is then empty."""
+        return self._outcome[1]
+
+    @property
+    def text(self) -> str:
+        return self.source.text
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that its analysis depends on."""
+        return digest_of(repr(replace(self.source, notes=())))
 
 
 @dataclass(frozen=True)
 class Folder:
-    texts: Sequence[TextFile] = ()
-    tables: Sequence[SourceFile] = ()  # one of which may give the texts' groups
-    others: Sequence[SourceFile] = ()
+    texts: Sequence[GivenText] = ()
+    tables: Sequence[SourceFile] = ()  # which may give the texts' groups
+    passed_over: Mapping[str, str] = field(default_factory=dict)  # the cause, by name
+    notes: Sequence[str] = ()
+    insists: bool = False  # the user has said that its table gives groups
+    headers: Sequence[str] = ()  # of the tables whose rows are texts
+
+    def require_texts(self, where: str, or_table: bool) -> None:
+        """A table of groups is enough for a corpus that has its texts already."""
+        if self.texts or (or_table and (self.tables or not where)):
+            return
+        causes = "".join(f" {name}: {cause}" for name, cause in [*self.passed_over.items()][:3])
+        raise DiscdashError(
+            f"There is no text in {where or 'what was given'}. Give files that end in {_KINDS}, "
+            f"or a table with a text in each row.{causes}"
+        )
 
 
-def folder_at(path: Path) -> Folder:
-    files = files_at(path)
-    return folder_of(files if path.is_dir() else _without_shared_folder(files))
+def folder_at(
+    path: str, groups: str | Sequence[SourceFile] = "", options: ReadOptions | None = None
+) -> Folder:
+    """`groups` is a table, or its path. Either of the two may be empty."""
+    files: list[SourceFile] = []
+    unlisted: dict[str, str] = {}
+    if path:
+        files = files_at(root := Path(path).expanduser(), unlisted)
+        files = files if root.is_dir() else _without_shared_folder(files)
+    if isinstance(groups, str):
+        groups = files_at(Path(groups).expanduser())[:1] if groups else []
+    folder = folder_of(files, groups, options)
+    return replace(folder, passed_over={**unlisted, **folder.passed_over})
 
 
-def folder_of(files: Sequence[SourceFile]) -> Folder:
-    texts, tables, others = [], [], []
+def folder_of(
+    files: Sequence[SourceFile],
+    groups: Sequence[SourceFile] = (),
+    options: ReadOptions | None = None,
+) -> Folder:
+    options = options or ReadOptions()
+    require_choice("markup", options.markup or MARKUPS[0], MARKUPS)
+    encoding = options.encoding and codec_name(options.encoding)
+    loose, tables, passed_over = [], [], {}
     for file in files:
-        if (suffix := file.path.suffix.lower()) in TABLE_SUFFIXES:
-            tables.append(file)
+        suffix = file.path.suffix.lower()
+        if suffix in TABLE_SUFFIXES:
+            if not any(file.read() == table.read() for table in groups):
+                tables.append(replace(file, encoding=encoding))
         elif file.path.name.lower() in _LEFT_BY_SYSTEMS:
             continue
         elif suffix in SUFFIXES:
-            texts.append(file)
+            loose.append(file)
+        else:
+            passed_over[file.name] = f"Only files that end in {_KINDS} are read."
+
+    def read(file: SourceFile) -> Source:
+        return read_text(file.head(MAX_BYTES + 1), file.name, encoding, options.markup)
+
+    names = text_names([file.path for file in (*loose, *tables)])
+    texts = [
+        GivenText(identifier, group, file.name, partial(read, file))
+        for file, (identifier, group) in zip(
+            loose, text_names([x.path for x in loose]), strict=True
+        )
+    ]
+    ids = [text.id for text in texts]
+    others: list[SourceFile] = []
+    notes: list[str] = []
+    headers: list[str] = []
+    for file, (stem, group) in zip(tables, names[len(loose) :], strict=True):
+        table = None
+        if not (ids and names_texts(file, ids)):
+            try:
+                table = read_text_table(file, options.text_column, options.markup)
+            except DiscdashError as error:
+                if len(loose) + len(tables) == 1:
+                    raise
+                passed_over[file.name] = str(error)
+                continue
+        if table:
+            texts += _rows(table, file, stem, group, is_alone=len(loose) + len(tables) == 1)
+            notes += table.notes
+            headers += table.columns
         else:
             others.append(file)
-    names = text_names([file.path for file in texts])
-    return Folder(
-        [TextFile(x, *name) for x, name in zip(texts, names, strict=True)], tables, others
-    )
+    return Folder(texts, groups or others, passed_over, notes, bool(groups), headers)
+
+
+def _rows(
+    table: TextTable, file: SourceFile, stem: str, group: str, is_alone: bool
+) -> list[GivenText]:
+    """Rows that are merely numbered are named after their table, since the next has them too."""
+    numbers = [int(row.id) for row in table.rows if row.id.isdecimal()]
+    is_numbered = len(numbers) == len(table.rows) and min(numbers, default=0) < 10
+    prefix = "" if is_alone and not is_numbered else f"{stem}/"
+    return [
+        GivenText(
+            prefix + row.id,
+            group,
+            f"{file.name}#{row.id}",
+            partial(getattr, row, "source"),
+            row.columns,
+            file,
+        )
+        for row in table.rows
+    ]
 
 
 def uploaded_files(uploads: Sequence[tuple[str, bytes]], group: str = "") -> list[SourceFile]:
@@ -75,14 +192,14 @@ def uploaded_files(uploads: Sequence[tuple[str, bytes]], group: str = "") -> lis
         path = PurePosixPath(name.replace("\\", "/"))
         if name.lower().endswith(_ARCHIVES):
             found = _without_shared_folder(files_from_uploads([(name, data)]))
-            files += _under(path.name.partition(".")[0] * several, found)
+            files += _under(path.name.partition(".")[0] if several else "", found)
         elif not is_hidden(path.parts):  # not opened yet: a damaged one must cost only itself
             loose.append(SourceFile(path, len(data), partial(io.BytesIO, data)))
     seen: Counter[str] = Counter()
     distinct = []
     for file in _under(group, [*files, *_without_shared_folder(loose)]):
         seen[key := unicodedata.normalize("NFC", file.name).casefold()] += 1
-        stem = file.path.stem + f" ({seen[key]})" * (seen[key] > 1)
+        stem = f"{file.path.stem} ({seen[key]})" if seen[key] > 1 else file.path.stem
         distinct.append(replace(file, path=file.path.with_stem(stem)))
     return distinct
 

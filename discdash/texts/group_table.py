@@ -1,5 +1,6 @@
 """A table with a row for each file, whose other columns are ways to group the texts."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -40,6 +41,15 @@ def columns_from(
     return dict(columns)
 
 
+def names_texts(file: SourceFile, ids: Sequence[str]) -> bool:
+    """Whether a column of this table holds the names of most of these texts, or mostly such."""
+    try:
+        named, _, grid = _key_column(file, _Index(ids))
+    except DiscdashError:
+        return False
+    return grid is not None and 2 * named > min(len(ids), len(grid.rows))
+
+
 def _warn_of_spellings(columns: Columns, report: ImportReport) -> None:
     first: dict[tuple[str, str], str] = {}
     for column, value in sorted({pair for values in columns.values() for pair in values.items()}):
@@ -54,50 +64,76 @@ class _NoGroups(DiscdashError):
 
 
 class _Index:
-    """Finds a text by its name, with or without its folders and its extension, in any case."""
+    """Finds a text by its name, with or without folders, extension and leading zeros."""
 
     def __init__(self, ids: Sequence[str]) -> None:
-        self.ids: dict[str, list[str]] = defaultdict(list)
-        self.whole = {_plain(identifier): identifier for identifier in ids}
+        self.example = ids[0] if ids else "essay-1"
+        self._whole: dict[str, list[str]] = defaultdict(list)
+        self._endings: dict[str, list[str]] = defaultdict(list)
         for identifier in ids:
-            parts = _plain(identifier).split("/")
-            for start in range(len(parts)):
-                self.ids["/".join(parts[start:])].append(identifier)
+            name = _without_zeros(_plain(identifier))
+            self._whole[name].append(identifier)
+            for ending in _endings(name):
+                self._endings[ending].append(identifier)
 
     def find(self, cell: str) -> list[str]:
         name = _plain(cell)
         suffix = PurePosixPath(name).suffix
-        for written in (name, name.removesuffix(suffix * (suffix in SUFFIXES))):
-            parts = written.split("/")
-            # A cell may also hold more of the path than the text's id does.
-            for ending in ("/".join(parts[start:]) for start in range(len(parts))):
-                if ending in self.whole:
-                    return [self.whole[ending]]
-                if ending == written and ending in self.ids:
-                    return self.ids[ending]
+        for written in (name, name.removesuffix(suffix)) if suffix in SUFFIXES else (name,):
+            key = _without_zeros(written)
+            # A cell may also hold more of the path than the text's name does.
+            longer = (self._whole[each] for each in _endings(key) if each in self._whole)
+            if found := self._whole.get(key) or self._endings.get(key) or next(longer, None):
+                exact = [each for each in found if written in _endings(_plain(each))]
+                return exact or found
         return []
+
+
+def _endings(name: str) -> list[str]:
+    parts = name.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
 def _plain(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("\\", "/").split())
 
 
-def _read(file: SourceFile, index: _Index, report: ImportReport) -> Columns:
+def _without_zeros(name: str) -> str:
+    """A spreadsheet turns 001 into 1, and pandas may turn that into 1.0."""
+    return re.sub(r"(?<!\d)0+(?=\d)|(?<=\d)\.0$", "", name)
+
+
+def _all_rows(grid: Grid) -> list[Row]:
+    return [grid.header, *grid.rows] if grid.header[0] else grid.rows
+
+
+def _key_column(file: SourceFile, index: _Index) -> tuple[int, int, Grid | None]:
+    """How many texts the best column names, its position, and its sheet."""
     kind = Kind.WORKBOOK if kind_of(file) is Kind.WORKBOOK else Kind.TEXT
-    options = [
-        (
-            len({*(x for _, cells in rows if at < len(cells) for x in index.find(cells[at]))}),
-            at,
-            grid,
-        )
-        for grid in read_grids(file, kind, {})
-        for rows in [[grid.header, *grid.rows] if grid.header[0] else grid.rows]
-        for at in range(usual_width(rows))
-    ]
-    named, key, grid = max(options, key=lambda option: option[0], default=(0, 0, None))
-    if not (named and grid):
-        example = next(iter(index.whole.values()), "essay-1")
+    best: tuple[int, int, Grid | None] = 0, 0, None
+    for grid in read_grids(file, kind, {}):
+        rows = _all_rows(grid)
+        for at in range(usual_width(rows)):
+            cells = (row[at] for _, row in rows if at < len(row))
+            named = len({each for cell in cells for each in index.find(cell)})
+            if named > best[0]:
+                best = named, at, grid
+    return best
+
+
+def _is_own_output(grid: Grid) -> bool:
+    """A table of relations or of rates that discdash wrote, which also names the texts."""
+    names = _all_rows(grid)[0][1]
+    return {"arg1", "arg2"} <= set(names) or any(name.startswith("type: ") for name in names)
+
+
+def _read(file: SourceFile, index: _Index, report: ImportReport) -> Columns:
+    named, key, grid = _key_column(file, index)
+    if grid is None:
+        example = index.example
         raise _NoGroups(f"{file.name} has no column of the texts' names, such as {example!r}.")
+    if _is_own_output(grid):
+        raise _NoGroups(f"{file.name} is a table of results.")
     header, rows = _header_and_rows(grid, key, index, report)
     if not header:
         raise _NoGroups(f"{file.name} has no column besides that of the texts' names.")
@@ -109,7 +145,7 @@ def _read(file: SourceFile, index: _Index, report: ImportReport) -> Columns:
             report.flaw("Rows of the table of groups that name no text", place)
         elif len(found) > 1:
             cause = f"{name!r} could be {found[0]} or {found[1]}"
-            raise place.error(cause, "Write each name with its subfolder.")
+            raise place.error(cause, "Write each name in full, with its subfolder.")
         elif any(cells[len(grid.layout.header) :]):
             raise place.error("more cells than columns", "Put quotes around a cell with a comma.")
         elif columns.setdefault(found[0], values) != values:
@@ -122,7 +158,7 @@ def _header_and_rows(
     grid: Grid, key: int, index: _Index, report: ImportReport
 ) -> tuple[Mapping[int, str], list[Row]]:
     """The header is the first row, unless that names a text. Columns without one get numbers."""
-    rows = [grid.header, *grid.rows] if grid.header[0] else grid.rows
+    rows = _all_rows(grid)
     first = rows[0][1]
     if index.find("".join(first[key : key + 1])):
         report.warn(f"{grid.name} has no header row, so its columns are known by their numbers.")

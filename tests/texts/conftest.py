@@ -1,1 +1,1 @@
-from text_support import _analysed, essays  # noqa: F401
+from text_support import _analysed, essays, tiers  # noqa: F401

@@ -1,20 +1,28 @@
+import gzip
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from corpus_files import write_files
-from text_support import TEXTS
+from text_support import TEXTS, reject
 
 from discdash.corpus import library, serialization
 from discdash.corpus.formats.sources import files_from_uploads
 from discdash.corpus.predicted import predicted_by
 from discdash.corpus.report import ImportReport
 from discdash.errors import DiscdashError
+from discdash.pipeline import batches
 from discdash.pipeline.analyzer import Analyzer
+from discdash.reading.files import read_source
+from discdash.texts import adding, workers
 from discdash.texts.adding import add_texts
-from discdash.texts.folders import folder_of, uploaded_files
+from discdash.texts.changes import StoredText, make_plan
+from discdash.texts.corrections import Corrections
+from discdash.texts.folders import folder_of, keep_for_job, uploaded_files
 from discdash.texts.group_table import columns_from
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -71,16 +79,162 @@ def test_work_that_was_cut_short_goes_on(essays, analysed, tmp_path, home):
     assert not any((home / "cache" / "texts").iterdir())
 
 
-def test_no_stored_text_is_lost_unless_that_is_asked_for(essays, analysed, tmp_path):
+def stored(name):
+    return {x.id: (x.genre, x.columns) for x in library.load_corpus(name).documents}
+
+
+def test_a_known_name_updates_its_text_and_none_is_lost_unasked(essays, analysed, cli, tmp_path):
     folder = str(write_files(tmp_path / "in", {"new/text 0.txt": "Another text, so it differs."}))
-    with pytest.raises(DiscdashError, match="10 of its texts"):
+    with pytest.raises(DiscdashError, match="not among these: Old/text 0.* and 4 more"):
         add_texts("essays", folder)
-    for _ in range(2):
-        add_texts("essays", folder, existing="append")
-    assert len(analysed) == 1
-    assert set(library.load_corpus("essays").by_id) == {*essays.by_id, "new/text 0 (2)"}
-    add_texts("essays", folder, existing="replace")
-    assert list(library.load_corpus("essays").by_id) == ["new/text 0"]
+    for updated in (["new/text 0"], []):
+        assert add_texts("essays", folder, existing="append")[0].changes()["updated"] == updated
+    assert len(analysed) == 1 and set(stored("essays")) == set(essays.by_id)
+    assert "9 removed" in cli("corpus", "add", "essays", folder, "--texts", "--replace")[2]
+    assert list(stored("essays")) == ["new/text 0"]
+    assert cli("corpus", "restore", "essays", "--back", 2)[0] == 0
+    assert library.load_corpus("essays") == essays
+    add_texts("essays", folder, existing="number")
+    assert set(stored("essays")) == {*essays.by_id, "new/text 0 (2)"}
+    assert "1 removed" in cli("corpus", "remove", "essays", "new/text 0 (2)")[2]
+    listed = json.loads(cli("corpus", "list", "essays", "--json")[1])["texts"]
+    assert [each["text"] for each in listed] == list(essays.by_id)
+
+
+LONG = "One two three four five six seven eight nine ten, and " * 2
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"a/1.txt": LONG + "\n"}, {"a/1": "updated"}),
+        ({"1.md": LONG + "more"}, {"a/1": "updated"}),
+        ({"b/new.txt": LONG}, {"b/new": "renamed"}),
+        ({"b/1.txt": LONG + "\n"}, {"b/1": "added"}),
+        ({"1.txt": "Nothing like the other."}, {"1": "added"}),
+        ({"a/3.txt": "Yes."}, {"a/3": "added"}),
+        ({"a/2.txt": "First.", "a/3.txt": "Yes."}, {"a/2": "added", "a/3": "renamed"}),
+    ],
+)
+def test_a_text_is_known_by_its_name_or_its_words(files, expected):
+    before = [StoredText("a/1", "a", {}, LONG, ""), StoredText("a/2", "a", {}, "Yes.", "")]
+    folder = folder_of(files_from_uploads((name, text.encode()) for name, text in files.items()))
+    plan = make_plan(before, folder, "append", ImportReport())
+    assert {x.id: x.change for x in plan.texts if x.change != "unchanged"} == expected
+
+
+def test_groups_stay_until_others_are_given(cli, analysed, tmp_path):
+    files = {"a/001.txt": "It rained, so we left.", "b/002.txt": "We stayed, but he left."}
+    folder = write_files(tmp_path / "in", files)
+    tables = {"genres.csv": "ID,Genre\n1,news\n2,story\n", "groups.csv": "ID,group\n1,x\n2,y\n"}
+    write_files(tmp_path, tables)
+    add_texts("e", str(folder), groups=str(tmp_path / "genres.csv"), encoder=False)
+    expected = {"a/001": ("a", {"Genre": "news"}), "b/002": ("b", {"Genre": "story"})}
+    assert cli("corpus", "export", "e", "-o", folder / "relations.csv")[0] == 0
+    assert "2 unchanged" in cli("corpus", "add", "e", folder, "--texts")[2]
+    assert stored("e") == expected
+    assert "2 regrouped" in cli("corpus", "add", "e", tmp_path / "groups.csv", "--texts")[2]
+    add_texts("e", str(folder))
+    assert stored("e")["a/001"] == ("x", {"Genre": "news", "subfolder": "a"}) and len(analysed) == 2
+
+
+def test_each_row_of_a_table_is_a_text(cli, tmp_path):
+    def table(name, *texts):
+        rows = "".join(
+            f'B{n},"{text} We left early, because it rained."\n' for n, text in enumerate(texts)
+        )
+        return write_files(tmp_path, {name: "level,essay\n" + rows}) / name
+
+    assert (
+        cli("corpus", "add", "r", table("one.csv", "Hi.", "Ho."), "--texts", "--no-encoder")[0] == 0
+    )
+    add_texts("r", str(table("two.csv", "Other words.")), existing="append")
+    levels = {"one/1": "B0", "one/2": "B1", "two/1": "B0"}
+    assert stored("r") == {name: ("", {"level": level}) for name, level in levels.items()}
+
+
+def test_no_part_of_a_folder_vanishes_unmentioned(cli, tmp_path, monkeypatch):
+    def odd(data, name, *more):
+        return {}[name] if name == "odd.txt" else read_source(data, name, *more)
+
+    monkeypatch.setattr(batches, "read_source", odd)
+    files = {
+        "odd.txt": "Fine.",
+        "closed/a.txt": "Fine.",
+        "b.md": "We left.\n\n```\nx = a b c\n```\n",
+    }
+    folder = write_files(tmp_path / "in", files)
+    (folder / "linked").symlink_to(write_files(tmp_path / "elsewhere", {"c.txt": "We left."}))
+    (folder / "loop").symlink_to(folder)
+    iterdir = Path.iterdir
+
+    def refusing(path):
+        if path.name == "closed":
+            raise PermissionError(13, "Permission denied")
+        return iterdir(path)
+
+    monkeypatch.setattr(Path, "iterdir", refusing)
+    errors = cli("corpus", "add", "x", folder, "--texts", "--no-encoder")[2]
+    assert list(stored("x")) == ["b", "linked/c"]
+    assert re.findall(r"Skipped: (\S+):", errors) == ["closed", "loop", "odd.txt"]
+
+
+def holders(home, word):
+    """The files in the data folder that have this word, however they are packed."""
+    found = []
+    for file in filter(Path.is_file, home.rglob("*")):
+        data = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        if word.encode() in data or file.name == "shelf.sqlite":
+            found.append(file.relative_to(home).parts[0])
+    return found
+
+
+def test_a_removed_corpus_comes_back_until_it_is_purged(essays, cli, home, tmp_path):
+    reject(essays, "Old/text 0", "because")
+    assert cli("corpus", "export", "essays", "-o", tmp_path / "out.zip")[0] == 0
+    assert cli("corpus", "add", "essays", tmp_path / "out.zip")[0] == 1
+    assert holders(home, "cakes") == ["corpora"]
+    library.load_corpus("essays@seeded")
+    assert cli("corpus", "remove", "essays")[0] == cli("corpus", "restore", "essays")[0] == 0
+    assert library.load_corpus("essays") == essays and Corrections("essays").count == 1
+    assert cli("corpus", "remove", "essays")[0] == 0 and "trash" in holders(home, "cakes")
+    assert "removed" in cli("corpus", "list", "--deleted")[1]
+    assert cli("corpus", "purge")[0] == 0 and cli("corpus", "restore", "essays")[0] == 1
+    assert not holders(home, "cakes") and not any((home / "corrections").iterdir())
+
+
+def test_a_failed_add_leaves_no_copy(home):
+    upload = keep_for_job(uploaded_files([("a.txt", b"We sold cakes.")]))
+    with pytest.raises(DiscdashError, match="has only one"):
+        add_texts("x", str(upload), encoder=False, split="seeded")
+    assert not holders(home, "cakes")
+
+
+def test_a_new_corpus_gets_the_accurate_tier_or_none(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(adding, "load_analyzer", lambda *given: refuse(given[2]))
+    status, _, errors = cli("corpus", "add", "x", write_files(tmp_path / "in", TEXTS), "--texts")
+    assert status == 1 and "asked for True" in errors and library.corpus_names() == ["sample"]
+
+
+def refuse(encoder):
+    raise DiscdashError(f"No weights; asked for {encoder}.")
+
+
+@pytest.mark.parametrize("where", ["cores", "cluster"])
+def test_workers_make_the_same_corpus(essays, analysed, tmp_path, where):
+    folder = str(write_files(tmp_path / "in", TEXTS))
+    if where == "cores":
+        add_texts("again", folder, encoder=False, jobs=2)
+        assert not analysed
+    else:
+        distributed = pytest.importorskip("distributed")
+        loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+        with distributed.LocalCluster(
+            n_workers=1, threads_per_worker=2, processes=False, **loopback
+        ) as cluster:
+            add_texts("again", folder, encoder=False, scheduler=cluster.scheduler_address)
+            assert workers._worker_analyzer.cache_info().hits
+    assert library.stored_path("again").read_bytes() == library.stored_path("essays").read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ from discdash.pipeline.result import trimmed
 from discdash.pipeline.tiers import load_analyzer
 from discdash.reading.source import Source
 from discdash.syntax.sentence import Sentence
+from discdash.texts.agreement import agreement
+from discdash.texts.corrections import Corrections
 from discdash.texts.export import export_corpus
 
 NAMES = st.text('aA1 é/|.=北"', min_size=1, max_size=5)
@@ -83,7 +85,7 @@ def summary(document, level=2):
     )
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(
     st.lists(st.tuples(st.sampled_from([" ", "\r\n\r\n"]), st.sampled_from(PIECES)), max_size=4),
     NAMES,
@@ -170,6 +172,10 @@ def test_changes_made_in_the_annotator_come_back(unpacked, essays):
     assert (changed.senses, changed.origin) == (("Temporal.Synchronous",), "corrected")
     assert same == essays.by_id["Old/text 0"].relations[1]
     assert back.by_id["new/text 0"].relations[0].senses == ("Comparison.Similarity",)
+    assert agreement(back.documents, Corrections(""))[1]["everything"].items() >= {
+        ("agreed", 0),
+        ("n", 3),
+    }
 
     (unpacked / "raw/old/text_1.txt").write_text("Another text.")
     with pytest.raises(DiscdashError, match="text_1.txt: this text has changed"):

@@ -1,7 +1,7 @@
 """Reading what `discdash corpus export` wrote, with any changes made to its annotation since.
 
 The standoff files say which relations there are. The corpus's own file, which lies beside them,
-gives all that they cannot hold: tokens, syntax, groups and probabilities.
+gives all that they cannot hold: tokens, syntax, groups, probabilities and decisions.
 """
 
 import json
@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from discdash.corpus.decisions import with_edits
 from discdash.corpus.formats import standoff
 from discdash.corpus.formats.drafts import Entry, checked_relation
 from discdash.corpus.formats.offsets import OffsetRelation
@@ -64,7 +65,7 @@ def read_export(files: Sequence[SourceFile], reading: Reading) -> Corpus | None:
     reading.account_for_defects()
     report.warn_of_flaws()
     language = reading.language or stored.language
-    return make_corpus("", documents, language, stored.notes, report.by_reason())
+    return make_corpus("", documents, language, stored.notes, report.by_reason(), stored.models)
 
 
 def _opened(manifest: SourceFile, layers: SourceFile | None) -> tuple[list[str], Corpus]:
@@ -116,10 +117,7 @@ def _as_annotated(
         else:
             added.append(outcome)
     removed = {at for positions in exported.values() for at in positions}
-    if not (added or removed):
-        return document
-    kept = [each for at, each in enumerate(document.relations) if at not in removed]
-    return document.with_relations([*kept, *added])
+    return with_edits(document, removed, added) if added or removed else document
 
 
 def _plain(data: bytes) -> bytes:
@@ -132,4 +130,5 @@ def _relation(mark: OffsetRelation, document: Document, has_own_labels: bool) ->
     arg1, arg2, signal = (tokens_in(document.offsets, part) for part in mark.parts)
     connective = document.words(signal).lower() or mark.connective
     entry = Entry(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal)
-    return checked_relation(replace(entry, origin="corrected"), document.forms, has_own_labels)
+    entry = replace(entry, origin="corrected", source_fields=mark.source_fields)
+    return checked_relation(entry, document.forms, has_own_labels)

@@ -26,7 +26,7 @@ from discdash.files.storage import atomic, digest_of
 from discdash.progress import Progress
 from discdash.syntax.parser_files import added_parsers, parser_file, shipped_parser_file
 
-_IMPORT_VERSION = 4
+_IMPORT_VERSION = 5
 """Raise this when a reader starts to give another result for the same files."""
 
 
@@ -57,7 +57,9 @@ def with_split(stored: Path, scheme: str) -> Path:
     def resplit(corpus: Corpus) -> Corpus:
         documents, note = apply_scheme(corpus.documents, scheme)
         notes = [*(each for each in corpus.notes if not each.startswith(NOTE_PREFIX)), note]
-        return make_corpus(corpus.name, documents, corpus.language, notes, corpus.skipped)
+        return make_corpus(
+            corpus.name, documents, corpus.language, notes, corpus.skipped, corpus.models
+        )
 
     return stored if scheme == "given" else _derived(stored, scheme, resplit)
 

@@ -4,7 +4,7 @@ const OFFERED = 5;
 const RESEND_MILLISECONDS = 2500;
 const KEYS = {
   check: {
-    enter: "confirm", a: "accept", x: "reject", s: "senses", e: "adjust", u: "undo", c: "clear",
+    enter: "confirm", a: "accept", x: "reject", s: "senses", e: "adjust", u: "undo", c: "clear", d: "direction",
     arrowright: "next", j: "next", arrowleft: "previous", k: "previous",
   },
   senses: { enter: "choose", escape: "cancel", s: "cancel", arrowdown: "down", arrowup: "up", arrowleft: "back", arrowright: "on" },
@@ -22,6 +22,7 @@ const shortName = (sense) => sense.split(".").at(-1);
 
 const current = () => me.data.items[me.cursor - me.data.first];
 const passage = () => me.data.passages[current().passage];
+const isMark = (at) => !/[\p{L}\p{N}]/u.test(passage().words[at - passage().first]?.[1] ?? "");
 
 function stateOf(item) {
   const waiting = me.outbox.findLast(
@@ -46,8 +47,9 @@ function send() {
   me.trigger("sent", { client: me.client, actions: me.outbox, list: me.data.list, cursor: me.cursor, at: me.sentAt });
 }
 
-function record({ document, spot }, state) {
-  me.outbox = [...me.outbox, { number: ++me.number, corpus: me.data.corpus, document, spot, state }];
+// An undo names the step that it takes back, so that it cannot touch another tab's decision.
+function record({ document, text, spot }, state, undoes) {
+  me.outbox = [...me.outbox, { number: ++me.number, corpus: me.data.corpus, document, text, spot, state, undoes }];
 }
 
 function go(cursor) {
@@ -59,7 +61,10 @@ function decide(change, advance = true) {
   const item = current();
   const state = change && { ...readingOf(item), ...change };
   if (state?.holds && !state.sense) return ACTIONS.senses();
-  me.history.push({ item, cursor: me.cursor, before: stateOf(item) });
+  if (state && !state.fine.startsWith(`${state.sense}.`)) {
+    state.fine = state.sense === item.proposal.sense ? item.proposal.fine : "";
+  }
+  me.history.push({ item, cursor: me.cursor, before: stateOf(item), number: me.number + 1 });
   record(item, state);
   me.last = `${me.cursor + 1}: ${!state ? "unchecked" : state.holds ? shortName(state.sense) : "no relation"}`;
   if (advance && me.cursor === me.data.total - 1) me.last += ". That was the last of this list.";
@@ -83,9 +88,7 @@ function moveEdge(to) {
 }
 
 function stepEdge(step, far) {
-  const { first, words } = passage();
   const isEnd = me.edge & 1;
-  const isMark = (at) => !/[\p{L}\p{N}]/u.test(words[at - first]?.[1] ?? "");
   let to = me.roles[me.edge >> 1].at(isEnd ? -1 : 0) + step;
   while (current().tokens.includes(to) || (far && !isMark(isEnd ? to + 1 : to - 1))) to += step;
   moveEdge(to);
@@ -107,9 +110,14 @@ const ACTIONS = {
   undo() {
     const step = me.history.pop();
     if (!step) return;
-    record(step.item, step.before);
+    record(step.item, step.before, step.number);
     me.last = `${step.cursor + 1}: undone`;
     go(step.cursor);
+  },
+  direction() {
+    const { sense, fine } = readingOf(current());
+    const finer = me.data.finer[sense] ?? [];
+    if (finer.length) decide({ holds: true, fine: finer[(finer.indexOf(fine) + 1) % finer.length] }, false);
   },
   senses() {
     me.mode = "senses";
@@ -206,8 +214,10 @@ function statusOf(item) {
   const [state, { proposal }] = [stateOf(item), item];
   if (!state) return "not checked";
   if (!state.holds) return "✓ no relation";
-  const words = ({ roles }) => JSON.stringify(roles.map(tokensOf));
-  return `✓ ${shortName(state.sense)}${words(state) === words(proposal) ? "" : ", arguments edited"}`;
+  // The proposal may be another model's than the one that was accepted, with other punctuation.
+  const words = ({ roles }) => JSON.stringify(roles.map((runs) => tokensOf(runs).filter((at) => !isMark(at))));
+  const sense = (state.fine || state.sense).split(".").slice(1).join(", ") || state.sense;
+  return `✓ ${sense}${words(state) === words(proposal) ? "" : "; the model has other arguments"}`;
 }
 
 function draw() {
@@ -230,6 +240,7 @@ function draw() {
     button(name).firstChild.textContent = isDefault ? `${key} or Enter` : key;
   }
   button("undo").disabled = !me.history.length;
+  button("direction").disabled = !me.data.finer[readingOf(item).sense]?.length;
   button("clear").disabled = !stateOf(item);
   drawSenses(part("senses"));
   drawText(part("text"));
@@ -276,7 +287,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   me.outbox = me.outbox.filter((each) => each.number > (data.acknowledged[me.client] ?? 0));
   if (isNew) {
     const unchecked = Math.max(data.items.findIndex((item) => !item.state), 0);
-    Object.assign(me, { cursor: data.first + unchecked, mode: "check", history: [], last: "", drawn: -1 });
+    Object.assign(me, { cursor: data.start ?? data.first + unchecked, mode: "check", history: [], last: "", drawn: -1 });
   }
   me.root.onclick = onClick;
   draw();

@@ -10,32 +10,32 @@ from typing import Any
 
 import streamlit as st
 
-from discdash.corpus.library import corpus_names
-from discdash.corpus.model import Document, Relation, ordered_labels, runs_of
-from discdash.corpus.senses import TYPE_NAMES, by_level
+from discdash.corpus import library
+from discdash.corpus.model import Decision, Document, Relation, ordered_labels, runs_of
+from discdash.corpus.senses import SECOND_LEVEL, THIRD_LEVEL, TYPE_NAMES, by_level
 from discdash.errors import DiscdashError, require_choice
-from discdash.texts.corrections import Corrections, Decided, decide, undecide
-from discdash.texts.spots import Spot, as_decided, proposals
-from discdash.ui.correct.lists import Checkable, Entry, Worklist, checkable, current_list
+from discdash.texts.corrections import Corrections, decide, text_key, undecide, undo
+from discdash.texts.spots import Spot, as_decided, proposals, settle
+from discdash.ui.correct.lists import BATCH, Checkable, Entry, Worklist, checkable, current_list
 from discdash.ui.texts.concordance import STYLE
 from discdash.ui.widgets.colours import sense_colours
 from discdash.ui.widgets.text import literal
 
 _HERE = Path(__file__).parent
 _KEY = "corrector"
-_BATCH = 30
 _CONTEXT = 2  # sentences on each side, into which an argument can grow
+_FINER = {sense: [x for x in THIRD_LEVEL if x.startswith(f"{sense}.")] for sense in SECOND_LEVEL}
 
 
 def show_corrector(state: Checkable, corrections: Corrections, worklist: Worklist) -> None:
     with st.container():
         if problem := st.session_state.pop("correct.problem", None):
             st.error(literal(f"A correction was not saved. {problem}"), icon=":material/error:")
-    first = worklist.batch * _BATCH
-    entries = worklist.entries[first : first + _BATCH]
+    first = worklist.batch * BATCH
+    entries = worklist.entries[first : first + BATCH]
     items: list[dict[str, Any]] = []
     passages: list[dict[str, Any]] = []
-    groups = groupby(enumerate(entries), lambda pair: 0 if worklist.is_running_text else pair[0])
+    groups = groupby(enumerate(entries), lambda pair: 0 if worklist.document else pair[0])
     for _, group in groups:
         documents, spots = zip(*(entry for _, entry in group), strict=True)
         document, decided = documents[0], corrections.of(documents[0])
@@ -43,15 +43,22 @@ def show_corrector(state: Checkable, corrections: Corrections, worklist: Worklis
         proposed = _proposals(
             document, spots, state.corpus.language, state.stamp, document.id, keys
         )
-        relations = [*proposed, *filter(None, map(decided.get, keys))]
+        displaced = settle(document, decided)[1] if decided else {}
+        where = {"passage": len(passages), "text": text_key(document)}
         for spot, proposal in zip(spots, proposed, strict=True):
-            items.append(_item(document, spot, proposal, decided) | {"passage": len(passages)})
-        passages.append(_passage(document, relations))
+            item = _item(document, spot, proposal, decided.get(spot.key))
+            if winner := displaced.get(spot.key):
+                item["answer"] += _why_not_counted(document, winner)
+            items.append(item | where)
+        own = (decided[key].relation for key in keys if key in decided)
+        passages.append(_passage(document, [*proposed, *filter(None, own)]))
     offered = [*state.senses, *(sense for item in items for sense in item["shares"])]
     data = {
         "corpus": state.corpus.name,
         "list": worklist.id,
         "first": first,
+        "start": worklist.start,
+        "finer": _FINER,
         "total": len(worklist.entries),
         "items": items,
         "passages": passages,
@@ -79,14 +86,22 @@ def _proposals(
 
 def _reading(relation: Relation) -> dict[str, Any]:
     sense = next(iter(by_level(dict.fromkeys(relation.senses[:1], 1), 2)), "")
-    return {"holds": True, "sense": sense, "roles": [runs_of(each) for each in relation.roles]}
+    roles = [runs_of(each) for each in relation.roles]
+    return {"holds": True, "sense": sense, "fine": relation.sense(3) or "", "roles": roles}
 
 
-def _item(document: Document, spot: Spot, proposal: Relation, decided: Decided) -> dict[str, Any]:
+def _why_not_counted(document: Document, winner: Relation) -> str:
+    if winner.connective_tokens:
+        return f" It does not count beside your “{document.words(winner.connective_tokens)}”."
+    return " Unless you accept it, your decision on these arguments holds instead."
+
+
+def _item(
+    document: Document, spot: Spot, proposal: Relation, decision: Decision | None
+) -> dict[str, Any]:
     state = None
-    if spot.key in decided:
-        own = decided[spot.key]
-        state = _reading(own or proposal) | {"holds": own is not None}
+    if decision:
+        state = _reading(decision.found or proposal) | {"holds": decision.found is not None}
     return {
         "document": document.id,
         "spot": spot.key,
@@ -117,7 +132,9 @@ def _answer(spot: Spot) -> str:
     if shares.get(sense, 1) < max(shares.values(), default=0):
         together = by_level(shares, 1)[top]
         return f"The model says {sense}{as_connective}: the {top} senses add up to {together:.0%}."
-    return f"The model says {sense}{as_connective}."
+    if relation.confidence is not None:
+        as_connective = f" ({relation.confidence:.0%} that all of it is right)"
+    return f"The model says {relation.sense(3) or sense}{as_connective}."
 
 
 def _passage(document: Document, relations: Sequence[Relation]) -> dict[str, Any]:
@@ -145,32 +162,41 @@ def receive(message: Mapping[str, Any] | None) -> None:
     for action in message["actions"]:
         if action["number"] > done.get(message["client"], 0):
             try:
-                _save(action, worklist.entries if worklist else [])
+                with library.lock():  # or the text might change between the check and the saving
+                    _save(message["client"], action, worklist.entries if worklist else [])
             except (DiscdashError, OSError) as error:
                 st.session_state["correct.problem"] = str(error)
             done[message["client"]] = action["number"]
     if worklist and message["list"] == worklist.id:
-        worklist.batch = max(min(int(message["cursor"]), len(worklist.entries) - 1), 0) // _BATCH
+        worklist.batch = max(min(int(message["cursor"]), len(worklist.entries) - 1), 0) // BATCH
 
 
-def _save(action: Mapping[str, Any], listed: Sequence[Entry]) -> None:
+def _save(client: str, action: Mapping[str, Any], listed: Sequence[Entry]) -> None:
     """An action names its own corpus, text and spot, so it outlasts a restart of the server."""
-    require_choice("corpus", name := action["corpus"], corpus_names())
+    require_choice("corpus", name := action["corpus"], library.corpus_names())
     state, key, reading = checkable(name), action["spot"], action["state"]
-    document = state.documents.get(action["document"])
-    known = state.spots(document, Corrections(name)) if document else []
+    document, corrections = state.documents.get(action["document"]), Corrections(name)
+    known = state.spots(document, corrections) if document else []
     known += [spot for each, spot in listed if spot.key == key and each is document]
-    if not (document and (spot := next((each for each in known if each.key == key), None))):
+    spot = next((each for each in known if each.key == key), None)
+    if not (document and spot) or action["text"] != text_key(document):
         raise DiscdashError("The corpus has changed since this page was drawn. Check it again.")
-    if reading is None:
-        undecide(name, document, key)
+    step = f"{client} {action['number']}"
+    if action.get("undoes"):
+        undo(name, f"{client} {action['undoes']}")
+    elif reading is None:
+        undecide(name, document, key, step)
     elif not reading["holds"]:
-        decide(name, document, key, None)
+        decide(name, document, key, None, step)
     else:
-        require_choice("sense", reading["sense"], [*state.senses, *spot.senses])
+        earlier = decision.found if (decision := corrections.of(document).get(key)) else None
+        sense = reading["sense"]
+        require_choice("sense", sense, [*state.senses, *spot.senses])
+        if reading.get("fine") in _FINER.get(sense, ()):
+            sense = reading["fine"]
         size = len(document.forms)
-        roles = (
+        arg1, arg2 = (
             [at for start, end in runs for at in range(max(start, 0), min(end, size))]
             for runs in reading["roles"]
         )
-        decide(name, document, key, as_decided(document, spot, reading["sense"], *roles))
+        decide(name, document, key, as_decided(document, spot, sense, arg1, arg2, earlier), step)

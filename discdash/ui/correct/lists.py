@@ -15,7 +15,7 @@ from discdash.corpus.senses import SECOND_LEVEL, by_level, pdtb_sense
 from discdash.files.storage import digest_of
 from discdash.texts.corrected import with_corrections
 from discdash.texts.corrections import Corrections
-from discdash.texts.spots import KINDS, Spot, spots_of, with_users_own
+from discdash.texts.spots import KINDS, Spot, open_spots, spots_of, with_users_own
 from discdash.ui import address, url
 from discdash.ui.data.documents import choose_document
 from discdash.ui.texts.search import choose_query
@@ -27,6 +27,8 @@ _SOURCES = {
     "document": "One text",
     "hits": "Search hits",
 }
+
+BATCH = 30  # entries that the browser has at a time
 
 Entry = tuple[Document, Spot]
 
@@ -42,7 +44,7 @@ class Checkable:
     def spots(self, document: Document, corrections: Corrections) -> list[Spot]:
         if document.id not in self._spots:
             self._spots[document.id] = spots_of(document)
-        return with_users_own(self._spots[document.id], corrections.of(document))
+        return with_users_own(document, self._spots[document.id], corrections.of(document))
 
     @cached_property
     def senses(self) -> list[str]:
@@ -65,8 +67,14 @@ def checkable(name: str) -> Checkable:
 class Worklist:
     id: str
     entries: list[Entry]
-    is_running_text: bool  # its entries follow one another in one document
     batch: int = 0
+    start: int | None = None  # the entry to open at, if not the first that is unchecked
+    document: Document | None = None  # if it is that of one text
+
+
+def go_to(key: str) -> None:
+    """Make the list again, and open it at this spot."""
+    address.visit().update({"correct.question": None, "correct.start": key})
 
 
 def current_list() -> Worklist | None:
@@ -86,9 +94,11 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
 
     def entries(documents: list[Document], unchecked: bool) -> Iterator[Entry]:
         for each in documents:
-            done = corrections.of(each) if unchecked else {}
-            spots = state.spots(each, corrections)
-            yield from ((each, x) for x in spots if x.kind in kinds and x.key not in done)
+            spots, decided = state.spots(each, corrections), corrections.of(each)
+            if unchecked:
+                spots = open_spots(each, spots, decided)
+            accepted = {key for key, decision in decided.items() if decision.found}
+            yield from ((each, x) for x in spots if x.kind in kinds or x.key in accepted)
 
     def queue() -> list[Entry]:
         found = list(entries([*state.documents.values()], unchecked=True))
@@ -98,7 +108,7 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
 
     if document:
         whole = [state.documents[document.id]]
-        return _kept(state, [document.id, kinds], lambda: list(entries(whole, False)), True)
+        return _kept(state, [document.id, kinds], lambda: list(entries(whole, False)), whole[0])
     if source != "hits":
         return _kept(state, [source, kinds], queue)
     query = choose_query(corpus, state.senses)
@@ -107,25 +117,32 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
         wanted: dict[str, list] = {}
         for hit in find_hits(with_corrections(corpus, corrections), query):
             wanted.setdefault(hit.document.id, []).append(hit.relation)
-        return [
-            (each, spot)
-            for name, relations in wanted.items()
-            for each, found in [(state.documents[name], set(filter(None, relations)))]
-            for decided in [corrections.of(each)]
-            for spot in state.spots(each, corrections)
-            if decided.get(spot.key, spot.relation) in found
-        ]
+        found = []
+        for name, relations in wanted.items():
+            each = state.documents[name]
+            decided = corrections.of(each)
+            for spot in state.spots(each, corrections):
+                relation = decided[spot.key].relation if spot.key in decided else spot.relation
+                if relation and relation in relations:
+                    found.append((each, spot))
+        return found
 
     return _kept(state, asdict(query), hits)
 
 
 def _kept(
-    state: Checkable, asked: object, make: Callable[[], list[Entry]], is_running_text: bool = False
+    state: Checkable,
+    asked: object,
+    make: Callable[[], list[Entry]],
+    document: Document | None = None,
 ) -> Worklist:
     question, visit = digest_of([state.stamp, asked]), address.visit()
     if not (worklist := current_list()) or visit.get("correct.question") != question:
         entries = make()
-        identity = digest_of([question, [(each.id, spot.key) for each, spot in entries]])
-        visit["correct.list"] = worklist = Worklist(identity, entries, is_running_text)
+        keys, key = [spot.key for _, spot in entries], visit.pop("correct.start", None)
+        start = keys.index(key) if key in keys else None
+        identity = digest_of([question, start, keys, [each.id for each, _ in entries]])
+        worklist = Worklist(identity, entries, (start or 0) // BATCH, start, document)
+        visit["correct.list"] = worklist
         visit["correct.question"] = question
     return worklist

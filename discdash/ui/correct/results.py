@@ -3,13 +3,15 @@
 import pandas as pd
 import streamlit as st
 
+from discdash.corpus.library import corpus_names
 from discdash.corpus.predicted import predicted_by
 from discdash.errors import DiscdashError
-from discdash.texts.agreement import CAVEAT, MEASURES, agreement
+from discdash.texts.agreement import CAVEAT, MEASURES, NO_ANSWERS, agreement
 from discdash.texts.corrected import next_snapshot_name, take_snapshot
 from discdash.texts.corrections import Corrections
 from discdash.ui import address, url
 from discdash.ui.correct.lists import Checkable
+from discdash.ui.texts.stored import show_set_aside
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import literal
 
@@ -19,11 +21,12 @@ _COLUMNS = {"agreed": "Agreed", "n": "Of", "percent": "%", "low": "Low", "high":
 def show_agreement(state: Checkable, corrections: Corrections) -> None:
     credit = predicted_by(state.corpus)
     st.subheader(f"How often the {'model' if credit else 'corpus'} agreed with you", anchor=False)
-    figures = agreement(state.documents.values(), corrections)
-    if (unused := corrections.count - (figures["everything"]["n"] if figures else 0)) > 0:
-        st.caption(f"Checks of texts that have changed or are gone, kept but unused: {unused:,}.")
+    checked, figures = agreement(state.documents.values(), corrections)
+    show_set_aside(state.corpus.name)
     if not figures:
-        st.caption("Nothing has been checked yet.")
+        st.caption(
+            f"Checked: {checked:,}. {NO_ANSWERS}" if checked else "Nothing has been checked yet."
+        )
         return
     table = pd.DataFrame([{"On": MEASURES[key], **each} for key, each in figures.items()])
     about = {"corpus": state.corpus.name, "predicted by": credit}
@@ -37,23 +40,20 @@ def show_snapshot(name: str, corrections: Corrections) -> None:
         "Experiments do not see corrections. A snapshot stores the corrected state as a corpus to "
         "train and test on, which later corrections leave alone."
     )
-    suggestion = next_snapshot_name(name)
-    key = f"snapshot.{suggestion}"
+    # The name stays until there is more to store, so a double click asks for the same snapshot.
+    visit, key = address.visit(), f"snapshot.{name}.{corrections.digest}"
+    suggestion = visit.setdefault(f"{key}.suggestion", next_snapshot_name(name))
     with st.form(key, border=False):
         st.checkbox("Only the relations that I have checked", key=f"{key}.only")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input("Name", suggestion, key=f"{key}.name")
             st.form_submit_button(
-                "Take a snapshot",
-                key=f"{key}.take",
-                disabled=not corrections.count,
-                on_click=_take,
-                args=(name, key),
+                "Take a snapshot", key="snapshot.take", on_click=_take, args=(name, key)
             )
-    source, asked, target, problem = address.visit().get("snapshot", [""] * 4)
-    if source == name and problem:
+    asked, target, problem = visit.get("snapshot", [("",), "", ""])
+    if asked[0] == key and problem:
         st.error(literal(problem), icon=":material/error:")
-    elif source == name:
+    elif asked[0] == key:
         url.link(
             "implicit", literal(f"Stored {target}. Train on it"), ":material/check:", corpus=target
         )
@@ -61,11 +61,11 @@ def show_snapshot(name: str, corrections: Corrections) -> None:
 
 def _take(name: str, key: str) -> None:
     target, only = st.session_state[f"{key}.name"].strip(), st.session_state[f"{key}.only"]
-    asked, visit = (only, Corrections(name).digest), address.visit()
-    earlier = visit.get("snapshot")
-    if earlier and earlier[:2] == (name, asked) and not earlier[3]:
-        return  # the second click of two: this very state is stored
+    asked, visit = (key, target, only), address.visit()
+    earlier, stored_as, _ = visit.get("snapshot", [None, "", ""])
+    if earlier == asked and stored_as in corpus_names():
+        return  # the second click of two
     try:
-        visit["snapshot"] = name, asked, take_snapshot(name, target, only), ""
+        visit["snapshot"] = asked, take_snapshot(name, target, only), ""
     except (DiscdashError, OSError) as error:
-        visit["snapshot"] = name, asked, "", str(error)
+        visit["snapshot"] = asked, "", str(error)

@@ -1,16 +1,16 @@
-"""Choose raw texts, see how they will be grouped, and have them analysed."""
+"""Choose raw texts, see what they will do to a corpus, and have them analysed."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from discdash.corpus import library
-from discdash.corpus.formats.sources import SourceFile, files_from_uploads
+from discdash.corpus.formats.sources import SourceFile, files_at, files_from_uploads
 from discdash.corpus.groups import NO_GROUP
 from discdash.corpus.report import ImportReport
 from discdash.corpus.serialization import read_about
@@ -20,25 +20,48 @@ from discdash.files.decoding import ENCODINGS, encoding_label
 from discdash.files.shell import shell_line
 from discdash.pipeline.reliability import how_often_right
 from discdash.pipeline.shipped import ACCURATE, LIGHT
-from discdash.texts.adding import stored_models
-from discdash.texts.folders import Folder, folder_at, folder_of, keep_for_job, uploaded_files
-from discdash.texts.group_table import columns_from
-from discdash.ui import context, url
+from discdash.reading.source import MARKUPS
+from discdash.texts.adding import current_tier, preview, stored_models
+from discdash.texts.changes import Plan, listed
+from discdash.texts.corrections import Corrections
+from discdash.texts.folders import (
+    Folder,
+    ReadOptions,
+    folder_at,
+    folder_of,
+    keep_for_job,
+    uploaded_files,
+)
+from discdash.ui import address, context, url
 from discdash.ui.data.report import show_report
 from discdash.ui.texts import jobs
+from discdash.ui.texts.state import stamp_of
+from discdash.ui.texts.stored import show_last_change, show_set_aside, show_texts
 from discdash.ui.widgets.predicted import show_predicted
 from discdash.ui.widgets.text import counted, literal, show_commands
 
 _MOST_NAMED = 12
+_OTHER_TEXTS = {"append": "Keep them", "replace": "Remove them"}
 
 
 @dataclass(frozen=True)
 class _Chosen:
     title: str
-    folder: Folder
+    identity: object  # changes with the files
     path: str = ""  # on this machine, or else there are
     uploads: Sequence[SourceFile] = ()
     table: Sequence[SourceFile] = ()
+
+    def folder(self, options: ReadOptions) -> Folder:
+        """Kept between reruns, with the texts that have been read."""
+        visit, asked = address.visit(), (self.identity, options)
+        if visit.get("texts.folder", [None])[0] != asked:
+            if self.path:
+                folder = folder_at(self.path, self.table, options)
+            else:
+                folder = folder_of(self.uploads, self.table, options)
+            visit["texts.folder"] = asked, folder
+        return visit["texts.folder"][1]
 
 
 def show_adding() -> None:
@@ -55,7 +78,7 @@ def show_adding() -> None:
     busy = {job.arguments["name"].casefold() for job in under_way if job.active}
     current = context.corpus_name()
     if (models := stored_models(current)) and current.casefold() not in busy:
-        _show_stored(current, models["encoder"])
+        _show_stored(current, models)
         st.subheader("More texts", anchor=False)
     try:
         # Another key gives an empty form.
@@ -64,7 +87,7 @@ def show_adding() -> None:
         st.error(literal(error), icon=":material/error:")
 
 
-def _show_stored(name: str, is_accurate: bool) -> None:
+def _show_stored(name: str, models: dict[str, Any]) -> None:
     report = library.import_report(name) or ImportReport()
     texts = counted(report.kept["document"], "text")
     relations = counted(report.kept["relation"], "relation")
@@ -75,78 +98,123 @@ def _show_stored(name: str, is_accurate: bool) -> None:
             url.link("rates", "Compare rates", ":material/bar_chart:")
             url.link("search", "Search them", ":material/manage_search:")
             url.link("correct", "Correct them", ":material/rule:")
-            st.button(
-                f"Analyse again with the {_tier_name(not is_accurate)}",
-                "texts.again",
-                help="Your corrections stay.",
-                on_click=_start,
-                args=(name,),
-                kwargs={"existing": "append", "encoder": not is_accurate},
+            for is_accurate in (True, False):
+                if is_accurate != models["encoder"] or _is_outdated(name):
+                    st.button(
+                        f"Analyse again with the {_tier_name(is_accurate)}",
+                        f"texts.again.{is_accurate}",
+                        help="Your decisions stay.",
+                        on_click=_start,
+                        args=(name,),
+                        kwargs={"encoder": is_accurate},
+                    )
+        if _is_outdated(name):
+            st.caption(
+                "An earlier release's models read these texts. Today's may read them better."
             )
         if skipped := [each.file for each in report.skips]:
-            st.warning(literal(f"Passed over: {_listed(skipped)}."), icon=":material/warning:")
+            passed_over = f"Passed over: {listed(skipped, _MOST_NAMED)}."
+            st.warning(literal(passed_over), icon=":material/warning:")
+        show_last_change(name)
+        show_set_aside(name)
+        show_texts(name)
         if report.skips or report.warnings:
             with st.expander("The reasons" if skipped else "Notes on the files"):
                 show_report(report)
 
 
+def _is_outdated(name: str) -> bool:
+    models = stored_models(name)
+    return bool(models and not (models["runs"] or models["parser"] or current_tier(name)))
+
+
 def _tier_name(is_accurate: bool) -> str:
-    download = f" (downloads {weights.MEGABYTES} MB once)" * (not weights.local_weights())
-    return f"{ACCURATE} tier{download}" if is_accurate else f"{LIGHT} tier"
+    if not is_accurate:
+        return f"{LIGHT} tier"
+    if weights.local_weights():
+        return f"{ACCURATE} tier"
+    return f"{ACCURATE} tier (downloads {weights.MEGABYTES} MB once)"
 
 
 def _show_form(key: str, busy: set[str]) -> None:
-    chosen, encoding = _choose_texts(key)
+    chosen, options = _choose_texts(key)
     if chosen is None:
         return
-    _show_preview(chosen)
-    suggestion = re.sub(r"[^\w.-]+", "-", chosen.title)[:64].strip("-._") or "my-texts"
+    if headers := chosen.folder(options).headers:
+        columns = ["", *dict.fromkeys(headers)]
+        st.selectbox(
+            "The column of the texts",
+            columns,
+            format_func=lambda each: each or "The one with most prose",
+            key=f"{key}.column.{chosen.title}",
+        )
+    folder = chosen.folder(options)
+    suggestion = _suggested_name(chosen, folder)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name of the corpus", suggestion, key=f"{key}.{suggestion}").strip()
         obstacle = jobs.name_obstacle(name)
-        encoder = None if not obstacle and stored_models(name) else _choose_tier()
-    if encoder is None:
-        st.info(literal(f"These texts will join those of {name}, and be read by its models."))
-    else:
+        is_known = not obstacle and bool(stored_models(name))
+        encoder = None if is_known else _choose_tier()
+    folder.require_texts("these files", or_table=is_known)
+    existing = _show_preview(key, name if is_known else "", folder)
+    if encoder is not None:
         tier = ACCURATE if encoder else LIGHT
         st.caption(f"On GUM test, the {tier} tier gets {how_often_right(tier)} right.")
+    elif folder.texts and _is_outdated(name):
+        st.caption("All its texts will be analysed again, so that the same models read them all.")
     if name.casefold() in busy:
         obstacle = f"{name} is being analysed. Wait for that, or choose another name."
     if obstacle:
         st.error(literal(obstacle), icon=":material/error:")
     st.button(
-        f"Analyse {counted(len(chosen.folder.texts), 'text')}",
+        literal(f"Update {name}") if is_known else f"Analyse {counted(len(folder.texts), 'text')}",
         f"{key}.start",
         type="primary",
         disabled=bool(obstacle),
         on_click=_start,
         args=(name, chosen),
-        kwargs={"existing": "append", "encoder": encoder, "encoding": encoding},
+        kwargs={"existing": existing, "encoder": encoder, **asdict(options)},
     )
-    flags = [{None: "--append", True: "--encoder", False: "--no-encoder"}[encoder]]
+    flags = [{None: f"--{existing}", True: "--encoder", False: "--no-encoder"}[encoder]]
     flags += [f"--groups={file.name}" for file in chosen.table]
-    flags += [f"--encoding={encoding}"] * bool(encoding)
+    named = {
+        "encoding": options.encoding,
+        "read-as": options.markup,
+        "text-column": options.text_column,
+    }
+    flags += [f"--{flag}={value}" for flag, value in named.items() if value]
     command = ["discdash", "corpus", "add", name, chosen.path or "FOLDER", "--texts", *flags]
     show_commands([shell_line(command)])
 
 
+def _suggested_name(chosen: _Chosen, folder: Folder) -> str:
+    """A table of groups, or one file that has a stored text's name, is for the chosen corpus."""
+    current = context.corpus_name()
+    is_small = stored_models(current) and len(folder.texts) < 2
+    if is_small and not (
+        folder.texts and _preview(current, folder, "append")[0].changes()["added"]
+    ):
+        return current
+    return re.sub(r"[^\w.-]+", "-", chosen.title)[:64].strip("-._") or "my-texts"
+
+
 def _choose_tier() -> bool:
-    tiers = {"0": _tier_name(False).capitalize(), "1": "A" + _tier_name(True)[1:]}
-    default = "1" if weights.local_weights() else "0"
-    return url.select("Models", "encoder", tiers, default, kind="segments", pin=False) == "1"
+    tiers = {"1": "A" + _tier_name(True)[1:], "0": _tier_name(False).capitalize()}
+    return url.select("Models", "encoder", tiers, "1", kind="segments", pin=False) == "1"
 
 
-def _choose_texts(key: str) -> tuple[_Chosen | None, str]:
+def _choose_texts(key: str) -> tuple[_Chosen | None, ReadOptions]:
     whole = st.toggle("Upload a whole folder", key=f"{key}.whole")
     uploads = st.file_uploader(
-        "Text, Markdown, HTML, Word or PDF files, or a zip of them. Subfolders are groups.",
+        "Text, Markdown, HTML, Word or PDF files, a zip of them, or a table with a text in each "
+        "row. Subfolders are groups.",
         accept_multiple_files="directory" if whole else True,
         key=f"{key}.files.{whole}",
     )
     written = ""
     if context.paths_allowed():
         written = st.text_input("Or a folder or zip on this machine", key=f"{key}.path")
-    with st.expander("Groups and encoding"):
+    with st.expander("Groups, encoding and format"):
         table = st.file_uploader(
             "A table with a column of the files' names, and any columns to group them by",
             ["csv", "tsv", "xlsx"],
@@ -160,48 +228,80 @@ def _choose_texts(key: str) -> tuple[_Chosen | None, str]:
                 format_func=lambda each: encoding_label(each) or "Detected",
                 key=f"{key}.encoding",
             )
+            markup = st.selectbox(
+                "Read as",
+                ["", *MARKUPS],
+                format_func=lambda each: each or "As each suffix says",
+                key=f"{key}.markup",
+            )
+    tables = files_from_uploads([(table.name, table.getvalue())]) if table else ()
+    identity = [each.file_id for each in (*uploads, table) if each], group
     if uploads:
         files = uploaded_files([(each.name, each.getvalue()) for each in uploads], group)
         first = Path(uploads[0].name)
-        title = first.parts[0] if first.parts[1:] else first.stem * (len(uploads) == 1)
-        chosen = _Chosen(title, folder_of(files), uploads=files)
+        title = first.parts[0] if first.parts[1:] else ""
+        title = title or (first.stem if len(uploads) == 1 else "")
+        chosen = _Chosen(title, identity, uploads=files, table=tables)
     elif written := written.strip().strip("\"'"):  # as a file manager copies it
         path = Path(written).expanduser().resolve()
-        chosen = _Chosen(path.stem, folder_at(path), str(path))
+        stamps = [(each.name, each.stamp) for each in files_at(path, {})]
+        chosen = _Chosen(path.stem, (identity, path, stamps), str(path), table=tables)
+    elif tables:
+        chosen = _Chosen("", identity, table=tables)
     else:
-        return None, encoding
-    if not chosen.folder.texts:
-        raise DiscdashError("There is no text among these files. Annotated corpora go on Data.")
-    tables = files_from_uploads([(table.name, table.getvalue())]) if table else ()
-    return replace(chosen, table=tables), encoding
+        return None, ReadOptions()
+    column = st.session_state.get(f"{key}.column.{chosen.title}", "")
+    return chosen, ReadOptions(encoding, markup, column)
 
 
-def _show_preview(chosen: _Chosen) -> None:
-    texts, others, report = chosen.folder.texts, chosen.folder.others, ImportReport()
-    sizes = Counter(each.group or NO_GROUP for each in texts)
-    groups = _listed([f"{group} ({count:,})" for group, count in sorted(sizes.items())])
-    tables = chosen.table or chosen.folder.tables
-    columns_from(tables, [each.id for each in texts], report, insist=bool(chosen.table))
-    report.warn_of_flaws()
-    grouped = f", in the groups {groups}" * (set(sizes) != {NO_GROUP})
-    lines = [f"{counted(len(texts), 'text')}{grouped}."]
+def _preview(name: str, folder: Folder, existing: str) -> tuple[Plan, str, ImportReport]:
+    """Kept between reruns, since it reads the whole corpus."""
+    state = (stamp_of(name), Corrections(name).digest) if name else None
+    earlier, previews = address.visit().get("texts.previews", (None, {}))
+    previews = previews if earlier is folder else {}
+    if (name, state, existing) not in previews:
+        with st.spinner("Looking at the texts"):
+            plan, decisions = preview(name, folder, existing, report := ImportReport())
+        report.warn_of_flaws()
+        previews[name, state, existing] = plan, decisions, report
+    address.visit()["texts.previews"] = folder, previews
+    return previews[name, state, existing]
+
+
+def _show_preview(key: str, name: str, folder: Folder) -> str:
+    """`name` is empty for a new corpus. Gives what is to happen to the texts that are not given."""
+    existing = "append"
+    others = [text.id for text in _preview(name, folder, existing)[0].texts if not text.given]
+    if others and folder.texts:
+        label = literal(f"{name} also has {counted(len(others), 'other text')}: {listed(others)}")
+        existing = st.radio(
+            label,
+            list(_OTHER_TEXTS),
+            format_func=_OTHER_TEXTS.__getitem__,
+            key=f"{key}.others",
+            horizontal=True,
+        )
+    plan, decisions, report = _preview(name, folder, existing)
+    sizes = Counter(text.group or NO_GROUP for text in plan.texts)
+    groups = listed([f"{group} ({count:,})" for group, count in sorted(sizes.items())], _MOST_NAMED)
+    size = counted(len(plan.texts), "text")
+    if set(sizes) != {NO_GROUP}:
+        size += f", in the groups {groups}"
+    lines = [plan.summary(), decisions, f"It will then have {size}."] if name else [f"{size}."]
     lines += report.remarks
-    lines += [f"Not texts, so passed over: {_listed([x.name for x in others])}."] * bool(others)
-    st.markdown(literal("\n".join(lines)))
+    if folder.passed_over:
+        lines.append(f"Not texts, so passed over: {listed([*folder.passed_over], _MOST_NAMED)}.")
+    st.markdown(literal("\n".join(filter(None, lines))))
     for warning in report.warnings:
         st.warning(literal(warning), icon=":material/warning:")
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return existing
 
 
 def _start(name: str, chosen: _Chosen | None = None, **arguments: Any) -> None:
     if any(job.active and job.arguments["name"] == name for job in jobs.text_jobs()):
         return  # the second click of two
     try:
-        if chosen:
+        if chosen and (chosen.path or chosen.uploads):
             arguments["path"] = chosen.path or str(keep_for_job(chosen.uploads))
         for file in chosen.table[:1] if chosen else ():
             arguments["groups"] = str(keep_for_job([file]) / file.path)

@@ -1,5 +1,6 @@
 """Texts that are being analysed in the background: progress, resuming, and the result."""
 
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -7,19 +8,15 @@ import streamlit as st
 from discdash.corpus import library
 from discdash.errors import DiscdashError
 from discdash.jobs import queue
-from discdash.texts.adding import add_texts, discard_unfinished, stored_models
+from discdash.texts.adding import stored_models
+from discdash.texts.unfinished import JOB, discard_job
+from discdash.texts.unfinished import text_jobs as text_jobs
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
 from discdash.ui.widgets.text import literal
 
-_ADD = f"{add_texts.__module__}:{add_texts.__name__}"
-
 
 def submit(name: str, **arguments: Any) -> queue.Job:
-    return queue.submit_call("texts", f"Analysing {name}", _ADD, name=name, **arguments)
-
-
-def text_jobs() -> list[queue.Job]:
-    return [job for job in queue.list_jobs() if job.function == _ADD]
+    return queue.submit_call("texts", f"Analysing {name}", JOB, name=name, **arguments)
 
 
 def name_obstacle(name: str) -> str | None:
@@ -40,9 +37,12 @@ def show_jobs(jobs: list[queue.Job]) -> None:
         if job.state == "failed":
             show_failure(job)
         with st.container(horizontal=True, vertical_alignment="center"):
-            stopped = f"{job.label} has stopped. The texts that were done need no analysing again."
-            st.markdown(literal(stopped), width="stretch")
-            st.button("Resume", f"resume.{job.id}", on_click=_resume, args=(job,))
+            paths = (job.arguments.get(key) for key in ("path", "groups"))
+            if all(Path(path).exists() for path in paths if path):
+                st.markdown(literal(f"{job.label} has stopped."), width="stretch")
+                st.button("Resume", f"resume.{job.id}", on_click=_resume, args=(job,))
+            else:
+                st.markdown("Nothing of these files was kept. Add them again.", width="stretch")
             st.button("Discard", f"discard.{job.id}", on_click=_discard, args=(job,))
 
 
@@ -51,8 +51,5 @@ def _resume(job: queue.Job) -> None:
 
 
 def _discard(job: queue.Job) -> None:
-    name, others = job.arguments["name"], [each for each in text_jobs() if each.active]
-    if all(each.arguments["name"] != name for each in others):
-        discard_unfinished(name, job.arguments.get("path", ""), job.arguments.get("groups", ""))
-    queue.dismiss(job.id)
+    discard_job(job)
     st.session_state.pop("texts.awaited", None)

@@ -27,14 +27,18 @@ def confirmed_button(
 
 
 def remove_button(
-    name: str, loss_of: Callable[[str], Loss], key: str, remove: Callable[[str], None]
+    name: str,
+    loss_of: Callable[[str], Loss],
+    key: str,
+    remove: Callable[[str], None],
+    undo: str = "",
 ) -> None:
     """For a corpus or vectors: the question names the runs that depend on them."""
 
     def question() -> str:
         loss = loss_of(name)
         runs = "".join(f"\n- {literal(line)}" for line in loss.names(MOST_NAMED))
-        return f"Your own files stay. {literal(loss.meaning)}{runs}"
+        return f"{undo}Your own files stay. {literal(loss.meaning)}{runs}"
 
     answer = literal(f"Remove {name}")
     confirmed_button("Remove", question, answer, f"{key}.{name}", partial(remove, name))

@@ -4,7 +4,7 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from corpus_files import standoff, write_files
+from corpus_files import conllu, rels, standoff, write_files
 
 from discdash.corpus.formats.standoff_output import standoff_fields
 from discdash.corpus.library import load_corpus
@@ -44,3 +44,9 @@ def test_standoff_keeps_attribution_and_spelling(cli, home, tmp_path, line_end):
     relation = replace(document.relations[0], origin="corrected")
     fields = standoff_fields(document, replace(relation, senses=relation.senses[:1]))
     assert [fields[at] for at in (2, 8, 11, 32)] == ["Ot", SENSE, "", "discdash::corrected"]
+
+
+@pytest.mark.parametrize("direction", ["1<2", "1>2", "_"])
+def test_disrpt_keeps_the_direction(cli, home, tmp_path, direction):
+    files = {"x.rels": rels({"dir": direction}), "x.conllu": conllu("It rained . We left")}
+    assert exported(cli, tmp_path, files, "disrpt", ".rels").split("\t")[-4] == direction

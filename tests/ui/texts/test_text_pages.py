@@ -11,8 +11,6 @@ from discdash.jobs import queue, worker
 from discdash.texts.corrections import Corrections
 from discdash.texts.spots import Spot
 from discdash.ui.correct.corrector import _answer
-from discdash.ui.rates import views
-from discdash.ui.widgets.charts import export_chart
 
 pytestmark = pytest.mark.usefixtures("home", "idle_queue")
 
@@ -23,7 +21,7 @@ def work_off():
     queue.remove_job(job.id)
 
 
-@pytest.mark.parametrize("page", ["texts", "rates", "search", "correct", "data", "runs"])
+@pytest.mark.parametrize("page", ["rates", "search", "correct", "data", "runs"])
 def test_every_view_says_whose_relations_these_are(essays, page):
     app = open_page(page, corpus="essays")
     assert not app.error and "not annotated, by the light tier" in page_text(app)
@@ -45,6 +43,28 @@ def test_uploads_are_previewed_analysed_and_resumed(home):
     assert not any((home / "cache" / "uploads").iterdir())
 
 
+def test_a_text_is_replaced_or_removed_and_that_is_undone(essays):
+    accept(essays, "Old/text 0", "because", "Contingency.Cause")
+    app = open_page("texts", corpus="essays")
+    assert "not annotated, by the light tier" in page_text(app)
+    mended = TEXTS["Old/text 0.txt"].replace("rained", "poured").encode()
+    app.file_uploader[0].set_value([("text 0.txt", mended, "text/plain")]).run()
+    assert "1 updated (Old/text 0)" in page_text(app) and "updated texts: 1" in page_text(app)
+    app.button(key="texts.0.start").click().run()
+    work_off()
+    assert app.run().dataframe[0].value["Decision"].tolist() == ["“because”: Contingency.Cause"]
+    next(each for each in app.button if each.label == "Undo").click().run()
+    assert library.load_corpus("essays") == essays
+    app.session_state["texts.listing"] = True
+    app.run().multiselect[0].set_value(["new/text 1"])
+    target = "texts.essays.['new/text 1']"
+    for _ in range(2):
+        app.session_state["texts.listing"] = app.session_state[f"ask.{target}"] = True
+        app.run()
+    app.button(key=f"confirm.{target}").click().run()
+    assert set(essays.by_id) - set(library.load_corpus("essays").by_id) == {"new/text 1"}
+
+
 def test_the_demo_keeps_its_text_only_when_asked(essays):
     app = open_page("demo", encoder="0")
     app.text_area[0].set_value("He stayed, although it was late.").run()
@@ -59,28 +79,6 @@ def test_the_demo_keeps_its_text_only_when_asked(essays):
     assert (kept.genre, kept.relations[0].connective) == ("mine", "although")
 
 
-@pytest.mark.parametrize(
-    ("query", "picked", "hits"),
-    [
-        ({"view": "groups", "measure": "connective"}, {"row": "but", "group": "new"}, "5 hits"),
-        ({"view": "texts", "measure": "type"}, {"text": "new/text 1"}, "1 hit"),
-        ({"view": "difference", "measure": "type"}, {"row": "explicit"}, "10 hits"),
-        ({"view": "apart"}, {"row": "because"}, "5 hits"),
-    ],
-)
-def test_a_bar_lists_its_examples(essays, monkeypatch, query, picked, hits):
-    specs = []
-    monkeypatch.setattr(views, "show_chart", lambda spec, *_, **__: specs.append(spec) or picked)
-    assert f"<b>{hits}</b>" in page_text(open_page("rates", corpus="essays", **query))
-    assert "per 1,000 words" in export_chart(specs[0], "svg")
-
-
-def test_small_groups_are_told_of_their_missing_interval(essays):
-    app = open_page("rates", corpus="essays", view="difference", by="split")
-    assert "Too few texts for an interval" in app.warning[0].value
-    assert set(app.dataframe[0].value["95% interval"]) == {"too few texts"}
-
-
 def test_search_shows_corrections_and_leads_to_them(essays):
     accept(essays, "new/text 0", "but", "Comparison.Similarity")
     text = page_text(open_page("search", corpus="essays", sense="Comparison.Similarity"))
@@ -88,9 +86,10 @@ def test_search_shows_corrections_and_leads_to_them(essays):
     app = open_page("correct", corpus="essays", check="hits", sense="Comparison.Similarity")
     [(document, spot)] = app.session_state["address"].visit["correct.list"].entries
     assert (document.id, document.words(spot.tokens)) == ("new/text 0", "but")
-    app.button(key="snapshot.essays-v1.take").click().run()
-    app.button(key="snapshot.essays-v2.take").click().run()
-    assert library.corpus_names() == ["essays", "essays-v1", "sample"]
+    for name in ("essays-v1", "essays-v1", "other"):
+        next(each for each in app.text_input if each.label == "Name").set_value(name)
+        assert not app.button(key="snapshot.take").click().run().error
+    assert library.corpus_names() == ["essays", "essays-v1", "other", "sample"]
 
 
 def test_the_queue_offers_the_least_certain_of_the_unchecked_first(essays):
