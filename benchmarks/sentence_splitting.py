@@ -20,8 +20,8 @@ from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Document
 from discdash.evaluation.bootstrap import estimate, f1
 from discdash.reading.cleaning import clean
-from discdash.reading.sentences import english_sentences, spaced
 from discdash.syntax.parser import Word, load_parser
+from discdash.syntax.splitting import split_sentences
 
 Splitter = Callable[[str], Iterable[str]]
 
@@ -36,8 +36,7 @@ def splitters() -> dict[str, Splitter]:
         return [text[words[0][1] : words[-1][2]] for words in sentences]
 
     def with_rules(given: str) -> list[str]:
-        text = spaced(clean(given)).text
-        return texts(text, english_sentences(text, parser.words(text)))
+        return texts(given, split_sentences(given, parser, "en"))
 
     libraries: dict[str, Callable[..., Splitter]] = {
         "blingfire": lambda module: lambda text: module.text_to_sentences(text).split("\n"),

@@ -4,13 +4,10 @@ import re
 import unicodedata
 
 from discdash.reading.passage import Passage
+from discdash.syntax.splitting import PLAIN_PUNCTUATION
 
-_PLAIN = {
-    **dict.fromkeys("‘’‚‛ʼ′´", "'"),
-    **dict.fromkeys("“”„‟″«»", '"'),
-    **dict.fromkeys("‐‑", "-"),
-    "…": "...",
-}
+SPACE_IN_WORD = "\ue000"  # a private character, at which nothing splits
+
 _EMOJI = (
     "\U0001f000-\U0001faff\u2300-\u23ff\u25a0-\u27bf\u2934\u2935\u2b00-\u2bff"
     "\u203c\u2049\u3030\u303d\u3297\u3299"
@@ -24,20 +21,21 @@ _GAP = re.compile(rf"(?! [!-~])[\s{_EMOJI}{_INVISIBLE}]+|\A +")
 _ODD_CHARACTER = re.compile(r".[\u0300-\u036f]{1,8}|[^ -~]", re.DOTALL)
 _SEPARATES = re.compile(rf"[\s{_EMOJI}]")
 _CLOSES = re.compile(rf"[.,;:!?…)\]”’]|(?<=[{_EMOJI}])['\"](?:\s|\Z)")
-_ADDRESS = (
-    r"(?:\b(?:(?:https?|ftp)://|www\.|mailto:)[^\s<>\"“”]*[^\s<>\"“”’'.,;:!?)\]]"
-    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)"
-)
-_ADDRESSES = re.compile(rf"<{_ADDRESS}>|\({_ADDRESS}\)|{_ADDRESS}")
 _EMPHASIS = re.compile(r"(?<![\w*])([*_]{1,3})(?=[^\W_])[^*_]{1,300}(?<=\S)(\1)(?![\w*])")
-_LEFT_OUT = "\u2b1a"  # reads as an emoji does: it parts words, but not a word from its stop
+_BACKTICK_APOSTROPHE = re.compile(r"(?<=[A-Za-z])`(?=(?:[stdm]|re|ve|ll)\b)")
 
 
 def clean(given: Passage | str) -> Passage:
-    """One line with straight quotes, and with no emoji, addresses or marks of emphasis."""
+    """One line with straight quotes, and with no emoji or marks of emphasis."""
     passage = Passage.at(given) if isinstance(given, str) else given
-    passage = _without_emphasis(passage.replace(_ADDRESSES, _LEFT_OUT)).replace(_GAP, _gap)
-    return passage.replace(_ODD_CHARACTER, lambda odd: _PLAIN.get(odd[0]) or _composed(odd[0]))
+    passage = _without_emphasis(passage.replace(_BACKTICK_APOSTROPHE, "'")).replace(_GAP, _gap)
+    return passage.replace(_ODD_CHARACTER, lambda odd: _plain(odd[0]))
+
+
+def as_one_word(code: Passage) -> Passage:
+    """Inline code in backticks. It stays in its sentence, and no part of it is a connective."""
+    words = code.text.replace("`", " ").split()
+    return code.read_as(f"`{SPACE_IN_WORD.join(words)}`") if words else code
 
 
 def _without_emphasis(passage: Passage) -> Passage:
@@ -57,10 +55,13 @@ def _gap(match: re.Match[str]) -> str:
         return ""  # "fun 🎉!" reads as "fun!"
     if not gap[0].isspace() and given[start - 1] in "“‘([":
         return ""
-    return " " * bool(_SEPARATES.search(gap))
+    return " " if _SEPARATES.search(gap) else ""
 
 
-def _composed(character: str) -> str:
+def _plain(character: str) -> str:
     """Accents joined to their letters; ligatures and full-width letters spelt out."""
+    if character == "…":
+        return "..."
+    character = character.translate(PLAIN_PUNCTUATION)
     spelt_out = "\ufb00" <= character <= "\ufb06" or "\uff01" <= character <= "\uff5e"
     return unicodedata.normalize("NFKC" if spelt_out else "NFC", character)

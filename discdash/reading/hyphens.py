@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
-from discdash.reading import english
 from discdash.reading.passage import Passage
+from discdash.syntax import english
 
 _LETTER = r"[^\W\d_]"
 _BREAK = re.compile(rf"(?<=[^\W_])([-‐‑\xad])[ \t]*[\r\n]\s*(?=({_LETTER}+)(-?))")
@@ -49,7 +49,7 @@ class Hyphens:
         if tail in english.AFFIXES:
             return ""
         two_words = knows_head and knows_tail and (head not in english.AFFIXES or before[1])
-        return "-" * bool(two_words or head in english.COMPOUND_STARTS or len(head) == 1)
+        return "-" if two_words or head in english.COMPOUND_STARTS or len(head) == 1 else ""
 
 
 def _known(words: list[str]) -> list[bool]:

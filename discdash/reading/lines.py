@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from discdash.reading import english
 from discdash.reading.passage import Passage
+from discdash.syntax import english
 
 _BULLET = re.compile(
     r"(?:[-*+–—·o>]\s+|--?>\s+|[-*](?=[A-Z][a-z]+ [^*]*$)"
@@ -22,9 +22,11 @@ _ROMAN = [
     for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 ]
 _QUOTING = re.compile(r"[\ufeff ]{0,3}(?:> ?)+")
-_STOP = re.compile(r"[.!?…。！？][\"'”’»)\]*_]*(?: ?\[\d+\])*[^\w,;:]{0,8}$")
+_STOP = re.compile(
+    r"[.!?…。！？][\"'”’»)\]*_]*(?: ?\[\d+\]|[¹²³⁰⁴-⁹]|(?<=[a-z]{3}\.)\d[\d,–-]*+)*[^\w,;:]{0,8}$"
+)
 _INNER_STOP = re.compile(r"[a-z]{3}[.!?][\"'”’)]?\s+[\"“]?[A-Z]")
-_RULE = re.compile(r"(?:[-=_*~#+|:.─-╿] ?){3,}|--")
+_RULE = re.compile(r"(?:[-=_*~#+|:.─-╿] ?){3,}|--|-{3,} ?(?:Original|Forwarded) [Mm]essage ?-{3,}")
 _COLUMN_GAP = re.compile(r"(?<![\s.!?,;:])(?: ?\t\s*| {3,})|\s?[|│]\s?")
 _LEADER = re.compile(r"(?:\. ?){5}\s*[\divx]+$")
 _CODE = re.compile(
@@ -42,8 +44,8 @@ class Line:
     passage: Passage  # with no indent, and no space at its end
     indent: int
     quoted: int  # the depth of a reply's > marks
-    marker: int = 0  # the length of what may be a bullet or a number
-    style: str = ""  # bullet, number or letter
+    marker: int = 0  # the length of what may be a bullet, a number or a speaker's name
+    style: str = ""  # bullet, number, letter or speaker
     places: frozenset[int] = frozenset()  # in its list: "i" is the first or the ninth
 
     @property

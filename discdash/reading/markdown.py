@@ -7,8 +7,11 @@ from typing import Any
 
 import pyromark
 
+from discdash.reading.accounting import LIST_MARK, Omissions
+from discdash.reading.cleaning import as_one_word
 from discdash.reading.html import html_blocks
 from discdash.reading.layout import EMPTY_LINES
+from discdash.reading.lines import is_prose
 from discdash.reading.passage import Passage
 from discdash.reading.source import Block, Kind
 
@@ -23,48 +26,82 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_MATH
     | pyromark.Options.ENABLE_GFM
 )
-_TAKEN_WHOLE = {"CodeBlock", "Table", "HtmlBlock", "MetadataBlock", "Image", "Strikethrough"}
+_WHOLE_BLOCKS = {"CodeBlock", "HtmlBlock", "MetadataBlock"}
+_TAKEN_WHOLE = {*_WHOLE_BLOCKS, "Image", "Strikethrough"}
 _INLINE = {"Emphasis", "Strong", "Link", "Image", "Strikethrough"}
-_CODE_TAG = re.compile(r"<(/?)(?:code|script|style|kbd|samp)\b", re.IGNORECASE)
+_LEFT_OUT = {"Image": "image", "Strikethrough": "struck out", "DisplayMath": "formula"}
+_APOSTROPHE = re.compile(r"`(?:[stdm]|re|ve|ll)[ ,.]")  # from "don`t" to the next such word
 _LINE_TAG = re.compile(r"<(?:br|/?p|/?li|/?div)\b", re.IGNORECASE)
+_TAG = re.compile(r"<!--|</?[\w-]+\s*/?>|[^=]*=")  # "x <y and z> w" has none
+_FORMULA = re.compile(r"\$+(?![\d\s,.;])[^\s$]+\$|.*[\\^_={]", re.DOTALL)  # not "5$, and 10$"
+_FRONT_MATTER = re.compile(r"\W{3}\s+[\w-]+ ?[:=]")
+_ITEM_MARK = re.compile(r"\s*\S+")
 _UNREADABLE = re.compile("[\ud800-\udfff\ufeff]")
-_OLD_LINE_END = re.compile("\r\r\n|\r(?!\n)")
 
 
-def markdown_blocks(whole: Passage, indented_code: bool = True) -> list[Block]:
-    """Text that only looks like Markdown may indent its prose: `indented_code` is for the rest."""
+def markdown_blocks(whole: Passage, omissions: Omissions) -> list[Block]:
     blocks: list[Block] = []
     parts: list[Passage] = []
-    lists, in_code = 0, False
-    whole = whole.replace(_UNREADABLE, "").replace(_OLD_LINE_END, "\n")
-    for event, name, value, written in _events(whole):
-        if event == "Text" and not in_code:
-            parts.append(written.read_as(value))
-        elif event == "InlineMath" and value[:1].isdigit():  # "$5-$10"
-            parts.append(written)
-        elif event in ("SoftBreak", "HardBreak"):
-            parts.append(written.read_as("\n"))
-        elif event == "InlineHtml":
-            if tag := _CODE_TAG.match(value):
-                in_code = not tag[1]
-            elif _LINE_TAG.match(value):
-                parts.append(written.read_as("\n"))
-        elif event in ("Start", "End", "Rule") and name not in _INLINE:
-            kind: Kind = "heading" if (event, name) == ("End", "Heading") else "paragraph"
-            if parts:
-                kind = "item" if lists and kind == "paragraph" else kind
-                blocks.append(Block(kind, Passage.joined(parts)))
-            parts, in_code = [], False
-            if name == "List":
+    lists = code_from = 0
+    for event, name, value, written in _events(whole.replace(_UNREADABLE, "")):
+        if (event, value) == ("InlineHtml", "<code>"):
+            code_from = len(parts)
+        elif (event, value) == ("InlineHtml", "</code>"):
+            parts[code_from:] = [as_one_word(Passage.joined(parts[code_from:]))]
+        elif event not in ("Start", "End", "Rule") or name in _INLINE:
+            parts.append(_inline(name or event, value, written, omissions))
+        else:
+            passage, parts = Passage.joined(parts), []
+            kind: Kind = "item" if lists else "paragraph"
+            if name == "TableCell" and not is_prose(passage.text):
+                omissions.add(passage, "table")
+            elif passage.text:
+                blocks.append(
+                    Block("heading" if (event, name) == ("End", "Heading") else kind, passage)
+                )
+            if name in _WHOLE_BLOCKS:
+                blocks += _whole_block(name, value, written, omissions)
+            elif (event, name) == ("Start", "Item") and (mark := _ITEM_MARK.match(written.text)):
+                omissions.add(written[: mark.end()], LIST_MARK)
+            elif name == "List":
                 lists += 1 if event == "Start" else -1
-                blocks += [Block("break")] * (not lists)
-            elif name == "HtmlBlock":
-                blocks += html_blocks(written)
-            elif name == "CodeBlock" and value == "Indented" and not indented_code:
-                blocks += [Block("paragraph", part) for part in written.split(EMPTY_LINES)]
-            elif name in ("CodeBlock", "Table"):
-                blocks.append(Block("table" if name == "Table" else "code"))
+                if not lists:
+                    blocks.append(Block("break"))
     return blocks
+
+
+def _inline(name: str, value: Any, written: Passage, omissions: Omissions) -> Passage:
+    """How an inline element reads. Marks that were hardly meant as such stay as written."""
+    nothing = written[:0]
+    if name == "Text":
+        return written.read_as(value)
+    if name in ("SoftBreak", "HardBreak") or (name == "InlineHtml" and _LINE_TAG.match(value)):
+        return written.read_as("\n")
+    if name == "InlineHtml":
+        return nothing if _TAG.match(value) else written
+    if name == "Code":
+        return written if _APOSTROPHE.match(written.text) else as_one_word(written)
+    if name.endswith("Math") and not _FORMULA.match(written.text):
+        return written
+    if name == "InlineMath":
+        return as_one_word(written)
+    if name == "Strikethrough" and not written.text.startswith("~~"):
+        return written
+    if name in _LEFT_OUT:
+        omissions.add(written, _LEFT_OUT[name])
+    return nothing
+
+
+def _whole_block(name: str, value: Any, written: Passage, omissions: Omissions) -> list[Block]:
+    if name == "HtmlBlock":
+        return html_blocks(written, omissions)
+    if name == "MetadataBlock" and _FRONT_MATTER.match(written.text):
+        omissions.add(written, "header")
+    elif name == "CodeBlock" and not (value == "Indented" and is_prose(written.text)):
+        omissions.add(written, "code")
+    else:  # prose that was indented, or stood between two rules
+        return [Block("paragraph", part) for part in written.split(EMPTY_LINES)]
+    return []
 
 
 def _events(whole: Passage) -> Iterator[tuple[str, str, Any, Passage]]:

@@ -4,6 +4,9 @@ import re
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from html import unescape
+
+_ENTITY = re.compile(r"&#?\w{1,32};?")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,14 @@ class Passage:
             starts.extend(part.starts)
             ends.extend(part.ends)
         return cls("".join(texts), starts, ends)
+
+    @classmethod
+    def of_lines(cls, lines: Sequence["Passage"]) -> "Passage":
+        """The lines with a line end between each two. None but the first may be empty."""
+        parts = [lines[0]]
+        for line in lines[1:]:
+            parts += [line[:1].read_as("\n"), line]
+        return cls.joined(parts) if lines[1:] else lines[0]
 
     def __getitem__(self, part: slice) -> "Passage":
         return Passage(self.text[part], self.starts[part], self.ends[part])
@@ -51,6 +62,9 @@ class Passage:
                 parts += [self[done:start], self[start : max(end, start + 1)].read_as(text)]
                 done = end
         return Passage.joined([*parts, self[done:]]) if parts else self
+
+    def unescaped(self) -> "Passage":
+        return self.replace(_ENTITY, lambda match: unescape(match[0]))
 
     def split(self, pattern: re.Pattern[str]) -> list["Passage"]:
         """The parts between matches that are not blank."""

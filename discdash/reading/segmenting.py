@@ -1,39 +1,60 @@
 """From a text to a document of sentences whose words know their place in that text."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 from discdash.corpus.model import Document
+from discdash.reading.accounting import Omissions
 from discdash.reading.blocks import find_blocks
-from discdash.reading.cleaning import clean
+from discdash.reading.cleaning import SPACE_IN_WORD, clean
 from discdash.reading.hyphens import Hyphens
-from discdash.reading.passage import Passage
-from discdash.reading.sentences import english_sentences, spaced
-from discdash.reading.source import PROSE, Kind, Source
-from discdash.syntax.parser import Parser, Word
+from discdash.reading.source import Block, Kind, Source
+from discdash.syntax.parser import Parser
 from discdash.syntax.sentence import Sentence
+from discdash.syntax.splitting import CITATION_MARK, MISSING_SPACE, split_sentences
+from discdash.syntax.splitting import MAX_SENTENCE_WORDS as MAX_SENTENCE_WORDS
 
-MAX_SENTENCE_WORDS = 150  # a longer run with no sentence end is cut into equal parts
 _MAX_FORM = 200  # the parser and the models see no more of a word than this
+_GOES_ON_AFTER: dict[Kind, tuple[Kind, ...]] = {
+    "item": ("item",),
+    "line": ("paragraph", "turn", "line"),
+}
 
 
 def segment(source: Source, parser: Parser, language: str = "en") -> Document:
-    """Paragraphs, headings, sentences and words; nothing is tagged or parsed."""
+    """As `read_document`, but nothing is checked or refused."""
+    omissions = Omissions()
+    blocks = list(clean_blocks(source, language, omissions))
+    return document_of(source, blocks, parser, language, omissions)
+
+
+def clean_blocks(source: Source, language: str, omissions: Omissions) -> Iterator[Block]:
+    """The blocks that have words, each as one line, and the breaks between them."""
+    hyphens = Hyphens(source.text, language)
+    for kind, written in find_blocks(source, omissions):
+        passage = omissions.cut(clean(hyphens.mend(written)), CITATION_MARK, "citation mark")
+        if kind == "break" or any(map(str.isalnum, passage.text)):
+            yield Block(kind, passage)
+
+
+def document_of(
+    source: Source, blocks: Iterable[Block], parser: Parser, language: str, omissions: Omissions
+) -> Document:
     sentences: list[Sentence] = []
     headings: list[int] = []
     offsets, paragraph_starts = [], []
-    for kind, opens_paragraph, passage in _prose(source, language):
+    before: Kind = "break"
+    for kind, passage in blocks:
         first, text = len(sentences), passage.text
-        found = parser.words(text)
-        for words in _bounded(english_sentences(text, found) if language == "en" else found):
-            forms = tuple(form[:_MAX_FORM] for form, _, _ in words)
-            glued = (at for at, (_, _, end) in enumerate(words) if text[end : end + 1].strip())
+        if text and before not in _GOES_ON_AFTER.get(kind, ()):
+            paragraph_starts.append(first)
+        for words in split_sentences(text, parser, language):
+            forms = tuple(form[:_MAX_FORM].replace(SPACE_IN_WORD, " ") for form, _, _ in words)
+            glued = (at for at, (_, _, end) in enumerate(words) if _is_glued(text, end))
             sentences.append(Sentence(forms, glued=frozenset(glued)))
             offsets += [passage.original_span(start, end) for _, start, end in words]
-        if opens_paragraph:
-            paragraph_starts.append(first)
         if kind == "heading":
             headings += range(first, len(sentences))
+        before = kind
     return Document(
         "text",
         "",
@@ -42,27 +63,9 @@ def segment(source: Source, parser: Parser, language: str = "en") -> Document:
         offsets=tuple(offsets),
         paragraph_starts=tuple(paragraph_starts),
         headings=tuple(headings),
+        left_out=omissions.left_out(source.text, offsets),
     )
 
 
-def _prose(source: Source, language: str) -> Iterator[tuple[Kind, bool, Passage]]:
-    """Each block that has words: its kind, whether it starts a paragraph, and its clean text."""
-    hyphens = Hyphens(source.text, language)
-    before: Kind = "break"
-    for kind, written in find_blocks(source):
-        if kind not in PROSE:
-            # Code or a table within a list does not end the list.
-            before = before if before == "item" and kind != "break" else "break"
-            continue
-        passage = clean(hyphens.mend(written))
-        if any(map(str.isalnum, passage.text)):
-            goes_on = kind == before == "item" or (kind == "line" and before in ("paragraph", kind))
-            yield kind, not goes_on, spaced(passage) if language == "en" else passage
-            before = kind
-
-
-def _bounded(sentences: Iterable[list[Word]]) -> Iterator[list[Word]]:
-    for words in sentences:
-        parts = -(-len(words) // MAX_SENTENCE_WORDS)
-        for start, end in pairwise(len(words) * part // parts for part in range(parts + 1)):
-            yield words[start:end]
+def _is_glued(text: str, end: int) -> bool:
+    return bool(text[end : end + 1].strip()) and not MISSING_SPACE.match(text, end)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from discdash.reading import english
 from discdash.reading.lines import Line, ends_sentence, has_several_sentences
+from discdash.syntax import english
 
 _FULL = 0.8  # of the width: letters of a proportional font, and people, wrap unevenly
 _WIDEST = 130  # characters; no program wraps later
 _LONG_LINE = 45  # a line this long, with no stop, may be wrapped though nothing else shows it
 _FIRST_WORD = re.compile(r"\W*(\w*)")
 _SUBJECT = re.compile(r"(?:I|We|He|She|They|It|You)\b")
-_SPEAKER = re.compile(r"[A-Z][\w.]*(?: [A-Z\d][\w.]*){0,2}: ")
+_SHORTEST_WRAPPED = 24  # characters of a double-spaced line
 
 
 def wrapped_lengths(lines: Sequence[Line]) -> list[int]:
@@ -36,6 +36,24 @@ def units(lines: Sequence[Line], usual_width: int) -> list[list[Line]]:
             grouped.append([])
         grouped[-1].append(following)
     return grouped
+
+
+def double_spaced_width(neighbours: Sequence[tuple[Line, Line]]) -> int:
+    """The lines' width, if the empty lines between these pairs often part a sentence. Else 0."""
+    lengths = [
+        len(line.text)
+        for line, following in neighbours
+        if _SHORTEST_WRAPPED <= len(line.text) <= _WIDEST and not following.marker
+        if is_dangling(line) or (following.starts_lower and not ends_sentence(line.text))
+    ]
+    return max(lengths) if lengths and 4 * len(lengths) >= len(neighbours) else 0
+
+
+def wraps_double_spaced(unit: Sequence[Line], following: Line, width: int) -> bool:
+    line = unit[-1]
+    # After a stop, only a word that would not have fitted shows that the paragraph goes on.
+    needed = width / _FULL if ends_sentence(line.text) else width
+    return _is_full(line, following, needed) and _wraps(unit, line, following, width)
 
 
 def is_dangling(line: Line) -> bool:
@@ -68,22 +86,20 @@ def _is_bare_list(lines: Sequence[Line]) -> bool:
     return width < _LONG_LINE and (3 * short >= len(lines) or " " not in lines[-2].text)
 
 
-def _is_full(line: Line, following: Line, width: int) -> bool:
+def _is_full(line: Line, following: Line, width: float) -> bool:
     return len(line.text) + 1 + len(following.text.split(None, 1)[0]) > _FULL * width
 
 
 def _wraps(unit: Sequence[Line], line: Line, following: Line, width: int) -> bool:
     if following.marker or following.quoted != line.quoted:
         return False
-    if is_dangling(line):
+    if is_dangling(line) or not line.content:
         return True
     if unit[0].marker and following.indent > unit[0].indent:
         return True
     if following.starts_lower:
         return not ends_sentence(line.text) or bool(width) or line.text[-1] != "."
     opens = _opens(following)
-    if _SPEAKER.match(following.text) and _SPEAKER.match(unit[0].text):
-        return False
     full = bool(width) and _is_full(line, following, width) and len(line.text) <= _WIDEST
     if ends_sentence(line.text):
         # An abbreviation's stop may end a line; whether a sentence ends there is decided later.

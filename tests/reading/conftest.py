@@ -1,6 +1,6 @@
 import pytest
 
-from discdash.reading.segmenting import segment
+from discdash.reading.document import read_document
 from discdash.reading.source import Source
 from discdash.syntax.parser import load_parser
 
@@ -10,7 +10,8 @@ def segmented():
     parser = load_parser()
 
     def run(source, language="en"):
-        return segment(Source(source) if isinstance(source, str) else source, parser, language)
+        source = Source(source) if isinstance(source, str) else source
+        return read_document(source, parser, language, check_language=False)
 
     return run
 

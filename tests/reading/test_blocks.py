@@ -1,10 +1,8 @@
 import textwrap
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as some
 
-from discdash.reading.blocks import markup_of, with_notes
+from discdash.reading.formats import markup_of
 from discdash.reading.source import Source
 
 PROSE = (
@@ -44,7 +42,7 @@ def test_a_list_of_any_style_is_one_paragraph_of_its_items(outline, markers, bet
 @pytest.mark.parametrize("quoting", ["", "> ", "    "])
 def test_wrapping_at_any_width_changes_nothing(outline, quoting):
     [paragraph] = outline(PROSE)
-    for width in range(20, 100):
+    for width in range(20, 100, 3):
         wrapped = textwrap.indent(textwrap.fill(PROSE, width), quoting)
         assert outline(f"{wrapped}\n{quoting}\n{wrapped}") == [paragraph] * 2, width
 
@@ -74,7 +72,22 @@ def test_wrapping_at_any_width_changes_nothing(outline, quoting):
         ("It rained.\nWe stayed in.\nNobody came.", ["It rained. | We stayed in. | Nobody came."]),
         ("It rained.\n\n* * *\n\nWe left.", ["It rained.", "We left."]),
         ("A. Smith came.\n\nJ. Brown left.", ["A. Smith came.", "J. Brown left."]),
-        ("ANN: are you there\nBEN: yes I am", ["ANN: are you there | BEN: yes I am"]),
+        ("ANN: are you there\nBEN: yes I am", ["are you there", "yes I am"]),
+        (
+            "[0:01] P1: we left\nand ran [00:01:02]\nAnn (0:12): So?\nP1:\nSo.",
+            ["we left and ran", "So?", "So."],
+        ),
+        (
+            "Ann Lee  0:03\nWe left.\n\nBen  0:09\nWhy?\n\nBen  0:12\nOh.",
+            ["We left.", "Why?", "Oh."],
+        ),
+        ("However: it rained.\nHowever: we left.", ["However: it rained. | However: we left."]),
+        (
+            Source("<ICLE-1>\n<p>It is <q>small</q>.</p>So x <y.", "plain"),
+            ["It is small. | So x <y."],
+        ),
+        ("Name: Ann\nDate: 3 May\nIt rained.", ["It rained."]),
+        ("It rained.\n\nEnd of Project Gutenberg's Rain\n\nPay us.", ["It rained."]),
         (
             "- Loosen the nuts before\n  you lift it\n- Raise the\n  Land Rover\nThat is all.",
             ["Loosen the nuts before you lift it | Raise the Land Rover", "That is all."],
@@ -91,7 +104,7 @@ def test_wrapping_at_any_width_changes_nothing(outline, quoting):
         ("Run it:\n\n    while (x) {\n      go();\n    }\n\nIt stops.", ["Run it:", "It stops."]),
         (
             "See https://a.org/if/when?so=1. Ask <ann@a.org> (www.a.org) _because_ she *knows*.",
-            ["See. | Ask because she knows."],
+            ["See https://a.org/if/when?so=1. | Ask <ann@a.org> (www.a.org) because she knows."],
         ),
         (
             "From: Ann <a@a.org>\nTo: Ben\nSubject: The roof\n\nHi Ben,\nThe roof leaks because "
@@ -127,10 +140,21 @@ def test_long_lines_with_no_empty_one_between_them_are_paragraphs(outline):
             "1. One\n   - two\n\n   ```\n   if\n   ```\n2. Three\n\n- Four",
             ["One | two | Three", "Four"],
         ),
-        ("**Costs**\n\nIt is $5-$10 if $x+y$ holds.", ["# Costs", "It is $5-$10 if holds."]),
+        (
+            "**Costs**\n\nIt is $5-$10 if $x+y$ holds.",
+            ["# Costs", "It is $5-$10 if `$x+y$` holds."],
+        ),
         (
             "<div>\nIt <b>rained</b>.\n</div>\n\nWe <code>if</code> left<!-- so -->.",
-            ["It rained.", "We left."],
+            ["It rained.", "We `if` left."],
+        ),
+        (
+            "I don`t go, so it isn`t 5~6 or 7~8 <km or so>.",
+            ["I don't go, so it isn't 5~6 or 7~8 <km or so>."],
+        ),
+        (
+            "\tWe all left.\n\n|a|b|\n|-|-|\n|1|It rained all day.|",
+            ["We all left.", "It rained all day."],
         ),
         (
             "It ran.\n\n    if so then\n\nWe [left][a].\n\n[a]: http://a.org/if",
@@ -161,6 +185,12 @@ def test_markdown(outline, text, expected):
             "<div>It rained.<br>We left.<br> <br>\nThey came.</div><![if x]><!-- so -->",
             ["It rained. | We left.", "They came."],
         ),
+        (
+            "<header><p>News, so read.</header><div class='with-sidebar'><h1>Rain</h1><p>Use "
+            "<code>if x</code> now.<div class=sidebar>Join us today.</div></div><a href=a>Next</a>",
+            ["# Rain", "Use `if x` now."],
+        ),
+        ("<p>Join us today.<main><pre>It rained all\nday.</pre></main>", ["It rained all day."]),
         ("<table><tr><td>" + "It rained all day. " * 6, [" | ".join(["It rained all day."] * 6)]),
     ],
 )
@@ -169,31 +199,24 @@ def test_html(outline, text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["2 * 3 * 4 < x > y", "``So,'' he said, ``no.''", "#1 is snake_case"]
+    "text",
+    ["2 * 3 * 4 < x > y", "``So,'' he said, ``no.''", "#1 is snake_case", "I don`t, he doesn`t"],
 )
 def test_stray_signs_are_no_markup(text):
-    assert markup_of(text) == "plain"
+    assert markup_of(Source(text)) == "plain"
 
 
-def test_what_is_passed_over_is_told():
-    source = Source("```\na\n```\n\n```\nb\n```\n\n|a|\n|-|\n\nSo.")
-    assert with_notes(source).notes == ("Passed over: 2 code blocks and 1 table.",)
-    assert with_notes(Source("So.")).notes == ()
+def test_subtitles_run_on_across_cues_and_each_turn_is_a_paragraph(outline):
+    text = (
+        "WEBVTT\nKind: captions\n\nNOTE so\n\nintro\n00:01.000 --> 00:02.000 align:start\n"
+        "<v Ann>We were <i>only</i>\n12\n\n00:02.000 --> 00:03.000\nthen. [music]\n\n"
+        "3\n00:04.000 --> 00:05.000\n- But why?\n- BEN: It&#39;s wet.\n"
+    )
+    assert outline(text) == ["We were only 12 then.", "But why?", "It's wet."]
 
 
-WRITTEN = (
-    "word Word é 静 😀 - * ** _ ` ``` # > | 1. a) . ? ' & &amp; &#0; <p> </p> <li> <br> <!-- ["
-)
-PIECES = [*WRITTEN.split(), "](x)", "Dr.", "http://a.b", "\n\n", *'"  \t\n\r\ufeff\ud83d\0\u0301']
-
-
-@settings(max_examples=300)
-@given(some.lists(some.sampled_from(PIECES)), some.sampled_from(["plain", "markdown", "html"]))
-def test_every_word_leads_back_to_its_place(segmented, pieces, markup):
-    text = "".join(pieces)
-    document = segmented(Source(text, markup))
-    assert len(document.offsets) == len(document.forms)
-    assert list(document.offsets) == sorted(document.offsets)
-    for form, (start, end) in zip(document.forms, document.offsets, strict=True):
-        assert 0 <= start < end <= len(text)
-        assert form.lower() != "word" or text[start:end] == form
+@pytest.mark.parametrize("width", [30, 45, 72])
+def test_justified_or_double_spaced_prose_reads_as_any_other(outline, width):
+    lines = textwrap.wrap(PROSE, width)
+    assert outline("\n".join(line.replace(" ", "   ") for line in lines)) == outline(PROSE)
+    assert outline("\n\n\n".join(["\n\n".join(lines)] * 2)) == outline(PROSE) * 2

@@ -2,7 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from discdash.errors import DiscdashError
 from discdash.pipeline.tiers import analyze
+from discdash.reading.accounting import words_left_out
 from discdash.reading.files import read_source
 
 CASES = Path(__file__).with_name("cases")
@@ -46,7 +48,7 @@ RIGHT = {
         "The road was closed.",
         "# Reasons",
         "The river rose | The bridge was weak | Nobody had a boat",
-        "We stayed because it rained. | However, the report was late, we waited.",
+        "We stayed because it rained. | However, the report was late, `so` we waited.",
         "But nobody came.",
     ],
     "page.html": [
@@ -56,6 +58,129 @@ RIGHT = {
         "They found a crack.",
     ],
 }
+LIBRARY = [
+    "The library closed early because the heating had failed. | "
+    "However, the reading room stayed warm."
+]
+HARBOUR = [
+    "The harbour was dredged in the spring of that year because the larger ferries could no longer "
+    "reach the quay at low tide. | The work took eleven weeks. | However, the silt returned within "
+    "a year, and the council had to pay for the same job twice. | Nobody on the council resigned."
+]
+AS_CLEAN = None
+FILES = {  # the paragraphs, and the reasons for which words are left out
+    "backtick-apostrophes.txt": (
+        [
+            "I don't walk to school because the road is dangerous. | "
+            "However, my brother doesn't mind it. | He leaves at seven."
+        ],
+        [],
+    ),
+    "money.md": (["He paid 5$, because it rained, and she paid 10$. | We left."], []),
+    "addresses.md": (
+        [
+            "Write to help@example.com if you are stuck. | "
+            "Run `rsync -a` every night, because disks fail."
+        ],
+        [],
+    ),
+    "mail.txt": (
+        [
+            "We left because it rained. | The road was closed, so we walked. | "
+            "However, the bus came late. | Date: Friday is best for me. | Thanks a lot."
+        ],
+        ["header"],
+    ),
+    "essay-in-table.docx": (
+        [
+            "Write your answer in the box below.",
+            "I prefer the train because it gives me time to read. | The journey takes an hour. | "
+            "However, the tickets cost more every year.",
+            "My sister drives to work, although the roads are always full.",
+        ],
+        [],
+    ),
+    "header-tags.txt": (
+        ["I cycle to school because the bus is slow. | However, the winter makes it hard."],
+        ["header"],
+    ),
+    "gutenberg.txt": (
+        ["Marta lit the lantern because the lane was dark. | Nobody followed her."],
+        ["licence"],
+    ),
+    "page-furniture.html": (
+        [
+            "# Bridge reopens",
+            "The bridge reopened on Monday, although one lane is still shut. | Traffic was light.",
+        ],
+        ["page furniture"],
+    ),
+    "struck-and-hidden.docx": (
+        ["I missed the bus because I woke up late. | My teacher was not pleased."],
+        ["struck out", "hidden"],
+    ),
+    "subtitles.srt": (
+        [
+            "We moved the hives in May because the clover had finished. | "
+            "The bees settled quickly. | However, one colony lost its queen."
+        ],
+        ["time"],
+    ),
+    "speakers.txt": (
+        [
+            "She hates crowds, so we will probably stay in.",
+            "But you promised.",
+            "I know. | We can go on Sunday if it is dry.",
+        ],
+        ["speaker"],
+    ),
+    "citation-marks.txt": (
+        [
+            "Sleep improves memory. | Students rarely get enough. | Shift workers fare worse. | "
+            "Their rest is broken. | However, short naps help."
+        ],
+        ["citation mark"],
+    ),
+    "abbreviation-ends.txt": (
+        [
+            "Unemployment rose to 3.4% in Nov. | Dr. Ortiz expects a fall. | "
+            "Patients took vitamin D. | Collectively, the trials failed."
+        ],
+        [],
+    ),
+    "line-numbers.pdf": (HARBOUR, ["line number"]),
+    "rotated-page.pdf": (HARBOUR, []),
+    "strict.docx": (LIBRARY, []),
+    "dangling-link.docx": (LIBRARY, []),
+    "justified.txt": (AS_CLEAN, []),
+    "double-spaced.txt": (AS_CLEAN, []),
+    "footnotes.txt": (AS_CLEAN, ["citation mark"]),
+    "mixed.txt": (AS_CLEAN, ["another language"]),
+    "marks.docx": (AS_CLEAN, ["struck out", "hidden"]),
+    "head.pdf": (AS_CLEAN, ["running head"]),
+}
+
+
+def source_of(name):
+    return read_source((CASES / name).read_bytes(), name)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_s_prose_is_read_and_the_rest_is_reported(outline, segmented, name):
+    paragraphs, reasons = FILES[name]
+    assert outline(source_of(name)) == (paragraphs or outline(source_of("clean.txt")))
+    assert list(words_left_out(segmented(source_of(name)))) == reasons
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("tei.xml", "TEI"), ("sentence-tags.xml", "XML"), ("transcript.cha", "CHAT")]
+)
+def test_a_format_that_is_not_read_is_refused_by_name_also_as_txt_or_pasted(outline, name, kind):
+    data = (CASES / name).read_bytes()
+    for read in (lambda: read_source(data, "a.txt"), lambda: outline(data.decode())):
+        with pytest.raises(DiscdashError, match=f"is an? {kind}"):
+            read()
+    assert outline(read_source(data, name, markup="plain"))
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -69,12 +194,9 @@ def test_a_case_reads_right_however_it_was_saved_or_pasted(outline, name):
 @pytest.mark.parametrize(
     ("name", "written"),
     [
-        ("abbreviations.txt", []),
-        ("dialogue.txt", ["because"]),
         ("no-space-after-stop.txt", ["because", "However"]),
         ("line-end-hyphen.txt", ["be-\ncause", "How-\never"]),
-        ("bullets.txt", ["before"]),
-        ("emphasis.md", ["because", "However"]),
+        ("structure.md", ["because", "However", "But"]),
         ("page.html", ["because", "However"]),
     ],
 )

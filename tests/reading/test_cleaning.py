@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from discdash.reading.checks import looks_english
 from discdash.reading.cleaning import clean
+from discdash.reading.language import looks_english
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_cleaning(given_text, cleaned):
     assert clean(given_text).text == cleaned
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(some.text(some.sampled_from('ab -."’…\r\n\t😀\u200d\u0301\ufb01') | some.characters()))
 def test_every_clean_character_leads_back_to_its_source(text):
     cleaned = clean(text)

@@ -1,13 +1,12 @@
 import io
 import zipfile
 
-import docx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 
 from discdash.errors import DiscdashError
+from discdash.reading.accounting import words_left_out
 from discdash.reading.files import read_source, text_files
+from discdash.reading.source import Source
 
 
 def pdf(*pages, trailer=""):
@@ -29,11 +28,62 @@ def pdf(*pages, trailer=""):
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF".encode()
 
 
-def zipped(name):
+def zipped(files):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(name, "It rained.")
+        for name, content in files.items():
+            archive.writestr(name, content)
     return stream.getvalue()
+
+
+def run(text, properties=""):
+    return f"<r><rPr>{properties}</rPr><t>{text}</t></r>"
+
+
+def paragraph(*runs, style=""):
+    return f"<p><pPr><pStyle val='{style}'/></pPr>{''.join(runs)}</p>"
+
+
+def word_file():
+    box = f"<txbxContent>{paragraph(run('A box holds this.'))}</txbxContent>"
+    body = [
+        paragraph(run("Why did we leave?"), style="Mine"),
+        paragraph(
+            run("We left "),
+            "<del><r><delText>although</delText></r></del>",
+            f"<ins>{run('because')}</ins>",
+            run(" so", "<strike/>"),
+            run(" if", "<rStyle val='Secret'/>"),
+            run(" it rained", "<strike val='0'/>"),
+            run("12", "<vertAlign val='superscript'/>"),
+            run("."),
+        ),
+        *(paragraph(run(item), style="Steps") for item in ("Pack", "Drive off")),
+        paragraph(),
+        paragraph(run("That was all."), f"<r><Choice>{box}</Choice><Fallback>{box}</Fallback></r>"),
+        f"<tbl><tr><tc>{paragraph(run('while'))}</tc></tr></tbl>",
+        *(paragraph(run(typed)) for typed in ("• One", "• Two")),
+    ]
+    styles = (  # none has a type, and one is based on itself
+        "<style styleId='H'><name val='heading 1'/></style>"
+        "<style styleId='Mine'><basedOn val='H'/></style>"
+        "<style styleId='Secret'><basedOn val='Secret'/><rPr><vanish/></rPr></style>"
+        "<style styleId='Steps'><pPr><numPr><numId val='1'/></numPr></pPr></style>"
+    )
+    parts = {"document": "".join(body), "styles": styles, "footnotes": paragraph(run("Or not."))}
+    return zipped(
+        {f"word/{name}.xml": f"<w xmlns='urn:w'>{xml}</w>" for name, xml in parts.items()}
+    )
+
+
+WORD_OUTLINE = [
+    "# Why did we leave?",
+    "We left because it rained.",
+    "Pack | Drive off",
+    "That was all.",
+    "A box holds this.",
+    "One | Two",
+]
 
 
 def test_a_pdf_s_paragraphs_run_on_past_footnotes_and_running_heads(outline, segmented):
@@ -64,43 +114,49 @@ def test_a_pdf_s_paragraphs_run_on_past_footnotes_and_running_heads(outline, seg
         "Then the river fell again.",
     ]
     assert source.extracted
-    assert source.notes == (
-        "No text on page 3: scanned pages are not read.",
-        "Passed over: 1 table.",
-    )
+    assert source.notes == ("Pages with no text, as scanned ones have none, are not read: 3.",)
     document = segmented(source)
+    assert words_left_out(document) == {"running head": 6, "table": 6}
     assert source.text[slice(*document.offsets[document.forms.index("because")])] == "be-\ncause"
 
 
 def test_a_word_file_is_read_by_its_styles_with_its_changes_accepted(outline, segmented):
-    document = docx.Document()
-    document.add_heading("Why did we leave?")
-    paragraph = document.add_paragraph("We left ")
-    for change in (
-        "<w:del {}><w:r><w:delText>although</w:delText></w:r></w:del>",
-        "<w:ins {}><w:r><w:t>because</w:t></w:r></w:ins>",
-    ):
-        paragraph._p.append(parse_xml(change.format(nsdecls("w"))))
-    paragraph.add_run(" it rained.").bold = True
-    for item in ("Pack", "Drive off"):
-        document.add_paragraph(item, "List Number")
-    document.add_paragraph("")
-    document.add_paragraph("That was all.")
-    document.add_table(1, 1).cell(0, 0).text = "while"
-    for typed in ("• One", "• Two"):
-        document.add_paragraph(typed)
-    document.save(stream := io.BytesIO())
-    source = read_source(stream.getvalue(), "notes.docx")
-    assert outline(source) == [
-        "# Why did we leave?",
-        "We left because it rained.",
-        "Pack | Drive off",
-        "That was all.",
-        "One | Two",
-    ]
-    assert (source.extracted, source.notes) == (True, ("Passed over: 1 table.",))
+    source = read_source(word_file(), "notes.docx")
+    assert outline(source) == WORD_OUTLINE
+    assert (source.extracted, source.notes) == (True, ("Tracked deletions are not read.",))
     words = segmented(source)
     assert tuple(source.text[start:end] for start, end in words.offsets) == words.forms
+    lost = {"struck out": 1, "hidden": 1, "citation mark": 1, "table": 1, "footnote": 2}
+    assert words_left_out(words) == lost
+
+
+def test_a_layout_outlasts_an_edit_and_being_kept(outline):
+    source = read_source(word_file(), "notes.docx")
+    edited = source.edited(
+        "Hello there.\n\n" + source.text.replace("Pack", "Pack up") + "\n\nOr so."
+    )
+    assert outline(edited) == [
+        "Hello there.",
+        *(line.replace("Pack", "Pack up") for line in WORD_OUTLINE),
+        "Or so.",
+    ]
+    assert read_source(edited.to_json().encode(), "kept.txt") == edited
+    assert source.edited("Quite another text.") == Source("Quite another text.")
+
+
+def test_line_numbers_may_be_drawn_apart_and_in_either_margin(outline):
+    words = ["The council closed the old bridge", "because the river rose, and then", "it fell."]
+    lines = [(100, 700 - 12 * at, 10, text) for at, text in enumerate(words)]
+    for x in (40, 500):
+        numbers = [(x, 700 - 12 * at, 8, 98 + at) for at in range(3)]
+        assert outline(read_source(pdf(numbers + lines), "a.pdf")) == [" ".join(words)]
+
+
+def test_only_standard_input_is_guessed_at():
+    data = b"# It rained\n\nWe **left**."
+    names = ("a.txt", "a", "a.md", "Standard input")
+    assert [read_source(data, name).markup for name in names] == ["plain", "plain", "markdown", ""]
+    assert read_source(b"<!DOCTYPE html><p>So.", "a.txt").markup == "html"
 
 
 LOCKED = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"
@@ -113,13 +169,15 @@ LOCKED = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>
         (pdf([(50, 700, 10, "So.")], trailer=LOCKED), "a.pdf", "is encrypted"),
         (pdf([])[:40], "a.pdf", "is damaged"),
         (b"", "a.pdf", "is damaged"),
-        (zipped("a.txt")[:30], "a.docx", "is damaged"),
-        (zipped("content.xml"), "a.odt", "another kind than .docx"),
+        (word_file()[:30], "a.docx", "is damaged"),
+        (zipped({"a.xml": "<a/>"}), "a.docx", "another kind than .docx"),
+        (zipped({"word/document.xml": "<a>"}), "a.docx", "is damaged"),
+        (zipped({"content.xml": ""}), "a.odt", "an OpenDocument file"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.doc", "old Office file, or an encrypted one"),
         (b"{\\rtf1 So.}", "a.txt", "an RTF file"),
-        (b"a" * 4_000_005, "a.txt", "past the limit"),
+        (b"a,b", "a.csv", "is a table"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_read_gets_a_message(data, name, message):
     with pytest.raises(DiscdashError, match=f"{name} .*{message}"):
@@ -135,7 +193,7 @@ def test_a_guessed_encoding_is_told_and_can_be_overruled():
 
 
 def test_a_folder_gives_the_files_that_can_be_read(tmp_path):
-    wanted = ["a.PDF", "b.docx", "c.htm", "d.md", "e"]
+    wanted = ["a.PDF", "b.docx", "c.htm", "d.md", "e", "f.rtf"]
     for name in [*wanted, "~$b.docx", ".f.txt", "g.png"]:
         (tmp_path / name).touch()
     assert text_files([str(tmp_path)]) == [str(tmp_path / name) for name in wanted]

@@ -1,5 +1,7 @@
 import pytest
 
+from discdash.corpus.formats.tokenizing import segmenter_for
+
 
 @pytest.mark.parametrize(
     "marked",
@@ -29,6 +31,7 @@ import pytest
         "The vote was 5 to 4. | 12 members left. | Prices rose 3%. | $5 was enough.",
         "Do this: 1. Boil it. | 2. Pour it.",
         "Q: Why did you go? | Are you coming? asked Ann.",
+        "It fell in Nov. | Maria Ortiz took vitamin D. | Doctors thanked J. Kelly, who left.",
         "it was late. | we went home.",
     ],
 )
@@ -51,6 +54,23 @@ def test_words_are_cut_as_in_gum(segmented):
 def test_a_single_quote_is_no_part_of_the_word_that_it_opens(segmented):
     forms = segmented("She said, ‘Oh dear!’ ‘However, it’s late.’").forms
     assert " ".join(forms) == "She said , ' Oh dear ! ' ' However , it 's late . '"
+
+
+def test_a_citation_mark_ends_its_sentence_and_is_no_word(outline):
+    text = "It helps.4,5 See Fig.2 Left for the UK.7 It is 3 km² wide¹² now.³ We left."
+    assert outline(text) == [
+        "It helps. | See Fig.2 Left for the UK. | It is 3 km² wide now. | We left."
+    ]
+
+
+def test_importers_split_english_as_analyze_does(segmented):
+    text = "We asked Prof. Jones,  who\nwasn’t “in.”Then we left a@b.org.\n\n"
+    text += "So it ended in Nov. Dr. Lee came."
+    document = segmented(text)
+    sentences = segmenter_for("en", [text])(text)
+    assert [len(each) for each in sentences] == [len(each) for each in document.sentences]
+    assert tuple(span for each in sentences for span in each) == document.offsets
+    assert len(sentences) == 4
 
 
 def test_english_rules_are_for_english_only(outline):

@@ -30,6 +30,13 @@ def segmenter_for(language: str, texts: Iterable[str]) -> Segmenter:
     parser = parser_for(language)
     if parser is None:
         return lambda text: _segment(text, _plain_token())
+    if language == "en":
+        from discdash.syntax.splitting import split_sentences
+
+        return lambda text: [
+            list(dict.fromkeys((start, end) for _, start, end in words))
+            for words in split_sentences(text, parser, language)
+        ]
     return lambda text: [
         # Both words of a contraction such as French "du" have the same span.
         list(dict.fromkeys(spans[start : start + _LONGEST_SENTENCE]))

@@ -1,15 +1,23 @@
-const KEY = "discdash-own-text";
+const KEY = "discdash-typed";
+
+function remember({ session, typed }) {
+  try {
+    sessionStorage.setItem(KEY, JSON.stringify({ session, typed }));
+  } catch {
+    // Past the browser's few megabytes, what it held before stays.
+  }
+}
 
 export default function ({ data, setTriggerValue }) {
-  // The tab remembers the user's text, so a reload keeps it and the server need not store it.
-  if (data.own !== null) sessionStorage.setItem(KEY, data.own);
-  else if (data.wanted && sessionStorage.getItem(KEY)) {
-    setTriggerValue("restored", sessionStorage.getItem(KEY));
-  }
+  // The tab remembers what the user typed, so a reload keeps it and the server need not store it.
+  const earlier = JSON.parse(sessionStorage.getItem(KEY));
+  if (earlier && earlier.session !== data.session && !data.restored) {
+    setTriggerValue("restored", earlier.typed);
+  } else if (data.typed) remember(data);
   // While the box holds another text than the one analysed, the results cannot be used.
   const compare = () => {
     const box = document.querySelector(".st-key-demo-text textarea");
-    const differs = box && box.value !== data.analysed.replace(/\r\n?/g, "\n");
+    const differs = box && box.value !== data.analysed?.replace(/\r\n?/g, "\n");
     document.body.classList.toggle("demo-stale", Boolean(differs));
   };
   document.body.classList.remove("demo-stale");

@@ -12,6 +12,7 @@ from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.examples import ARGUMENTS, EXAMPLES
 from discdash.pipeline.result import Analysis
 from discdash.pipeline.shipped import LIGHT
+from discdash.reading.accounting import notes_on
 from discdash.reading.source import Source
 from discdash.ui import url
 from discdash.ui.demo.details import show_item
@@ -40,7 +41,7 @@ def show_text_analysis(
     if not source.text.strip():
         st.info("The text is empty. Paste some, upload a file or choose an example.")
         return
-    identity = digest_of([analyzer.identity, source.text, source.markup])
+    identity = digest_of([analyzer.identity, source.to_json()])
     analysis = _remembered(identity, partial(analyzer.analyze, source, limit=PAGE_LIMIT))
     with st.container(key="demo-result", gap="xsmall"):
         _show_miss(analysis, name)
@@ -52,7 +53,7 @@ def show_text_analysis(
                 for extension, kind in _DOWNLOADS.items()
             }
             show_downloads(f"{name}-relations", makers)
-        st.caption(literal(" ".join([_summary(analysis), *analysis.source.notes])))
+        st.caption(literal(" ".join([_summary(analysis), *notes_on(source, analysis.document)])))
     items = {item.id: item for item in items_of(analysis, with_rejected)}
     key = f"demo-item-{identity}"  # a new text, a new selection
     first = max(items.values(), key=_is_sure, default=None)
@@ -61,7 +62,7 @@ def show_text_analysis(
     selected = st.session_state[key] = chosen if chosen in items else first.id if first else ""
     with frame:
         pick = partial(st.session_state.__setitem__, key)
-        show_passage(analysis.document, [*items.values()], selected, identity, pick)
+        show_passage(analysis.document, source, [*items.values()], selected, identity, pick)
     if items:
         labels = {x.id: _label(analysis, x, at) for at, x in enumerate(items.values(), 1)}
         with aside, st.container(key="demo-reasons", gap="xsmall"):
@@ -81,13 +82,13 @@ def _summary(analysis: Analysis) -> str:
         counted(implicit, "implicit relation"),
     )
     hint = " Click one to see its arguments. An italic word is one that would fit."
-    return f"{' and '.join(counts)}.{hint * bool(analysis.relations)}"
+    return f"{' and '.join(counts)}.{hint if analysis.relations else ''}"
 
 
 def _show_miss(analysis: Analysis, name: str) -> None:
     example = EXAMPLES.get(name)
     if example and example.text == analysis.text and (missed := example.missed_in(analysis)):
-        better = " The accurate tier finds it." * (analysis.tier == LIGHT)
+        better = " The accurate tier finds it." if analysis.tier == LIGHT else ""
         st.info(literal(f"These models miss {missed}.{better}"))
 
 

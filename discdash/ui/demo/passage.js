@@ -2,6 +2,19 @@
 const span = (className, textContent = "") =>
   Object.assign(document.createElement("span"), { className, textContent });
 
+function gapOf(pieces) {
+  const gap = span("");
+  for (const [text, reason] of pieces) {
+    if (reason) {
+      gap.append(Object.assign(span("demo-left-out", text), { title: `Left out: ${reason}` }));
+    } else {
+      const [first, ...paragraphs] = text.split("\n\n");
+      gap.append(first, ...paragraphs.flatMap((each) => [span("demo-break"), each]));
+    }
+  }
+  return gap;
+}
+
 function draw(box, data, select) {
   const button = (item, className) => {
     const mark = Object.assign(span(className), { role: "button", tabIndex: 0 });
@@ -34,8 +47,8 @@ function draw(box, data, select) {
     });
   }
   box.replaceChildren();
-  data.words.forEach(([gap, text, isHeading], at) => {
-    const space = gap === "\n\n" ? span("demo-break") : span("", gap);
+  data.words.forEach(([text, isHeading], at) => {
+    const space = gapOf(data.gaps[at]);
     const word = span(isHeading ? "demo-heading" : "", text);
     space.dataset.gap = word.dataset.word = at;
     const owner = owners.get(at);
@@ -44,6 +57,7 @@ function draw(box, data, select) {
     (owner?.mark ?? box).append(word);
     if (owner?.tag && at === owner.end - 1) owner.mark.append(owner.tag);
   });
+  box.append(gapOf(data.gaps.at(-1)));
 }
 
 function light(box, item) {

@@ -1,6 +1,5 @@
 """An analysed text in which selecting a relation lights its connective and both arguments."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,28 +8,20 @@ import streamlit as st
 
 from discdash.corpus.model import Document, runs_of
 from discdash.pipeline.result import trimmed
+from discdash.reading.source import Source
+from discdash.ui.demo.gaps import gaps_of
 from discdash.ui.demo.items import Item
 
 _HERE = Path(__file__).parent
-_MARKUP = re.compile(r"[!-~]")
 
 
-def _words(document: Document) -> Iterator[tuple[str, str, bool]]:
-    """Each word with what stands before it, and whether it is in a heading. Mark-up is left out."""
-    opening, headings = {each.start for each in document.paragraphs}, set(document.headings)
+def _words(document: Document) -> Iterator[tuple[str, bool]]:
+    """Each word, as written unless something broke it, and whether it is in a heading."""
+    headings = set(document.headings)
     for index, sentence in enumerate(document.sentences):
-        for at, form in enumerate(sentence.forms):
-            position = document.sentence_starts[index] + at
+        for position, form in enumerate(sentence.forms, document.sentence_starts[index]):
             start, end = document.offsets[position]
-            between = document.text[document.offsets[position - 1][1] : start] if position else ""
-            if not at and index in opening:
-                gap = "\n\n" * bool(index)
-            elif not at and "\n" in between and _MARKUP.search(between):
-                gap = "\n"  # the next item of a list
-            else:
-                gap = "" if at - 1 in sentence.glued else " "
-            written = document.text[start:end]
-            yield gap, written if len(written) == len(form) else form, index in headings
+            yield document.text[start:end] if end - start == len(form) else form, index in headings
 
 
 def _described(document: Document, item: Item) -> dict[str, Any]:
@@ -50,6 +41,7 @@ def _described(document: Document, item: Item) -> dict[str, Any]:
 
 def show_passage(
     document: Document,
+    source: Source,
     items: Sequence[Item],
     selected: str,
     analysis_key: str,
@@ -72,6 +64,7 @@ def show_passage(
     data = {
         "analysis": analysis_key,
         "words": list(_words(document)),
+        "gaps": gaps_of(document, source),
         "items": [_described(document, item) for item in items],
         "selected": selected,
     }

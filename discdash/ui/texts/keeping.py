@@ -13,14 +13,13 @@ from discdash.reading.source import Source
 from discdash.texts.adding import stored_models
 from discdash.texts.folders import keep_for_job, uploaded_files
 from discdash.ui import url
+from discdash.ui.access import is_owner
 from discdash.ui.texts import jobs
 from discdash.ui.widgets.text import literal
 
-_SUFFIXES = {"markdown": ".md", "html": ".html"}
-
 
 def show_keep_button(analyzer: Analyzer, source: Source, title: str) -> None:
-    if not source.text.strip():
+    if not is_owner() or not source.text.strip():
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         popover = st.popover(
@@ -56,7 +55,8 @@ def _corpora_of_texts() -> list[str]:
     names = []
     for name in library.corpus_names():
         with suppress(DiscdashError):  # a damaged corpus takes no texts
-            names += [name] * bool(stored_models(name))
+            if stored_models(name):
+                names.append(name)
     return names
 
 
@@ -64,7 +64,7 @@ def _keep(analyzer: Analyzer, source: Source, suggested: str) -> None:
     state = st.session_state
     name, state["keep"] = (state["keep.name"] or "").strip(), False
     title = re.sub(r"[\\/]", "-", state[f"keep.title.{suggested}"]).strip(". ~$_") or "text"
-    file = title + _SUFFIXES.get(source.markup, ".txt"), source.text.encode(errors="replace")
+    file = f"{title}.txt", source.to_json().encode()  # with its markup and its layout
     try:
         if obstacle := jobs.name_obstacle(name):
             raise DiscdashError(obstacle)

@@ -12,7 +12,7 @@ TITLES = _words(
 )
 """Abbreviations that stand before a name."""
 
-LEADING = _words("e.g i.e cf viz vs v esp incl excl approx ca p.s n.b")
+LEADING = _words("e.g i.e eg ie cf viz vs v esp incl excl approx ca p.s n.b")
 """Those that never end a sentence."""
 
 ABBREVIATIONS = _words(
@@ -28,6 +28,17 @@ TRAILING = _words(
     "inc corp co ltd plc jr sr esq etc al a.m p.m d.c ph.d m.d ave blvd rd oz lbs hrs"
 )
 """Those that end a name or a phrase, so that a word with a capital seldom belongs to them."""
+
+MONTHS = _words("jan feb apr jun jul aug sep sept oct nov dec")
+
+NUMBERED = MONTHS | _words("mar fig figs eq eqs no nos vol vols pp ch chap sec para tab art approx")
+"""Abbreviations that stand before a number."""
+
+LETTERED = _words(
+    """vitamin hepatitis plan type group class grade option category section appendix figure table
+    part point phase level model condition block room platform"""
+)
+"""Words after which a capital letter is a label, and no initial."""
 
 ALSO_WORDS = _words(
     "no fig tab art ex app ed trans mar wed sat sun min max in p ill mass miss ore pa wash"
