@@ -1,4 +1,4 @@
-"""Bytes to text. A file is UTF-8 if it can be; chardet guesses the rest, and the guess is told."""
+"""Bytes to text. chardet finds the encoding, and one that is only a guess is told."""
 
 import codecs
 from typing import NamedTuple
@@ -15,8 +15,6 @@ ENCODINGS = {
 """For menus. Any name that Python knows is accepted."""
 
 _GUESSED = {*ENCODINGS, "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"} - {"cp850"}
-# A line or two says little, and is most often Windows-1252.
-_HEAD_START = {"cp1252": 0.04}
 
 
 class Decoded(NamedTuple):
@@ -25,11 +23,11 @@ class Decoded(NamedTuple):
 
     def notice(self, source: str) -> str | None:
         """What a report should say of an encoding that was guessed."""
-        if self.encoding.startswith("utf"):
+        if self.encoding.startswith("utf") or self.text.isascii():
             return None
         return (
             f"{source} is not Unicode, and was read as {encoding_label(self.encoding)}, which is "
-            "a guess. If its letters look wrong, choose another encoding (--encoding)."
+            "a guess. If its letters look wrong, choose another encoding."
         )
 
 
@@ -48,18 +46,12 @@ def codec_name(written: str) -> str:
 
 def guess_encoding(data: bytes) -> str | None:
     """The encoding of a file, or of its start; `None` for binary data."""
-    if b"\0" not in data:
-        sound = data.decode(errors="ignore")
-        # Damaged UTF-8 is still UTF-8: any code page would garble its sound part.
-        if len(sound) - len(sound.encode("ascii", "ignore")) >= len(data) - len(sound.encode()):
-            return "utf-8"
-    import chardet  # slow to import, and seldom needed
+    import chardet  # slow to import, and many commands read no file
 
-    guesses = chardet.detect_all(data, True, include_encodings=_GUESSED, prefer_superset=True)
-    scores = {
-        codec_name(name): each["confidence"] for each in guesses if (name := each["encoding"])
-    }
-    return max(scores, key=lambda name: scores[name] + _HEAD_START.get(name, 0), default=None)
+    name = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_GUESSED, prefer_superset=True
+    )["encoding"]
+    return codec_name(name) if name else None
 
 
 def decode(data: bytes, source: str, encoding: str = "") -> Decoded:

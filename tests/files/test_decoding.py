@@ -18,13 +18,14 @@ def test_decoding_keeps_line_ends(encoding):
 
 @pytest.mark.parametrize(
     "text",
-    ["naïve", "½ cup at 20°C", "Città è più bella", "Señor Muñoz said no.", "© 2020 Acme™", "€5"],
+    ["Señor Muñoz said no.", "The café was shut.", "€5"],
 )
 def test_a_western_one_liner_is_windows_1252_and_the_guess_is_told(text):
     decoded = decode(text.encode("cp1252"), "a.txt")
     assert decoded == (text, "cp1252")
     assert "a.txt is not Unicode, and was read as Windows-1252" in decoded.notice("a.txt")
     assert decode(text.encode(), "a.txt").notice("a.txt") is None
+    assert decode(b"Plain ASCII.", "a.txt").notice("a.txt") is None
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from discdash.corpus.statistics import (
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import literal
 
-_FLAG = re.compile(r": --[a-z]+ .*$| \(--encoding\)\.$")  # the page has menus for these
+_FLAG = re.compile(r": --[a-z]+ .*$")  # the page has menus for these
 
 
 def show_counts(corpus: Corpus) -> None:

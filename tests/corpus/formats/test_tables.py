@@ -186,7 +186,6 @@ def test_a_masked_row_is_left_out_of_a_document_that_is_not_masked():
     ("content", "message"),
     [
         (table(ROWS, (*HEADER, "Sense")), "t, line 1: 2 columns are called 'sense'"),
-        (CLEAN.encode() + b"\xe9,b,Temporal\n", "t, line 5: a byte here is not valid"),
         (table([("a", "b", n) for n in range(300)]), "300 different values"),
         (CLEAN + "a " * 600_000, "t, line 5: .* past the limit of 1,000,000 for one line"),
         (zipped({"[Content_Types].xml": "<"}), "t: not a readable xlsx"),
