@@ -38,8 +38,7 @@ with main:
             modes.show_pair_analysis(analyzer, first, second, aside)
     except DiscdashError as error:
         st.warning(text.literal(str(error)), icon=":material/info:")
-if mode == "text":
-    own_text.watch_editor(source.text)
+own_text.watch_editor(source.text if mode == "text" else None)
 
 st.caption(text.literal(f"Models: {analyzer.description}."))
 models.show_shipped_scores()

@@ -127,7 +127,7 @@ def _analyzer(runs: list[str] | None, parser: Path | None, encoder: bool | None)
 
 def _noted(analyses: Iterable[tuple[str, "Analysis"]]) -> Iterator[tuple[str, "Analysis"]]:
     for name, analysis in analyses:
-        for message in analysis.source.notes:
+        for message in analysis.notes:
             note(f"Note: {name}: {message}")
         yield name, analysis
 

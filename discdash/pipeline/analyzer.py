@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING, Protocol
 
 from discdash.corpus.model import Document, Relation
 from discdash.encoders.encodings import transient
-from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
-from discdash.pipeline import checks
 from discdash.pipeline.connectives import ConnectiveFinder
 from discdash.pipeline.pairs import PairModel, RunPairs, add_sentence_pairs, label_pairs
 from discdash.pipeline.result import Analysis
 from discdash.progress import Progress, silent, stage
-from discdash.reading.blocks import markup_of
-from discdash.reading.segmenting import segment
+from discdash.reading.document import MAX_CHARACTERS, read_document
 from discdash.reading.source import Source
 from discdash.syntax.parser import Parser
 
@@ -93,40 +90,29 @@ class Analyzer:
         source: Source,
         name: str = "The text",
         progress: Progress = silent,
-        limit: int = checks.MAX_CHARACTERS,
+        limit: int = MAX_CHARACTERS,
     ) -> Analysis:
-        """The `limit` counts characters, of which a web page's tags and scripts are none."""
-        if (source.markup or markup_of(source.text)) != "html":
-            checks.require_within_limit(source.text, name, limit)
-        document = self._read(source, name)
-        checks.require_within_limit("".join(document.forms), name, limit)
+        """The `limit` counts the characters of the text's prose."""
+        document = read_document(source, self.parser, self.language, name, limit)
         return self._view(self.annotate(document, progress), source)
 
     @transient()
     def relate(self, first: str, second: str) -> Analysis:
         """The sense of the relation that two arguments are taken to have."""
         assert self.pairs is not None
+        read = partial(read_document, parser=self.parser, language=self.language)
         for argument, name in ((first, "The first argument"), (second, "The second argument")):
-            self._read(Source(argument, "plain"), name, check_language=False)
-        source = Source(f"{first}\n\n{second}", "plain")
-        document = self.syntax(self._read(source, "This pair"), silent)
+            read(Source(argument, "plain"), name=name, check_language=False)
+        text = f"{first}\n\n{second}"
+        spans = (0, len(first)), (len(first) + 2, len(text))
+        source = Source(text, "plain", layout=tuple(("paragraph", *span) for span in spans))
+        document = self.syntax(read(source, name="This pair"), silent)
         middle = sum(start < len(first) for start, _ in document.offsets)
         pair = Relation.from_roles(
             "implicit", [], range(middle), range(middle, len(document.forms))
         )
         answers = self.pairs.answers(document, [pair], assume_related=True)
         return self._view(replace(document, relations=tuple(answers)), source)
-
-    def _read(self, source: Source, name: str, check_language: bool = True) -> Document:
-        checks.require_within_limit(source.text, name)
-        checks.require_words(source.text, name)
-        document = segment(source, self.parser, self.language)
-        prose = " ".join(document.forms)
-        if not any(map(str.isalpha, prose)):
-            raise DiscdashError(f"{name} has no prose: code, tables and addresses are passed over.")
-        if check_language and self.language == "en":
-            checks.require_english(prose, name)
-        return document
 
     def _view(self, document: Document, source: Source) -> Analysis:
         own_labels = isinstance(self.pairs, RunPairs)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from discdash.corpus.model import Document, Relation, Span, Verdict, runs_of
+from discdash.corpus.model import Document, LeftOut, Relation, Span, Verdict, runs_of
 from discdash.corpus.senses import by_level
 from discdash.pipeline.answers import close_second
+from discdash.reading.accounting import notes_on
 from discdash.reading.source import Source
 from discdash.tasks.implicit.examples import NO_RELATION
 
@@ -85,6 +86,15 @@ class Analysis:
     def text(self) -> str:
         return self.source.text
 
+    @property
+    def left_out(self) -> list[LeftOut]:
+        """The spans of the text that were not analysed, each with its reason."""
+        return list(self.document.left_out)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return notes_on(self.source, self.document)
+
     @cached_property
     def relations(self) -> list[FoundRelation]:
         with_sense = (each for each in self.document.relations if each.senses)
@@ -117,7 +127,8 @@ class Analysis:
             **{name: [each.to_dict() for each in getattr(self, name)] for name in lists},
             "models": self.models,
             "tier": self.tier,
-            "notes": list(self.source.notes),
+            "left_out": [{"span": [a, b], "reason": reason} for a, b, reason in self.left_out],
+            "notes": self.notes,
             **({"text": self.text} if self.source.extracted else {}),
         }
 

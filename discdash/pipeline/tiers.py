@@ -15,7 +15,6 @@ from discdash.pipeline.pairs import Calibration, RunPairs, ShippedPairs
 from discdash.pipeline.result import Analysis
 from discdash.pipeline.shipped import ACCURATE, LIGHT, ModelFolder, shipped_models
 from discdash.progress import Progress, silent
-from discdash.reading.blocks import with_notes
 from discdash.reading.source import Source
 from discdash.runs.store import Run, open_run
 from discdash.syntax.parser import Parser, load_parser
@@ -128,13 +127,15 @@ def analyze(
     runs: Iterable[Run | str] = (),
     parser: str | Path | None = None,
     encoder: bool | None = None,
+    read_as: str = "",
 ) -> Analysis:
     """Find a text's discourse relations, each with its arguments and its sense.
 
     `runs` are stored runs or their ids, at most one per task, to use in place of the shipped
     models. `parser` is the path of a UDPipe model. `encoder=True` chooses the accurate tier, and
     downloads roberta-base if need be; by default that tier answers if it needs no download.
+    `read_as` is plain, markdown, html or subtitles; by default it is guessed.
     """
     if not isinstance(text, str):
         raise DiscdashError(f"Give the text as a string, not as {type(text).__name__}.")
-    return load_analyzer(runs, parser, encoder).analyze(with_notes(Source(text)))
+    return load_analyzer(runs, parser, encoder).analyze(Source(text, read_as))

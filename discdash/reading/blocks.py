@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from discdash.corpus.model import LeftOut
-from discdash.reading import formats
 from discdash.reading.accounting import Omissions
 from discdash.reading.boilerplate import gutenberg_licence, without_tags
+from discdash.reading.formats import markup_of
 from discdash.reading.html import html_blocks
 from discdash.reading.layout import EMPTY_LINES, laid_out
 from discdash.reading.passage import Passage
@@ -32,7 +32,7 @@ def find_blocks(source: Source, omissions: Omissions) -> list[Block]:
             for kind, start, end in source.layout
         ]
         return laid_out(marked, source.text, omissions)
-    whole, markup = whole.replace(_BLANKED, ""), formats.markup_of(source)
+    whole, markup = whole.replace(_BLANKED, ""), markup_of(source)
     if markup == "html":
         return laid_out(html_blocks(whole, omissions), source.text, omissions)
     whole = whole.replace(EMBEDDED_FILE, "").replace(_TERMINAL_COLOUR, "")
@@ -57,12 +57,3 @@ def _blanked(text: str, spans: Iterable[LeftOut]) -> str:
             parts += [text[done:start], "\0" * (end - max(start, done))]
             done = end
     return "".join([*parts, text[done:]])
-
-
-# These two go once the pipeline calls `read_document`.
-def with_notes(source: Source) -> Source:
-    return source
-
-
-def markup_of(text: str) -> str:
-    return formats.markup_of(Source(text))

@@ -11,7 +11,6 @@ from discdash.reading.source import Block, Kind, Source
 from discdash.syntax.parser import Parser
 from discdash.syntax.sentence import Sentence
 from discdash.syntax.splitting import CITATION_MARK, MISSING_SPACE, split_sentences
-from discdash.syntax.splitting import MAX_SENTENCE_WORDS as MAX_SENTENCE_WORDS
 
 _MAX_FORM = 200  # the parser and the models see no more of a word than this
 _GOES_ON_AFTER: dict[Kind, tuple[Kind, ...]] = {

@@ -75,7 +75,7 @@ def test_conllu_reads_back_as_a_corpus(analyze, file, tmp_path):
         (b"", [], "a note.txt is empty"),
         (b"%PDF-1.7", [], "is not a PDF"),
         (bytes(range(256)), [], "a note.txt"),
-        (b"a " * 2_100_000, [], "limit of 1,000,000 characters"),
+        (b"a " * 2_100_000, [], "the limit is 1,000,000"),
         (b"Fine.", ["--format", "xml"], "Unknown format"),
         (b"Fine.", ["--format", "csv", "--json"], "disagree"),
         (b"Fine.", ["--run", "0123456789abcdef"], "There is no run"),

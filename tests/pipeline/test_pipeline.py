@@ -9,12 +9,12 @@ from syntax_support import train_toy_french
 from discdash.corpus.serialization import make_corpus, read_corpus, write_corpus
 from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
-from discdash.pipeline.checks import MAX_CHARACTERS
 from discdash.pipeline.tiers import analyze, load_analyzer
-from discdash.reading.segmenting import MAX_SENTENCE_WORDS
+from discdash.reading.document import MAX_CHARACTERS
 from discdash.reading.source import Source
 from discdash.runs.training import train
 from discdash.syntax.parser_files import add_parser
+from discdash.syntax.splitting import MAX_SENTENCE_WORDS
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.implicit.config import ImplicitConfig

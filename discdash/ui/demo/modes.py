@@ -12,7 +12,6 @@ from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.examples import ARGUMENTS, EXAMPLES
 from discdash.pipeline.result import Analysis
 from discdash.pipeline.shipped import LIGHT
-from discdash.reading.accounting import notes_on
 from discdash.reading.source import Source
 from discdash.ui import url
 from discdash.ui.demo.details import show_item
@@ -53,7 +52,7 @@ def show_text_analysis(
                 for extension, kind in _DOWNLOADS.items()
             }
             show_downloads(f"{name}-relations", makers)
-        st.caption(literal(" ".join([_summary(analysis), *notes_on(source, analysis.document)])))
+        st.caption(literal(" ".join([_summary(analysis), *analysis.notes])))
     items = {item.id: item for item in items_of(analysis, with_rejected)}
     key = f"demo-item-{identity}"  # a new text, a new selection
     first = max(items.values(), key=_is_sure, default=None)

@@ -42,3 +42,11 @@ def test_select_edit_download_and_reload():
         page.reload()
         expect(box).to_have_value(SECOND)
         assert "retired" not in page.url
+
+        page.get_by_text("Two arguments", exact=True).click()
+        argument = page.get_by_role("textbox", name="Second argument")
+        argument.fill("We all went home.")
+        argument.press("Enter")
+        page.wait_for_function("sessionStorage['discdash-typed'].includes('went home')")
+        page.reload()
+        expect(argument).to_have_value("We all went home.")

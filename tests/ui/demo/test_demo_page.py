@@ -51,6 +51,17 @@ def test_own_text_stays_literal_and_out_of_the_url():
     assert app.text_area(key="demo-text").value.startswith("It cost $5")
 
 
+def test_editing_an_example_makes_another_own_text_whose_markup_can_be_changed():
+    app = open_demo()
+    app.text_area(key="demo-text").set_value("We left.").run()
+    app.selectbox(key="example").set_value("when").run()
+    app.text_area(key="demo-text").set_value("We left ~~because it rained~~.").run()
+    assert app.selectbox(key="example").value == "own-2"
+    assert app.selectbox(key="demo-markup").value == "markdown" and "struck out 3" in page_text(app)
+    assert "Left out" not in page_text(app.selectbox(key="demo-markup").set_value("plain").run())
+    assert app.selectbox(key="example").set_value("own").run().text_area[0].value == "We left."
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
