@@ -8,8 +8,8 @@ import streamlit as st
 
 from discdash.corpus.model import Document, runs_of
 from discdash.pipeline.result import trimmed
+from discdash.reading.gaps import gaps_of
 from discdash.reading.source import Source
-from discdash.ui.demo.gaps import gaps_of
 from discdash.ui.demo.items import Item
 
 _HERE = Path(__file__).parent

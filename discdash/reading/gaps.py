@@ -1,4 +1,4 @@
-"""What the demo shows between a text's words: its lines, its marks, and what was left out."""
+"""What is shown between a text's words: its lines, its marks, and what was left out."""
 
 import re
 from collections import deque

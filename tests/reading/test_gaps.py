@@ -1,9 +1,9 @@
 import pytest
 
 from discdash.reading.document import read_document
+from discdash.reading.gaps import gaps_of
 from discdash.reading.source import Source
 from discdash.syntax.parser import load_parser
-from discdash.ui.demo.gaps import gaps_of
 
 
 @pytest.mark.parametrize(
