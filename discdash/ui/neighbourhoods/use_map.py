@@ -1,6 +1,7 @@
 """A scatter plot of uses, on which one can be clicked or an area dragged over."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from discdash.corpus.model import PDTB_SENSES
 from discdash.files.storage import digest_of
 from discdash.neighbourhoods.uses import Use
 from discdash.representations.projection import principal_plane
@@ -19,6 +21,7 @@ from discdash.ui.widgets.colours import TEXT
 from discdash.ui.widgets.tables import About
 
 _AREA = "area"
+_PDTB_TYPE = re.compile(rf"({'|'.join(PDTB_SENSES)})\.")
 # Senses of one class share a colour, and differ in shape.
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left")
 _TOOLTIP_WORDS = 6  # on each side
@@ -41,7 +44,8 @@ def show_use_map(
     centre, axes = principal_plane(vectors)
     points = pd.DataFrame(((vectors - centre) @ axes).astype(float).round(4), columns=["x", "y"])
     counts = Counter(groups.names)
-    legend = {name: f"{name} ({counts[name]:,})" for name in groups.colours if name in counts}
+    short = _without_classes([name for name in groups.colours if name in counts])
+    legend = {name: f"{label} ({counts[name]:,})" for name, label in short.items()}
     points = points.assign(
         use=range(len(uses)),
         group=[legend[name] for name in groups.names],
@@ -52,7 +56,7 @@ def show_use_map(
     chart = alt.layer(_scatter(drawn, colours))
     if own is not None:
         chart += _own_mark(*((own - centre) @ axes).tolist())
-    spec = charts.to_spec(chart.properties(height=480))
+    spec = charts.to_spec(chart.properties(height=520))
     # A selection outlives a change of data unless the key changes too.
     key = f"uses-{digest_of(spec)}"
     with st.container(gap="xxsmall", key="chart-uses"):
@@ -70,6 +74,12 @@ def show_use_map(
     if picked := event["selection"].get(charts.PICK):
         return np.array([mark["use"] for mark in picked], int)
     return None
+
+
+def _without_classes(names: Sequence[str]) -> dict[str, str]:
+    """Short enough for a legend on a phone, where the colour tells a PDTB sense's class."""
+    short = {name: name.partition(".")[2] if _PDTB_TYPE.match(name) else name for name in names}
+    return short if len(set(short.values())) == len(names) else {name: name for name in names}
 
 
 def _excerpt(use: Use) -> str:

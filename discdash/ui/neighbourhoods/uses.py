@@ -13,7 +13,7 @@ from discdash.files.shell import shell_line
 from discdash.files.storage import digest_of
 from discdash.neighbourhoods import outcomes, search
 from discdash.neighbourhoods.index import Index
-from discdash.neighbourhoods.uses import Kind, Use, plain
+from discdash.neighbourhoods.uses import Kind, Use, plain, word_uses
 from discdash.runs.store import Run, list_runs
 from discdash.ui import context, url
 from discdash.ui.neighbourhoods import inputs, nearest
@@ -43,7 +43,7 @@ def show_uses() -> None:
         phrase = ""
         if kind == "word":
             with st.container(width=240):
-                phrase = plain(inputs.typed("Word or phrase", "word", "since"))
+                phrase = plain(inputs.typed("Word or phrase", "phrase", "since"))
         split = url.select("Split", "part", {"-": "all"} | {x: x for x in corpus.splits}, pin=False)
     if kind == "word" and not phrase:
         st.info("Type a word, such as “since” or “as a result”.", icon=":material/search:")
@@ -56,12 +56,14 @@ def show_uses() -> None:
         where = corpus.name if split == "-" else f"The {split} split of {corpus.name}"
         st.info(literal(f"{where} has no {what}."), icon=":material/search_off:")
         return
-    groups = _choose_groups(corpus, uses)
-    own = _typed_use(kind, phrase)
+    left, right = st.columns(2, gap="large")
+    with left:
+        groups = _choose_groups(corpus, uses)
+    with right:
+        own = _typed_use(kind, phrase)
     about = {"uses of": phrase or _KINDS[kind], "corpus": corpus.name, "colours": groups.title}
     if split != "-":
         about["split"] = split
-    left, right = st.columns([1, 1], gap="large")
     with left:
         own_vector = index.vector(own) if own else None
         selected = show_use_map(uses, vectors[kept], groups, own_vector, about)
@@ -75,9 +77,8 @@ def show_uses() -> None:
 def _choose_groups(corpus: Corpus, uses: Sequence[Use]) -> Groups:
     is_word = uses[0].kind == "word"
     choices = {key: title for key, title in _COLOURINGS.items() if is_word or key != "connective"}
-    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-        colouring = url.select("Colour by", "by", choices, kind="segments", pin=False)
-        run = _choose_run(corpus, is_word) if colouring == "errors" else None
+    colouring = url.select("Colour by", "by", choices, kind="segments", pin=False)
+    run = _choose_run(corpus, is_word) if colouring == "errors" else None
     if run:
         names = outcomes.outcomes_of(run, corpus, uses)
         errors = sorted(set(names) - {outcomes.RIGHT, outcomes.UNSCORED})
@@ -145,8 +146,9 @@ def _show_nearest(index: Index, own: Use, about: About) -> None:
     if own.kind == "word":
         command = ["discdash", "neighbours", f"--in={own.document.text}"]
         command += ["--corpus", context.corpus_name(), "--top", str(_NEAREST)]
-        if occurrence := url.read("occurrence"):
-            command += ["--occurrence", occurrence]
+        earlier = [use.span for use in word_uses(own.document, own.phrase)].index(own.span)
+        if earlier:
+            command += ["--occurrence", str(earlier + 1)]
         show_commands([shell_line([*command, "--", own.phrase])])
 
 

@@ -70,7 +70,7 @@ def test_uses_are_mapped_and_searched_once_the_corpus_is_indexed(monkeypatch):
     assert len(app.run().get("vega_lite_chart")) == 1 and "Contingency.Cause" in page_text(app)
     app.text_input(key="sentence").set_value("It was <b>odd</b>, since it rained.").run()
     assert page_text(app).count("<span>similarity") == 6
-    app.text_input(key="word").set_value("zzqq<b>").run()
+    app.text_input(key="phrase").set_value("zzqq<b>").run()
     assert "has no use of “zzqq<b>”" in page_text(app) and not app.exception
     text = page_text(neighbourhoods(view="uses", of="between", by="errors", sentence="One."))
     assert "No such run" in text and "That is 1 sentence, not two" in text
