@@ -16,7 +16,7 @@ from discdash.corpus.senses import SECOND_LEVEL, THIRD_LEVEL, TYPE_NAMES, by_lev
 from discdash.errors import DiscdashError, require_choice
 from discdash.texts.corrections import Corrections, decide, text_key, undecide, undo
 from discdash.texts.spots import Spot, as_decided, proposals, settle
-from discdash.ui.correct.lists import BATCH, Checkable, Entry, Worklist, checkable, current_list
+from discdash.ui.correct.lists import BATCH, Checkable, Question, Worklist, checkable, current_list
 from discdash.ui.texts.concordance import STYLE
 from discdash.ui.widgets.colours import sense_colours
 from discdash.ui.widgets.text import literal
@@ -171,7 +171,7 @@ def receive(message: Mapping[str, Any] | None) -> None:
         worklist.batch = max(min(int(message["cursor"]), len(worklist.entries) - 1), 0) // BATCH
 
 
-def _save(client: str, action: Mapping[str, Any], listed: Sequence[Entry]) -> None:
+def _save(client: str, action: Mapping[str, Any], listed: Sequence[Question]) -> None:
     """An action names its own corpus, text and spot, so it outlasts a restart of the server."""
     require_choice("corpus", name := action["corpus"], library.corpus_names())
     state, key, reading = checkable(name), action["spot"], action["state"]

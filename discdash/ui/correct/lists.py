@@ -30,7 +30,7 @@ _SOURCES = {
 
 BATCH = 30  # entries that the browser has at a time
 
-Entry = tuple[Document, Spot]
+Question = tuple[Document, Spot]
 
 
 class Checkable:
@@ -66,7 +66,7 @@ def checkable(name: str) -> Checkable:
 @dataclass
 class Worklist:
     id: str
-    entries: list[Entry]
+    entries: list[Question]
     batch: int = 0
     start: int | None = None  # the entry to open at, if not the first that is unchecked
     document: Document | None = None  # if it is that of one text
@@ -92,7 +92,7 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
         if source != "hits":
             kinds = url.multiselect("Include", "kinds", KINDS, default, kind="pills", pin=False)
 
-    def entries(documents: list[Document], unchecked: bool) -> Iterator[Entry]:
+    def entries(documents: list[Document], unchecked: bool) -> Iterator[Question]:
         for each in documents:
             spots, decided = state.spots(each, corrections), corrections.of(each)
             if unchecked:
@@ -100,7 +100,7 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
             accepted = {key for key, decision in decided.items() if decision.found}
             yield from ((each, x) for x in spots if x.kind in kinds or x.key in accepted)
 
-    def queue() -> list[Entry]:
+    def queue() -> list[Question]:
         found = list(entries([*state.documents.values()], unchecked=True))
         if source == "unsure":
             return sorted(found, key=lambda entry: entry[1].certainty)
@@ -113,7 +113,7 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
         return _kept(state, [source, kinds], queue)
     query = choose_query(corpus, state.senses)
 
-    def hits() -> list[Entry]:
+    def hits() -> list[Question]:
         wanted: dict[str, list] = {}
         for hit in find_hits(with_corrections(corpus, corrections), query):
             wanted.setdefault(hit.document.id, []).append(hit.relation)
@@ -133,7 +133,7 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
 def _kept(
     state: Checkable,
     asked: object,
-    make: Callable[[], list[Entry]],
+    make: Callable[[], list[Question]],
     document: Document | None = None,
 ) -> Worklist:
     question, visit = digest_of([state.stamp, asked]), address.visit()
