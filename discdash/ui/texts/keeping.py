@@ -71,7 +71,7 @@ def _keep(analyzer: Analyzer, source: Source, suggested: str) -> None:
         models = {"encoder": analyzer.tier == ACCURATE, "runs": [run.id for run in analyzer.runs]}
         path = str(keep_for_job(uploaded_files([file], state["keep.group"])))
         job = jobs.submit(
-            name, path=path, existing="append", **{} if stored_models(name) else models
+            name, path=path, existing="number", **{} if stored_models(name) else models
         )
         state["keep.last"] = source.text, name, job.id
     except (DiscdashError, OSError) as error:
