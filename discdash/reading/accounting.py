@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from discdash.corpus.model import Document, LeftOut
 from discdash.reading.formats import markup_of
 from discdash.reading.passage import Passage
-from discdash.reading.source import MARKUPS, Source
+from discdash.reading.source import MARKUP_NAMES, Source
 
 LEFT_OUT_NOTE = "Left out"
 MARKUP = "markup"
@@ -79,7 +79,7 @@ def notes_on(source: Source, document: Document) -> list[str]:
     """What was guessed and what was left out."""
     notes = list(source.notes)
     if not source.markup and (guess := markup_of(source)) != "plain":
-        notes.append(f"Taken for {MARKUPS[guess]}, which is a guess.")
+        notes.append(f"Taken for {MARKUP_NAMES[guess]}, which is a guess.")
     words = _count_words(document.forms)
     stops = sum(1 for form in document.forms if _STOP.search(form))
     if words >= _FEWEST_WORDS and words > stops * _MOST_WORDS_PER_STOP:

@@ -16,7 +16,13 @@ from discdash.reading.passage import Passage
 Kind = Literal["paragraph", "heading", "turn", "item", "line", "break"]
 """An item goes on with the item before it, and a line with any prose. A break parts two lists."""
 
-MARKUPS = {"plain": "plain text", "markdown": "Markdown", "html": "HTML", "subtitles": "subtitles"}
+MARKUP_NAMES = {
+    "plain": "plain text",
+    "markdown": "Markdown",
+    "html": "HTML",
+    "subtitles": "subtitles",
+}
+MARKUPS = tuple(MARKUP_NAMES)
 """What a text can be taken for."""
 
 JSON_START = '{"discdash-source": '

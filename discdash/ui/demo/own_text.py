@@ -13,7 +13,7 @@ from discdash.errors import DiscdashError
 from discdash.pipeline.examples import EXAMPLES
 from discdash.reading.files import SUFFIXES, read_source
 from discdash.reading.formats import markup_of
-from discdash.reading.source import MARKUPS, Source
+from discdash.reading.source import MARKUP_NAMES, Source
 from discdash.ui import url
 from discdash.ui.widgets.text import literal
 
@@ -111,8 +111,8 @@ def _choose_markup(text: _Text, key: str) -> None:
     st.session_state["demo-markup"] = markup_of(text.source)
     st.selectbox(
         "Read as",
-        MARKUPS,
-        format_func=lambda markup: f"As {MARKUPS[markup]}",
+        MARKUP_NAMES,
+        format_func=lambda markup: f"As {MARKUP_NAMES[markup]}",
         key="demo-markup",
         on_change=take,
         label_visibility="collapsed",
