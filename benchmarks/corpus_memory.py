@@ -51,7 +51,7 @@ def add_count_and_export(replay: bool, folder: Path) -> int:
         return replace(answers[key], document=replace(answers[key].document, text=source.text))
 
     with patch.object(Analyzer, "analyze", replayed if replay else analyze):
-        add_texts("speeches", str(folder / "texts"), encoder=False)
+        add_texts("speeches", str(folder / "texts"), encoder=False, jobs=1)
     about, documents = streamed("speeches")
     table = RateTable([*map(tally, documents())], "group", Measure("connective"))
     export_corpus(about, documents, folder / "speeches.zip")

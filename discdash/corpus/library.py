@@ -200,8 +200,14 @@ def add_corpus(
     check_name(name)
     options = ImportOptions(language, dict(columns or {}), **more)
     with prepared(path, options, split, progress) as file, lock():
-        if stored_digests().get(name) != (header := read_header(file))["digest"]:
+        header = read_header(file)
+        if name not in corpus_names():
             require_free_name(name)
+        elif stored_digests().get(name) != header["digest"]:
+            raise DiscdashError(
+                f"Another corpus is already called {name!r}. Choose another name, or give "
+                "--replace to store this one in its place."
+            )
         elif read_header(stored_path(name)) != header:
             copy_to_trash(name, "It was added again, from other files.")
         staging.copy_stored(file, stored_path(name))

@@ -86,6 +86,9 @@ def purge(states: list[Trashed], stored_names: list[str]) -> None:
     for cache in _SHARED_CACHES:
         for file in (home() / "cache" / cache).glob("*.json.gz"):
             file.unlink(missing_ok=True)
+    for index in (home() / "cache" / "relations").glob("*"):
+        if index.name not in stored_names:
+            shutil.rmtree(index, ignore_errors=True)
     for state in states:
         shutil.rmtree(state.folder)
         if state.name not in stored_names and not contents(state.name):

@@ -15,6 +15,7 @@ MEASURES = {
     "relation": "A relation or none",
     "top_sense": "Top-level sense",
     "sense": "Second-level sense",
+    "direction": "Its direction",
     "arguments": "Both arguments",
 }
 CAVEAT = (
@@ -58,5 +59,7 @@ def _compared(
     if answer and own:
         yield "top_sense", answer.sense() == own.sense()
         yield "sense", answer.senses[0].split(".")[:2] == own.senses[0].split(".")[:2]
+        if answer.sense(3) and own.sense(3) and answer.sense(2) == own.sense(2):
+            yield "direction", answer.sense(3) == own.sense(3)
         pairs = zip(answer.roles, own.roles, strict=True)
         yield "arguments", all(trimmed(document, a) == trimmed(document, b) for a, b in pairs)

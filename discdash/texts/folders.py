@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from discdash.corpus.formats.sources import SourceFile, files_at, files_from_uploads
+from discdash.corpus.ingest import own_export
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.archives import is_hidden
 from discdash.files.decoding import codec_name
@@ -112,8 +113,14 @@ def folder_of(
     options: ReadOptions | None = None,
 ) -> Folder:
     options = options or ReadOptions()
-    require_choice("markup", options.markup or MARKUPS[0], MARKUPS)
+    if options.markup:
+        require_choice("markup", options.markup, MARKUPS)
     encoding = options.encoding and codec_name(options.encoding)
+    if any(file.path.name == own_export.LAYERS for file in files):
+        raise DiscdashError(
+            "These files hold an export, whose texts have been analysed already. Add it on the "
+            "Data page, or without --texts: its groups and decisions then come with it."
+        )
     loose, tables, passed_over = [], [], {}
     for file in files:
         suffix = file.path.suffix.lower()

@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from discdash.texts.folders import discard_upload
 from discdash.texts.storing import undisturbed
 
 JOB = "discdash.texts.adding:add_texts"
+_SECONDS_TO_QUEUE = 60  # a newer upload may be about to get its job
 
 
 class CutShort(DiscdashError):
@@ -86,6 +88,10 @@ def purge(name: str = "") -> int:
         if name in ("", folder.name):
             with suppress(DiscdashError), undisturbed(folder.name):
                 discard_unfinished(folder.name)
+    in_use = str([job.arguments for job in queue.list_jobs()])
+    for upload in cache_dir("uploads").iterdir():
+        if upload.name not in in_use and time.time() - upload.stat().st_mtime > _SECONDS_TO_QUEUE:
+            discard_upload(upload)
     with library.lock():
         trash.purge(states := trash.contents(name), library.corpus_names())
     return len(states)

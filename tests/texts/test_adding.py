@@ -242,6 +242,7 @@ def test_workers_make_the_same_corpus(essays, analysed, tmp_path, where):
     [
         ({"a.png": "x"}, [], "There is no text in"),
         ({"a.txt": "", "b.txt": "123"}, [], "None of the files could be analysed. a.txt"),
+        ({"raw/a.txt": "Fine.", "discdash-corpus.json.gz": ""}, [], "hold an export"),
         ({"a.txt": "Fine."}, ["--sheet", "x"], "only --encoding applies"),
         ({"a.txt": "Fine."}, ["--groups", "absent.csv"], "no such file"),
     ],

@@ -14,7 +14,7 @@ from discdash.corpus import library
 from discdash.corpus.model import Decision, Document, Relation, ordered_labels, runs_of
 from discdash.corpus.senses import SECOND_LEVEL, THIRD_LEVEL, TYPE_NAMES, by_level
 from discdash.errors import DiscdashError, require_choice
-from discdash.texts.corrections import Corrections, decide, text_key, undecide, undo
+from discdash.texts.corrections import Corrections, Decided, decide, text_key, undecide, undo
 from discdash.texts.spots import Spot, as_decided, proposals, settle
 from discdash.ui.correct.lists import BATCH, Checkable, Question, Worklist, checkable, current_list
 from discdash.ui.texts.concordance import STYLE
@@ -35,15 +35,19 @@ def show_corrector(state: Checkable, corrections: Corrections, worklist: Worklis
     entries = worklist.entries[first : first + BATCH]
     items: list[dict[str, Any]] = []
     passages: list[dict[str, Any]] = []
+    settled: dict[str, tuple[Decided, dict[str, Relation]]] = {}
     groups = groupby(enumerate(entries), lambda pair: 0 if worklist.document else pair[0])
     for _, group in groups:
         documents, spots = zip(*(entry for _, entry in group), strict=True)
-        document, decided = documents[0], corrections.of(documents[0])
+        document = documents[0]
+        if document.id not in settled:
+            decided = corrections.of(document)
+            settled[document.id] = decided, settle(document, decided)[1] if decided else {}
+        decided, displaced = settled[document.id]
         keys = [spot.key for spot in spots]
         proposed = _proposals(
             document, spots, state.corpus.language, state.stamp, document.id, keys
         )
-        displaced = settle(document, decided)[1] if decided else {}
         where = {"passage": len(passages), "text": text_key(document)}
         for spot, proposal in zip(spots, proposed, strict=True):
             item = _item(document, spot, proposal, decided.get(spot.key))
