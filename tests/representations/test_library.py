@@ -212,7 +212,7 @@ def test_a_label_with_no_room_is_left_out_and_none_overlap():
 @pytest.mark.parametrize("text", ["uzavřen 1 0\nmost 0 1\n", "0\tuzavřen\t5\n1\tmost\t2\n"])
 def test_the_words_encoding_is_told_and_can_be_named(file, cli, text):
     file.write_bytes(text.encode("cp1250"))
-    assert "--encoding" in cli("vectors", "add", "guessed", file)[1]
+    assert "another encoding" in cli("vectors", "add", "guessed", file)[1]
     assert library.load_representation(file).words[0] == "uzavøen"
     assert "Windows-1250" in cli("vectors", "add", "named", file, "--encoding", "cp1250")[1]
     assert library.load_representation("named").words[0] == "uzavřen"

@@ -47,7 +47,7 @@ def test_folds_count_and_stored_runs_set_the_pace():
 
 def test_a_finetuned_cell_takes_its_own_estimate(corpus, monkeypatch, tmp_path):
     monkeypatch.setattr("discdash.encoders.missing_reason", lambda: None)
-    monkeypatch.setattr(estimate, "_probe", lambda: (1e8, "CPU"))
+    monkeypatch.setattr(estimate, "_probe", lambda: 1e8)
     config = ImplicitConfig(corpus="toy", classifier="finetuned")
     found = forecast([Cell(config)])
     assert found.costs == [estimate.finetuning_seconds(config, corpus)]

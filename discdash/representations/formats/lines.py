@@ -112,7 +112,7 @@ class Words:
         )
         notes = [f"{what}: {len(at):,} (first at {unit} {at[0]:,})." for what, at in findings if at]
         if self._not_utf8:
-            notes.append("If their letters look wrong, choose another encoding (--encoding).")
+            notes.append("If their letters look wrong, choose another encoding.")
         elif self._codec not in ("", "utf-8"):
             notes.append(f"Words were read as {encoding_label(self._codec)}.")
         return notes

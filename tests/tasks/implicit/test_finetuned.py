@@ -131,19 +131,16 @@ def test_an_encoder_with_no_masked_word_head_is_refused(small_encoder):
 
 
 def test_the_estimate_follows_the_work_and_downloads_nothing(monkeypatch, tmp_path):
-    monkeypatch.setattr(estimate, "_probe", lambda: (1e10, "CPU"))
+    monkeypatch.setattr(estimate, "_probe", lambda: 1e10)
 
-    def minutes(layers, **settings):
+    def seconds(layers, encoder=tmp_path, **settings):
         (tmp_path / "config.json").write_text(json.dumps({"dim": 768, "n_layers": layers}))
-        config = ImplicitConfig(classifier="finetuned", encoder=tmp_path, **settings)
-        text = estimate.time_estimate(config, load_corpus("sample"))
-        return int(text.partition("about ")[2].partition(" minutes")[0])
+        config = ImplicitConfig(classifier="finetuned", encoder=encoder, **settings)
+        return estimate.finetuning_seconds(config, load_corpus("sample"))
 
-    assert minutes(24) == pytest.approx(2 * minutes(12), abs=1)
-    assert minutes(12, epochs=6) > minutes(12)
-    absent = ImplicitConfig(classifier="finetuned", encoder=tmp_path / "absent")
-    text = estimate.time_estimate(absent, load_corpus("sample"))
-    assert "as large as roberta-base" in text and "downloaded first" in text
+    assert seconds(24) == pytest.approx(2 * seconds(12))
+    assert seconds(12, epochs=6) > seconds(12)
+    assert seconds(1, tmp_path / "absent") == seconds(12)
 
 
 def test_settings_with_no_effect_leave_no_trace():

@@ -4,11 +4,9 @@ import time
 from collections.abc import Sequence
 from functools import cache
 
-from discdash import encoders
 from discdash.corpus.model import Corpus, Document
 from discdash.encoders.files import layer_weights
 from discdash.encoders.weights import local_folder
-from discdash.progress import duration
 from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.examples import examples_of
 
@@ -16,7 +14,6 @@ RANK, BATCH_PIECES = 8, 800
 _PIECES_PER_WORD, _PIECES_PER_SIDE, _SPECIAL_PIECES = 1.1, 44, 4
 _READING = 0.45  # the cost of a forward pass, as a share of a training step's
 _OVERHEAD = 1.1  # attention, padding and the optimizer, which the probe leaves out
-_CROSS_VALIDATION = 5.5  # five folds and the run itself, in runs
 _WIDTH = 768
 _BASE_WEIGHTS = 12 * 12 * _WIDTH**2
 
@@ -24,20 +21,7 @@ _BASE_WEIGHTS = 12 * 12 * _WIDTH**2
 def finetuning_seconds(config: ImplicitConfig, corpus: Corpus) -> float:
     work = config.epochs * _pieces(corpus.split("train"), config)
     work += _READING * _pieces(corpus.documents, config)
-    return _OVERHEAD * work * (_layer_weights(config.encoder) or _BASE_WEIGHTS) / _probe()[0]
-
-
-def time_estimate(config: ImplicitConfig, corpus: Corpus, cv: bool = False) -> str:
-    """In words, for a config that has no obstacle."""
-    seconds, work = finetuning_seconds(config, corpus), f"{config.encoder} on {corpus.name}"
-    if cv:
-        seconds, work = seconds * _CROSS_VALIDATION, f"{work}, with cross-validation,"
-    text = f"Fine-tuning {work} should take {duration(seconds)} on this machine's {_probe()[1]}"
-    if not _layer_weights(config.encoder) and config.encoder != encoders.DEFAULT_ENCODER:
-        text += f", if it is as large as {encoders.DEFAULT_ENCODER}"
-    if not local_folder(config.encoder):
-        text += ". The model is downloaded first"
-    return f"{text}. If it is stopped, it resumes from its last checkpoint."
+    return _OVERHEAD * work * (_layer_weights(config.encoder) or _BASE_WEIGHTS) / _probe()
 
 
 def _layer_weights(encoder: str) -> int | None:
@@ -54,8 +38,8 @@ def _pieces(documents: Sequence[Document], config: ImplicitConfig) -> float:
 
 
 @cache
-def _probe() -> tuple[float, str]:
-    """Weights times word pieces that are trained per second, and on what."""
+def _probe() -> float:
+    """Weights times word pieces that are trained per second."""
     import torch
     from torch import nn
 
@@ -78,4 +62,4 @@ def _probe() -> tuple[float, str]:
 
     step()  # the first one prepares the kernels
     seconds = sum(step() for _ in range(3)) / 3
-    return 8 * _WIDTH**2 * BATCH_PIECES / seconds, "GPU" if device() == "cuda" else "CPU"
+    return 8 * _WIDTH**2 * BATCH_PIECES / seconds
