@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,7 +18,6 @@ from discdash.progress import Progress, silent, stage
 from discdash.tasks.connectives.candidates import (
     Candidate,
     CandidateList,
-    form_at,
     resolve_overlaps,
 )
 from discdash.tasks.connectives.config import ConnectiveConfig
@@ -29,6 +28,7 @@ from discdash.tasks.connectives.matrix import (
     learn_features,
     one_hot,
 )
+from discdash.tasks.connectives.predictions import Judgement, prediction_table
 from discdash.tasks.model import WEIGHTS, BySplit, read_weights, write_weights
 
 ENCODER_LENGTH = 6.0
@@ -36,26 +36,6 @@ ENCODER_LENGTH = 6.0
 BIAS = "any candidate (bias)"
 
 _BYTES_PER_VALUE = 40  # in the sparse matrices, and in the solver's own copy
-_COLUMNS = {
-    "doc": "str",
-    "start": "int64",
-    "end": "int64",
-    "genre": "str",
-    "connective": "str",
-    "length": "int64",
-    "gold": "bool",
-    "candidate": "bool",
-    "probability": "float64",
-    "accepted": "bool",
-    "predicted": "bool",
-}
-_UNLISTED = (
-    True,
-    False,
-    0.0,
-    False,
-    False,
-)  # the last columns, for a connective that is no candidate
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,20 +123,10 @@ class ConnectiveModel:
             matrix = one_hot(found, self.config, self._columns, stage(progress, encoded, 1))
         scores = scores + matrix @ self.weights[: len(self.features)]
         verdicts = expit(scores), scores > 0, resolve_overlaps(found, scores)
-        head_of = cache(self.candidates.head_of)
-        judged: dict[str, dict[Span, tuple[Any, ...]]] = {each.id: {} for each in documents}
+        judged: dict[str, dict[Span, Judgement]] = {each.id: {} for each in documents}
         for candidate, *verdict in zip(found, *(each.tolist() for each in verdicts), strict=True):
-            form, words = candidate.occurrence.form, candidate.occurrence.sentence.forms
-            outcome = head_of(form), len(words), candidate.gold, True, *verdict
-            judged[candidate.document.id][candidate.span] = outcome
-        rows = []
-        for document in documents:
-            spans = judged[document.id]
-            for span in set(document.connectives).difference(spans):
-                length = len(document.sentences[document.locate(span[0])[0]])
-                spans[span] = head_of(form_at(document, span)), length, *_UNLISTED
-            rows += [(document.id, *span, document.genre, *spans[span]) for span in sorted(spans)]
-        return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+            judged[candidate.document.id][candidate.span] = Judgement(*verdict)
+        return prediction_table(((x, judged[x.id]) for x in documents), self.candidates.language)
 
     def annotate(self, document: Document) -> Document:
         rows = self.predict([document]).query("candidate").to_dict("records")
