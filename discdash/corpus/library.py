@@ -258,7 +258,7 @@ def remove_corpus(name: str) -> None:
         raise DiscdashError("The sample corpus is part of discdash and cannot be removed.")
     with lock():
         require_choice("corpus", name, corpus_names())
-        copy_to_trash(name, "The corpus was removed.")
+        copy_to_trash(name, trash.REMOVED)
         stored_path(name).unlink()
     shutil.rmtree(downloads_path(name), ignore_errors=True)
 

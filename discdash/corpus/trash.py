@@ -14,6 +14,7 @@ from discdash.files.paths import home
 from discdash.files.storage import read_json, write_json
 
 DAYS_KEPT = 7
+REMOVED = "The corpus was removed."
 _SECONDS_IN_A_DAY = 86_400
 # These caches hold words, under keys that do not say whose they are.
 _SHARED_CACHES = ("corpora", "parses")

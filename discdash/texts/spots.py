@@ -23,7 +23,7 @@ from discdash.tasks.implicit.examples import NO_RELATION
 from discdash.texts.corrections import Decided
 
 KINDS = {
-    "explicit": "Explicit and AltLex",
+    "explicit": "Explicit",
     "implicit": "Implicit",
     "candidate": "Rejected candidates",
 }

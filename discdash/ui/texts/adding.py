@@ -231,7 +231,7 @@ def _choose_texts(key: str) -> tuple[_Chosen | None, ReadOptions]:
             markup = st.selectbox(
                 "Read as",
                 ["", *MARKUPS],
-                format_func=lambda each: MARKUPS.get(each, "As each suffix says"),
+                format_func=lambda each: each or "As each suffix says",
                 key=f"{key}.markup",
             )
     tables = files_from_uploads([(table.name, table.getvalue())]) if table else ()

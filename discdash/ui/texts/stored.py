@@ -37,7 +37,8 @@ def restore_button(state: trash.Trashed, label: str) -> None:
 
 
 def show_last_change(name: str) -> None:
-    if not (states := trash.contents(name)):
+    states = trash.contents(name)
+    if not states or states[0].why == trash.REMOVED:  # that was another corpus of this name
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Last change.** {literal(states[0].why)}", width="stretch")
