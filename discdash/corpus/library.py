@@ -3,6 +3,7 @@
 A corpus is named by its stored name or by a path, optionally followed by `@` and a split scheme.
 """
 
+import math
 import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -260,15 +261,25 @@ def remove_corpus(name: str) -> None:
         require_choice("corpus", name, corpus_names())
         copy_to_trash(name, trash.REMOVED)
         stored_path(name).unlink()
+        purge_expired()
     shutil.rmtree(downloads_path(name), ignore_errors=True)
 
 
 def copy_to_trash(name: str, why: str, set_aside: Sequence[trash.SetAside] = ()) -> None:
     """Keep the present state for a week. The caller holds the lock, and then replaces the file."""
-    if expired := trash.expired():
-        trash.purge(expired, corpus_names())
     trash.put(name, stored_path(name), why, set_aside)
     shutil.rmtree(index_path(name), ignore_errors=True)
+
+
+def purge(states: list[trash.Trashed], cached_before: float = math.inf) -> None:
+    with lock():
+        stored = dict.fromkeys(corpus_names(), "") | stored_digests()  # damaged ones stay too
+        trash.purge(states, stored, cached_before)
+
+
+def purge_expired() -> None:
+    if expired := trash.expired():
+        purge(expired, cached_before=expired[0].time)
 
 
 def _resolve(written: str, progress: Progress, parse: bool = True) -> tuple[str, Path]:

@@ -5,7 +5,8 @@ A corpus's corrections stay in their own file for as long as any state of that c
 
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,8 +17,6 @@ from discdash.files.storage import read_json, write_json
 DAYS_KEPT = 7
 REMOVED = "The corpus was removed."
 _SECONDS_IN_A_DAY = 86_400
-# These caches hold words, under keys that do not say whose they are.
-_SHARED_CACHES = ("corpora", "parses")
 
 
 class SetAside(NamedTuple):
@@ -82,17 +81,24 @@ def contents(name: str = "") -> list[Trashed]:
     return sorted(states, key=lambda state: -state.time)
 
 
-def purge(states: list[Trashed], stored_names: list[str]) -> None:
-    """Delete these for good, with every cached copy of their words."""
-    for cache in _SHARED_CACHES:
-        for file in (home() / "cache" / cache).glob("*.json.gz"):
-            file.unlink(missing_ok=True)
-    for index in (home() / "cache" / "relations").glob("*"):
-        if index.name not in stored_names:
+def purge(states: list[Trashed], stored: Mapping[str, str], cached_before: float) -> None:
+    """Delete these for good, with every copy of their words that was cached before that time.
+
+    `stored` has the digest of each corpus that stays. Cached files do not say whose words they
+    hold, so all go that cannot be told to be such a corpus's.
+    """
+    cache = home() / "cache"
+    for file in (*cache.glob("corpora/*.json.gz"), *cache.glob("parses/*.json.gz")):
+        with suppress(FileNotFoundError):
+            is_anothers = file.name.partition("-")[0] in stored.values()
+            if not is_anothers and file.stat().st_mtime <= cached_before:
+                file.unlink()
+    for index in cache.glob("relations/*"):
+        if index.name not in stored:
             shutil.rmtree(index, ignore_errors=True)
     for state in states:
         shutil.rmtree(state.folder)
-        if state.name not in stored_names and not contents(state.name):
+        if state.name not in stored and not contents(state.name):
             corrections_file(state.name).unlink(missing_ok=True)
 
 

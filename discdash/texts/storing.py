@@ -79,6 +79,7 @@ def replace_corpus(
                 library.copy_to_trash(name, why, outcome.set_aside)
                 outcome.can_be_undone = True
         copy_stored(file, target)
+        library.purge_expired()
     return outcome
 
 

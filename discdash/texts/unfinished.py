@@ -93,5 +93,5 @@ def purge(name: str = "") -> int:
         if upload.name not in in_use and time.time() - upload.stat().st_mtime > _SECONDS_TO_QUEUE:
             discard_upload(upload)
     with library.lock():
-        trash.purge(states := trash.contents(name), library.corpus_names())
+        library.purge(states := trash.contents(name))
     return len(states)

@@ -2,15 +2,17 @@ import gzip
 import io
 import json
 import re
+import time
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from corpus_files import write_files
 from text_support import TEXTS, reject
 
-from discdash.corpus import library, serialization
+from discdash.corpus import library, serialization, trash
 from discdash.corpus.formats.sources import files_from_uploads
 from discdash.corpus.predicted import predicted_by
 from discdash.corpus.report import ImportReport
@@ -19,7 +21,7 @@ from discdash.pipeline import batches
 from discdash.pipeline.analyzer import Analyzer
 from discdash.reading.files import read_source
 from discdash.texts import adding, workers
-from discdash.texts.adding import add_texts
+from discdash.texts.adding import add_texts, remove_texts
 from discdash.texts.changes import StoredText, make_plan
 from discdash.texts.corrections import Corrections
 from discdash.texts.folders import folder_of, keep_for_job, uploaded_files
@@ -201,6 +203,18 @@ def test_a_removed_corpus_comes_back_until_it_is_purged(essays, cli, home, tmp_p
     assert "removed" in cli("corpus", "list", "--deleted")[1]
     assert cli("corpus", "purge")[0] == 0 and cli("corpus", "restore", "essays")[0] == 1
     assert not holders(home, "cakes") and not any((home / "corrections").iterdir())
+
+
+def test_the_trash_empties_itself_after_a_week(essays, cli, monkeypatch):
+    remove_texts("essays", ["new/text 0"])
+    remove_texts("essays", ["new/text 1"])
+    week_on = time.time_ns() + 8 * 86_400 * 10**9
+    monkeypatch.setattr(
+        trash, "time", SimpleNamespace(time=lambda: week_on / 1e9, time_ns=lambda: week_on)
+    )
+    assert cli("corpus", "restore", "essays", "--back", 2)[0] == 0
+    assert library.load_corpus("essays") == essays
+    assert [each.why for each in trash.contents()] == ["An earlier state was restored."]
 
 
 def test_a_failed_add_leaves_no_copy(home):

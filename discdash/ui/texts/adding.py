@@ -20,7 +20,7 @@ from discdash.files.decoding import ENCODINGS, encoding_label
 from discdash.files.shell import shell_line
 from discdash.pipeline.reliability import how_often_right
 from discdash.pipeline.shipped import ACCURATE, LIGHT
-from discdash.reading.source import MARKUPS
+from discdash.reading.source import MARKUP_NAMES
 from discdash.texts.adding import current_tier, preview, stored_models
 from discdash.texts.changes import Plan, listed
 from discdash.texts.corrections import Corrections
@@ -230,8 +230,8 @@ def _choose_texts(key: str) -> tuple[_Chosen | None, ReadOptions]:
             )
             markup = st.selectbox(
                 "Read as",
-                ["", *MARKUPS],
-                format_func=lambda each: each or "As each suffix says",
+                ["", *MARKUP_NAMES],
+                format_func=lambda each: MARKUP_NAMES.get(each, "As each suffix says"),
                 key=f"{key}.markup",
             )
     tables = files_from_uploads([(table.name, table.getvalue())]) if table else ()

@@ -95,9 +95,11 @@ def show_trash() -> None:
         stored = library.corpus_names()
         for state in states[:_MOST_LISTED]:
             with st.container(horizontal=True, vertical_alignment="center"):
-                told = f"**{literal(state.name)}**, before this: {literal(state.why)}"
+                told = f"**{literal(state.name)}**. {literal(state.why)}"
                 st.markdown(told, width="stretch")
-                restore_button(state, "Go back to this" if state.name in stored else "Restore")
+                restore_button(
+                    state, "Go back to before this" if state.name in stored else "Restore"
+                )
         question = "Delete them all for good, with every cached copy of their texts?"
         act = partial(attempt, purge)
         confirmed_button("Empty the trash", lambda: question, "Delete for good", "corpora", act)
