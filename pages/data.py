@@ -38,7 +38,7 @@ view = url.select("View", "view", labels, kind="segments", label_visibility="col
 module, function = views[view][1].split(":")
 show = getattr(import_module(f"discdash.ui.{module}"), function)
 if view in CORPUS_VIEWS:
-    corpus = corrected_corpus().corpus
+    corpus = corrected_corpus()
     context.show_other_notes(corpus)
     show(corpus)
     show_terms(TERMS)

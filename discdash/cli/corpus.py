@@ -10,7 +10,8 @@ import typer
 from discdash.cli.analyze import Encoder, ParserFile, Runs
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.cli.corrected import agreement, export, snapshot
-from discdash.cli.rates import rates, search
+from discdash.cli.rates import rates
+from discdash.cli.search import search
 from discdash.cli.stored import list_corpora, purge, remove, report_outcome, restore
 from discdash.corpus.catalogue import CATALOGUE, published
 from discdash.errors import DiscdashError

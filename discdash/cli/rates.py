@@ -1,22 +1,21 @@
-"""`discdash corpus rates` and `discdash corpus search`."""
+"""`discdash corpus rates`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.cli.corrected import AnyCorpus, Uncorrected
-from discdash.errors import DiscdashError, require_choice
+from discdash.files.outputs import check_output
 from discdash.files.storage import atomic
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from discdash.texts.rates import RateTable
+    from discdash.texts.rates.report import Report
 
-_KEYS = {"type": "per_1000", "sense": "senses_per_1000", "connective": "connectives_per_1000"}
-_CONNECTIVES_PRINTED, _MOST_COLUMNS, _SIDE = 15, 6, 45
+_CONNECTIVES_PRINTED, _MOST_COLUMNS, _DISTINCTIVE_PRINTED = 15, 6, 5
 
 
 def rates(
@@ -27,6 +26,22 @@ def rates(
     compare: Annotated[
         tuple[str, str] | None,
         typer.Option(metavar="A B", help="The groups to compare, if there are more than two."),
+    ] = None,
+    per: Annotated[
+        str,
+        typer.Option(
+            help="words or sentences. Implicit relations between sentences count per pair anyway."
+        ),
+    ] = "words",
+    paired: Annotated[
+        str,
+        typer.Option(
+            metavar="COLUMN", help="Compare matched texts: by file, or a column of yours."
+        ),
+    ] = "",
+    test: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ROW", help="A planned comparison, not widened for the other rows."),
     ] = None,
     level: Annotated[int, typer.Option(min=1, max=3, help="How fine the senses are.")] = 1,
     kind: Annotated[
@@ -39,170 +54,75 @@ def rates(
     uncorrected: Uncorrected = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Count relations per 1,000 words, by type, sense and connective, and compare groups."""
-    from discdash.corpus.senses import TYPES
-    from discdash.texts import rates
-    from discdash.texts.corrected import streamed
+    """Count relations by type, sense and connective, and compare groups of texts."""
+    from discdash.corpus.senses import find_type
+    from discdash.files.spreadsheet import safe_csv
+    from discdash.texts.index import open_index
+    from discdash.texts.rates.grouping import Grouping
+    from discdash.texts.rates.measures import Measure
+    from discdash.texts.rates.report import Report
 
-    require_choice("type", kind or TYPES[0], (*TYPES, "unknown"))
-    if output and output.suffix.lower() != ".csv":
-        raise DiscdashError(f"{output}: name a file that ends in .csv.")
+    check_output(output, (".csv",), [corpus])
+    measure = Measure("sense", level, kind and find_type(kind), per)
     with progress_bar(patience=2) as progress:
-        about, documents = streamed(corpus, not uncorrected, progress)
-    tallies = [rates.tally(document) for document in documents()]
-    by = {"": rates.groupings(tallies)[0], "genre": "group"}.get(by, by)
-    tables = {x: rates.RateTable(tallies, by, rates.Measure(x, level, kind)) for x in _KEYS}
-    groups = tables["type"].groups
-    pair = compare or ((groups[0], groups[1]) if len(groups) == 2 else None)
-    if pair and pair[0] == pair[1]:
-        raise DiscdashError("--compare needs two different groups.")
-    notes = [*about.notes, *filter(None, [rates.text_caveat(about), tables["type"].too_few(pair)])]
+        grouping = Grouping(open_index(corpus, not uncorrected, progress), by)
+    report = Report(grouping, measure, compare, paired, test or ())
+    notes = report.notes()
     if as_json:
-        print_json({"corpus": about.name, "by": by, **_as_json(tables, pair), "notes": notes})
+        print_json(report.to_dict() | {"notes": notes})
     else:
-        _print(tables, pair)
+        _print(report)
     if output:
-        _write_texts(tables, output)
+        with atomic(output) as temporary:
+            temporary.write_bytes(safe_csv(report.by_text().round(4)).encode("utf-8-sig"))
     for message in notes:
         note(f"Note: {message}")
 
 
-def _records(table: "pd.DataFrame") -> dict[str, dict[str, float | None]]:
-    indexed = table.set_index("row").round(6)
-    return indexed.astype(object).where(indexed.notna(), None).to_dict("index")
+def _print(report: "Report") -> None:
+    from discdash.texts.rates import wording
 
+    grouping, headings = report.grouping, set()
 
-def _as_json(tables: dict[str, "RateTable"], pair: tuple[str, str] | None) -> dict[str, Any]:
-    types = tables["type"]
-    groups: dict[str, Any] = {
-        group: dict(zip(("documents", "words"), types.size(group), strict=True)) | {"intervals": {}}
-        for group in types.groups
-    }
-    texts: dict[str, Any] = {
-        each.id: {"group": each.group(types.by), "words": each.words} for each in types.tallies
-    }
-    for name, table in tables.items():
-        whole = table.by_group()
-        for group, own in groups.items():
-            rows = _records(whole.loc[whole["group"] == group, ["row", "per_1000", "low", "high"]])
-            own[_KEYS[name]] = {row: each.pop("per_1000") for row, each in rows.items()}
-            own["intervals"][name] = rows
-        for text, values in zip(texts.values(), table.per_text.round(6).tolist(), strict=True):
-            pairs = zip(table.rows, values, strict=True)
-            text[_KEYS[name]] = {row: each for row, each in pairs if each or name == "type"}
-    fields: dict[str, Any] = {"groups": groups, "texts": texts, "comparison": None}
-    if pair:
-        gaps = {name: _records(table.compare(*pair)) for name, table in tables.items()}
-        fields["comparison"] = {"first": pair[0], "second": pair[1], **gaps}
-    for group in groups if len(groups) > 1 else ():
-        groups[group]["distinctive"] = _records(tables["connective"].distinctive(group))
-    return fields
+    def show(frame: "pd.DataFrame", title: str) -> None:
+        headings.update(frame.columns)
+        print_table(list(frame.columns), frame.itertuples(index=False), title)
+        print()
 
-
-def _print(tables: dict[str, "RateTable"], pair: tuple[str, str] | None) -> None:
-    types = tables["type"]
-    print_table([types.by, "texts", "words"], [[x, *types.size(x)] for x in types.groups])
-    for name, table in tables.items():
-        rows = table.rows[: _CONNECTIVES_PRINTED if name == "connective" else None]
-        title = f"Per 1,000 words, by {name}" + " (the commonest)" * (rows != table.rows)
-        if rows:
-            print()
-            if pair:
-                gaps = table.compare(*pair)
-                _print_gaps(gaps[gaps["row"].isin(rows)], name, pair, title)
-            else:
-                _print_rates(table, rows, name, title)
-    for group in (pair or types.groups) if len(types.groups) > 1 else ():
-        if len(top := tables["connective"].distinctive(group, 5)):
-            print()
-            _print_gaps(top, "connective", (group, "the rest"), f"What most sets {group} apart")
-        if len(types.groups) == 2:
-            break  # the other group's list is its mirror image
-    if len(types.groups) > 1:
-        print(
-            "\nIntervals are over texts, and hold for all rows of a measure at once. * excludes 0."
-        )
-    if len(types.groups) > 2 and not pair:
+    show(wording.worded_sizes(grouping), f"By {grouping.by}")
+    for name, table in report.tables.items():
+        title, shown = f"By {name}", table.names
+        if name == "connective" and len(shown) > _CONNECTIVES_PRINTED:
+            title, shown = f"{title} (the commonest)", shown[:_CONNECTIVES_PRINTED]
+        if shown and (comparison := report.comparisons.get(name)):
+            frame = comparison.frame
+            frame = frame[frame["row"].isin(shown) | frame["planned"]]
+            show(wording.worded_comparison(comparison, frame), title)
+        elif shown:
+            frame = table.by_group()
+            show(_side_by_side(wording.worded_rates(frame[frame["row"].isin(shown)], name)), title)
+    for comparison in report.distinctive(printed=True):
+        if len(clearest := comparison.clearest(_DISTINCTIVE_PRINTED)):
+            title = f"What most sets {comparison.first} apart"
+            show(wording.worded_comparison(comparison, clearest), title)
+    if len(grouping.groups) > 1:
+        print("A difference's interval and p hold for all rows of a measure at once. * excludes 0.")
+    if report.paired:
+        matches = len(report.comparisons["type"].matches)
+        print(f"Texts are paired by {report.paired}. Matches: {matches:,}.")
+    if wording.ON_GUM in headings:
+        print(f"{wording.ON_GUM}: {wording.ON_GUM_MEANING}")
+    if len(grouping.groups) > 2 and not report.pair:
         print("For the difference between two groups: --compare A B")
 
 
-def _print_rates(table: "RateTable", rows: list[str], name: str, title: str) -> None:
-    cells = table.by_group().pivot(index="row", columns="group", values="per_1000")
-    cells = cells.loc[rows, table.groups].map("{:.2f}".format)
-    if len(table.groups) > _MOST_COLUMNS:
-        cells, name = cells.T, table.by
-    print_table([name, *cells.columns], cells.itertuples(), title)
-
-
-def _print_gaps(gaps: "pd.DataFrame", name: str, pair: tuple[str, str], title: str) -> None:
-    from discdash.texts.rates import interval_text
-
-    rows = (
-        [row, f"{first:.2f}", f"{second:.2f}", f"{gap:+.2f}", interval_text(low, high)]
-        for row, first, second, gap, low, high, _ in gaps.itertuples(index=False)
-    )
-    print_table([name, *pair, "difference", "95% interval"], rows, title)
-
-
-def _write_texts(tables: dict[str, "RateTable"], output: Path) -> None:
-    import pandas as pd
-
-    from discdash.files.spreadsheet import safe_csv
-
-    parts = [
-        pd.DataFrame(table.per_text, columns=table.rows).add_prefix(f"{name}: ")
-        for name, table in tables.items()
-    ]
-    whole = pd.concat([tables["type"].by_text().iloc[:, :3], *parts], axis=1).round(4)
-    with atomic(output) as temporary:
-        temporary.write_bytes(safe_csv(whole).encode("utf-8-sig"))
-
-
-def search(
-    corpus: AnyCorpus,
-    words: Annotated[str, typer.Argument(help="A word or phrase in the relation.")] = "",
-    connective: Annotated[str, typer.Option(help="As written, or as inserted.")] = "",
-    sense: Annotated[str, typer.Option(help="Such as Contingency or Contingency.Cause.")] = "",
-    kind: Annotated[str, typer.Option("--type", help="Such as explicit or implicit.")] = "",
-    group: Annotated[str, typer.Option(help='A subfolder, a genre, or "COLUMN: VALUE".')] = "",
-    sort: Annotated[str, typer.Option(help="text, left, connective or right.")] = "text",
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", dir_okay=False, help="A .csv or .xlsx file.")
-    ] = None,
-    uncorrected: Uncorrected = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Print a concordance of the relations that match."""
-    from dataclasses import replace
-
-    from discdash.corpus.concordance import ORDERS, in_order, row_of
-    from discdash.corpus.groups import group_names
-    from discdash.corpus.search import Query, find_hits
-    from discdash.pipeline.batches import one_line
-    from discdash.texts.corrected import streamed
-    from discdash.texts.export import TABLES, write_table
-
-    require_choice("order", sort, ("text", *ORDERS))
-    if output:
-        require_choice("extension", output.suffix.lower(), TABLES)
-    with progress_bar(patience=2) as progress:
-        about, documents = streamed(corpus, not uncorrected, progress)
-    whole = replace(about, documents=tuple(documents()))
-    if group:
-        known = {name for document in whole.documents for name in group_names(document)}
-        require_choice("group", group, sorted(known))
-    hits = in_order(find_hits(whole, Query(words, connective, sense, group, kind.lower())), sort)
-    if output:
-        with atomic(output) as temporary, temporary.open("wb") as stream:
-            write_table(about, lambda: hits, stream, output.suffix.lower())
-    if as_json:
-        print_json({"corpus": about.name, "hits": [*map(row_of, hits)], "notes": about.notes})
-    elif not output:
-        for row in map(row_of, hits):
-            left, right = one_line(row["left"])[-_SIDE:], one_line(row["right"])[:_SIDE]
-            node = one_line(row["node"] or row["connective"] and f"({row['connective']})")
-            facts = one_line(f"{row['sense'] or row['type']}, {row['document']}")
-            print(f"{left:>{_SIDE}} {node:^14} {right:<{_SIDE}}  {facts}")
-    for message in about.notes:
-        note(f"Note: {message}")
-    note(f"Hits: {len(hits):,}.")
+def _side_by_side(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """A column of rates for each group, unless there are intervals that must be seen."""
+    if "corrected" in frame or frame["group"].nunique() == 1:
+        return frame
+    about = [x for x in frame.columns[1:] if x not in ("count", "rate", "95% interval")]
+    cells = frame.pivot_table("rate", about, "group", aggfunc="first", sort=False)
+    if len(cells.columns) > _MOST_COLUMNS:
+        cells.index = [f"{name} ({', '.join(others)})" for name, *others in cells.index]
+        cells = cells.T
+    return cells.reset_index(allow_duplicates=True)

@@ -1,14 +1,22 @@
 """Hits aligned on their connective: their order, and their rows in a table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
-from discdash.corpus.groups import groups_of
 from discdash.corpus.model import Document, Relation, runs_of
-from discdash.corpus.search import Hit, connective_of
+from discdash.corpus.search import Hit, connective_of, hits_in, is_word
 from discdash.corpus.senses import by_level
 
 CONTEXT = 18  # tokens on each side
+ORDERS = ("left", "connective", "right")  # besides that of the texts
+COLUMNS = (
+    *("document", "group", "split", "left", "node", "right", "type", "sense", "connective"),
+    *("arg1", "arg2", "origin", "probability", "connective_spans", "arg1_spans", "arg2_spans"),
+    *("connective_inferred", "confidence", "within_sentence", "roles_guessed"),
+)
+"""Reading a table back takes the columns after the last of these for the user's own."""
+
 _SORTED_BY = 4  # words
 
 
@@ -27,27 +35,20 @@ def right_of(hit: Hit) -> range:
     return range(node_of(hit).stop, min(node_of(hit).stop + CONTEXT, len(hit.document.forms)))
 
 
-def _words(hit: Hit, positions: Iterable[int]) -> list[str]:
-    forms = (hit.document.forms[at].casefold() for at in positions)
-    return [form for form in forms if any(map(str.isalnum, form))][:_SORTED_BY]
+def _words(hit: Hit, positions: Iterable[int]) -> str:
+    forms = (hit.document.forms[at] for at in positions)
+    words = (form for form in forms if is_word(form))
+    return " ".join(islice(words, _SORTED_BY)).casefold()
 
 
-ORDERS: dict[str, Callable[[Hit], Any]] = {
-    "left": lambda hit: _words(hit, reversed(left_of(hit))),
-    "connective": lambda hit: (connective_of(hit), _words(hit, right_of(hit))),
-    "right": lambda hit: _words(hit, right_of(hit)),
-}
-"""Each side is read outwards from the connective, past any punctuation."""
+def sort_keys(hit: Hit) -> tuple[str, str, str]:
+    """One for each of `ORDERS`. A side is read outwards from the connective, past punctuation."""
+    left, right = _words(hit, reversed(left_of(hit))), _words(hit, right_of(hit))
+    return left, f"{connective_of(hit)}\t{right}", right
 
 
-def in_order(hits: Iterable[Hit], order: str) -> list[Hit]:
-    """With another `order` than one of `ORDERS`, as they stand in each text."""
-    documents: dict[str, int] = {}
-
-    def place(hit: Hit) -> tuple[int, int]:
-        return documents.setdefault(hit.document.id, len(documents)), node_of(hit).start
-
-    return sorted(hits, key=ORDERS.get(order, place))
+def in_text_order(document: Document) -> list[Hit]:
+    return sorted(hits_in(document), key=lambda hit: node_of(hit).start)
 
 
 def sense_probability(relation: Relation) -> float | None:
@@ -67,7 +68,7 @@ def _spans(document: Document, positions: Iterable[int]) -> str:
 
 
 def row_of(hit: Hit) -> dict[str, Any]:
-    """A user's own column that shares a name with one of these gets a prefix."""
+    """Its `COLUMNS`, and those by which the user groups its text."""
     document, relation = hit.document, hit.relation or Relation("explicit", (), (), ())
     arg1, arg2 = relation.roles
     probability = sense_probability(relation)
@@ -89,7 +90,14 @@ def row_of(hit: Hit) -> dict[str, Any]:
         "arg1_spans": _spans(document, arg1),
         "arg2_spans": _spans(document, arg2),
         "connective_inferred": relation.connective_inferred,
+        "confidence": None if relation.confidence is None else round(relation.confidence, 4),
+        "within_sentence": document.within_sentence(relation) if hit.relation else None,
         "roles_guessed": bool(hit.relation) and relation.arg2_first is None,
     }
-    own = {k: v for k, v in groups_of(document).items() if k not in ("group", "split")}
-    return row | {f"text {k}" if k.casefold() in row else k: v for k, v in own.items()}
+    own = {name: value for name, value in document.columns.items() if value}
+    return row | {own_column(name): value for name, value in own.items()}
+
+
+def own_column(name: str) -> str:
+    """A user's column that shares a name with one of the table's gets a prefix."""
+    return f"text {name}" if name.casefold() in COLUMNS else name

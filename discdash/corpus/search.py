@@ -1,17 +1,15 @@
-"""Find relations by word, connective, sense, genre and type. Queries are literal text."""
+"""What a search asks for, what it finds, and how their words are matched. Queries are literal."""
 
 import unicodedata
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
 import regex
 
-from discdash.corpus.groups import group_names
 from discdash.corpus.model import Corpus, Document, Relation, Span
+from discdash.corpus.senses import falls_under
 from discdash.corpus.statistics import connective_uses, words_at
 
 # Words, which in scripts without spaces may start anywhere, and single marks of punctuation.
@@ -24,9 +22,9 @@ _ALIKE = str.maketrans("ı‘’“”", "i''\"\"", "\u0307")
 class Query:
     """An empty field matches everything."""
 
-    words: str = ""  # whole words in a row, in an argument or the connective, in any case
+    words: str = ""  # whole words in a row, in the arguments or the connective, in any case
     connective: str = ""  # as written, or as the corpus names it; also an inserted one
-    sense: str = ""  # a sense, or the start of its path
+    sense: str = ""  # a sense, which includes its finer ones
     genre: str = ""  # any of `group_names`
     type: str = ""
 
@@ -36,9 +34,36 @@ class Hit(NamedTuple):
     relation: Relation | None  # none for a connective that is only marked as one
     tokens: tuple[int, ...]  # the connective's
 
+
+class Kind(NamedTuple):
+    """What rates and searches need to know of a hit, apart from its arguments' words."""
+
+    type: str  # empty for a connective that is only marked as one
+    senses: tuple[str, ...]
+    connective: str  # as the corpus names it
+    written: str  # the connective as the text has it
+    within_sentence: bool
+
     @property
-    def is_explicit(self) -> bool:
-        return self.relation is None or self.relation.type == "explicit"
+    def sense(self) -> str:
+        """The first, which is the one that is counted."""
+        return self.senses[0] if self.senses else ""
+
+    def matches(self, query: Query) -> bool:
+        if query.type not in ("", self.type or "explicit"):
+            return False
+        if query.sense and not any(falls_under(sense, query.sense) for sense in self.senses):
+            return False
+        wanted = _bare(query.connective)
+        return not wanted or wanted in (_bare(self.connective), self.written)
+
+
+def kind_of(hit: Hit) -> Kind:
+    document, relation = hit.document, hit.relation
+    names = connective_of(hit), _bare(words_at(document, hit.tokens))
+    if relation is None:
+        return Kind("", (), *names, within_sentence=False)
+    return Kind(relation.type, relation.senses, *names, document.within_sentence(relation))
 
 
 def in_split_order(corpus: Corpus) -> list[Document]:
@@ -60,27 +85,6 @@ def connective_of(hit: Hit) -> str:
     return " ".join((named or hit.document.words(hit.tokens)).lower().split()).strip(",;: ")
 
 
-def find_hits(corpus: Corpus, query: Query) -> Iterator[Hit]:
-    connective = _bare(query.connective)
-    for document in in_split_order(corpus):
-        if query.genre not in ("", *group_names(document)):
-            continue
-        found = set(word_positions(document, query.words))
-        for hit in hits_in(document):
-            relation = hit.relation or Relation("explicit", (), (), ())
-            names = (relation.connective, words_at(document, hit.tokens)) if connective else ("",)
-            if (
-                query.type in ("", relation.type)
-                and (not query.sense or _has_sense(relation.senses, query.sense))
-                and connective in map(_bare, names)
-                and (
-                    not query.words.strip()
-                    or not found.isdisjoint(relation.arg1 + relation.arg2 + hit.tokens)
-                )
-            ):
-                yield hit
-
-
 def find_uses(corpus: Corpus, form: str, use: str) -> list[tuple[Document, Span]]:
     """The occurrences behind one count of `connective_ambiguity`."""
     uses = connective_uses(corpus)
@@ -88,36 +92,17 @@ def find_uses(corpus: Corpus, form: str, use: str) -> list[tuple[Document, Span]
     return sorted(found, key=lambda pair: corpus.splits.index(pair[0].split))
 
 
-def word_positions(document: Document, words: str) -> list[int]:
-    """The tokens that spell `words`, however they are tokenised.
-
-    "don't" finds "do n't", and "Leone" finds the token "Leone'da".
-    """
-    wanted = "".join(_pieces(words))
-    tokens = [_pieces(form) for form in document.forms] if wanted else []
-    text = "".join(piece for pieces in tokens for piece in pieces)
-    if not wanted or wanted not in text:
-        return []
-    bounds = set(accumulate((len(piece) for pieces in tokens for piece in pieces), initial=0))
-    ends = list(accumulate(sum(map(len, pieces)) for pieces in tokens))
-    positions: list[int] = []
-    for match in regex.finditer(regex.escape(wanted), text, overlapped=True):
-        if bounds.issuperset(match.span()):
-            first, last = bisect_right(ends, match.start()), bisect_right(ends, match.end() - 1)
-            positions += range(first, last + 1)
-    return positions
+def is_word(token: str) -> bool:
+    return token.isalnum() or any(map(str.isalnum, token))
 
 
-@lru_cache(maxsize=1 << 16)
-def _pieces(text: str) -> tuple[str, ...]:
-    return tuple(_PIECE.findall(unicodedata.normalize("NFKC", text).casefold().translate(_ALIKE)))
+def pieces_of(text: str) -> list[str]:
+    """Its words and marks as a search compares them. A match starts and ends with a piece."""
+    return _PIECE.findall(unicodedata.normalize("NFKC", text).casefold().translate(_ALIKE))
 
 
+@lru_cache(maxsize=4096)
 def _bare(connective: str) -> str:
     """Without the punctuation that some corpora leave on their tokens."""
-    pieces = _pieces(connective)
+    pieces = pieces_of(connective)
     return " ".join([piece for piece in pieces if piece[0].isalnum()] or pieces)
-
-
-def _has_sense(senses: Sequence[str], wanted: str) -> bool:
-    return any(f"{sense}.".startswith(f"{wanted}.") for sense in senses)

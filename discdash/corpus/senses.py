@@ -14,6 +14,13 @@ TYPE_NAMES = {
     **{"hypophora": "Hypophora", "entrel": "EntRel", "norel": "NoRel"},
 }
 TYPES_WITHOUT_SENSE = ("hypophora", "entrel", "norel")
+SENSE_COLOURS = {  # on the pages and in notebooks
+    "Temporal": "#e69f00",
+    "Contingency": "#56b4e9",
+    "Comparison": "#cc79a7",
+    "Expansion": "#009e73",
+    "NoRel": "#8a909c",
+}
 
 # The Chinese Discourse Treebank's flat set. This mapping is a proposal, not an official one.
 CHINESE_SENSES = {

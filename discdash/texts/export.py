@@ -6,14 +6,14 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO
 
 import pandas as pd
 
-from discdash.corpus.concordance import in_order, row_of
+from discdash.corpus.concordance import in_text_order, row_of
 from discdash.corpus.formats.conllu_output import conllu_lines
 from discdash.corpus.formats.standoff_output import standoff_fields
 from discdash.corpus.groups import groups_of
@@ -22,19 +22,17 @@ from discdash.corpus.language import three_letter_code
 from discdash.corpus.model import Corpus, Document
 from discdash.corpus.predicted import predicted_by
 from discdash.corpus.raw_text import with_plain_line_ends, with_text
-from discdash.corpus.search import Hit, hits_in
 from discdash.corpus.serialization import write_in_parts
 from discdash.errors import DiscdashError, require_choice
-from discdash.files.spreadsheet import safe_csv, write_xlsx
+from discdash.files.spreadsheet import safe_csv
 from discdash.files.storage import atomic
 from discdash.tasks.implicit.rels import rels_lines
+from discdash.texts.hits import TABLES, write_table
 
 Documents = Callable[[], Iterable[Document]]
 """Each call goes through them from the start."""
 
 FORMATS = ("standoff", "disrpt", "table")
-TABLES = (".csv", ".xlsx")
-_ROWS_AT_ONCE = 2_000
 
 
 def export_corpus(about: Corpus, documents: Documents, output: Path, kind: str = "") -> None:
@@ -47,13 +45,13 @@ def export_corpus(about: Corpus, documents: Documents, output: Path, kind: str =
         raise DiscdashError(f"{output}: the format {kind} needs a file that ends in {allowed}.")
     with atomic(output) as temporary, temporary.open("wb") as stream:
         if suffix in TABLES:
-            write_table(about, lambda: _hits(documents()), stream, suffix)
+            _write_table(about, documents, stream, suffix)
             return
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("README.txt", _readme(about, kind))
             if kind == "table":
                 with archive.open("relations.csv", "w", force_zip64=True) as table:
-                    write_table(about, lambda: _hits(documents()), table, ".csv")
+                    _write_table(about, documents, table, ".csv")
                 return
             with TemporaryDirectory() as folder:
                 write = _write_standoff if kind == "standoff" else _write_disrpt
@@ -70,39 +68,10 @@ def _readme(about: Corpus, kind: str) -> str:
     return "\n\n".join(filter(None, lines)) + "\n"
 
 
-def _hits(documents: Iterable[Document]) -> Iterator[Hit]:
-    return (hit for each in documents for hit in in_order(hits_in(each), "text"))
-
-
-def write_table(
-    about: Corpus, hits: Callable[[], Iterable[Hit]], stream: IO[bytes], suffix: str
-) -> None:
-    """A row for each hit, as `.csv` or `.xlsx`."""
-    header = list(dict.fromkeys(name for hit in _first_of_each(hits()) for name in row_of(hit)))
-    header += ["predicted_by"] * bool(credit := predicted_by(about))
-
-    def cells(hit: Hit) -> list[Any]:
-        row = row_of(hit)
-        return [*map((row | {"predicted_by": credit * (row["origin"] == "predicted")}).get, header)]
-
-    if suffix == ".xlsx":
-        write_xlsx(header, map(cells, hits()), stream)
-        return
-    first_line = safe_csv(pd.DataFrame(columns=header))
-    stream.write(first_line.encode("utf-8-sig"))  # Excel reads UTF-8 only after the mark
-    rows = map(cells, hits())
-    while batch := list(islice(rows, _ROWS_AT_ONCE)):
-        lines = safe_csv(pd.DataFrame(batch, columns=header)).removeprefix(first_line)
-        stream.write(lines.encode(errors="replace"))
-
-
-def _first_of_each(hits: Iterable[Hit]) -> Iterator[Hit]:
-    """One hit for each set of columns that the documents have."""
-    seen = set()
-    for hit in hits:
-        if (columns := tuple(hit.document.columns)) not in seen:
-            seen.add(columns)
-            yield hit
+def _write_table(about: Corpus, documents: Documents, stream: IO[bytes], suffix: str) -> None:
+    columns = dict.fromkeys(name for document in documents() for name in document.columns)
+    rows = (row_of(hit) for document in documents() for hit in in_text_order(document))
+    write_table(about, columns, rows, stream, suffix)
 
 
 def _file_name(written: str) -> str:

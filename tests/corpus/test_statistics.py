@@ -1,7 +1,6 @@
-import pytest
 from corpus_files import read, table
 
-from discdash.corpus.search import Query, find_hits, find_uses
+from discdash.corpus.search import find_uses
 from discdash.corpus.statistics import NOT_A_CONNECTIVE, connective_ambiguity, duplicate_warning
 
 HEADER = ("arg1", "arg2", "sense", "type", "connective", "split", "genre")
@@ -15,26 +14,6 @@ ROWS = [
 
 def corpus_of(rows):
     return read({"t.csv": table(rows, HEADER)})[0]
-
-
-@pytest.mark.parametrize(
-    ("query", "rows"),
-    [
-        (Query(), [1, 3, 2, 4]),
-        (Query(words="WE"), [1, 3, 2]),
-        (Query(words="don't mind"), [3]),
-        (Query(words="$5 (a"), [1]),
-        (Query(words=".*"), []),
-        (Query(words="col"), []),
-        (Query(connective="So "), [1, 3]),
-        (Query(sense="Contingency"), [1, 3]),
-        (Query(sense="Contingency.Cause"), [1]),
-        (Query(genre="blog", type="implicit"), [3]),
-    ],
-)
-def test_search(query, rows):
-    found = find_hits(corpus_of(ROWS), query)
-    assert [hit.document.id for hit in found] == [f"row-{row}" for row in rows]
 
 
 def test_ambiguity_leads_to_its_examples():

@@ -10,22 +10,23 @@ import streamlit as st
 from discdash.corpus import library
 from discdash.corpus.model import Corpus, Document, ordered_labels
 from discdash.corpus.raw_text import with_text
-from discdash.corpus.search import find_hits
 from discdash.corpus.senses import SECOND_LEVEL, by_level, pdtb_sense
 from discdash.files.storage import digest_of
-from discdash.texts.corrected import with_corrections
 from discdash.texts.corrections import Corrections
+from discdash.texts.hits import find
 from discdash.texts.spots import KINDS, Spot, open_spots, spots_of, with_users_own
 from discdash.ui import address, url
 from discdash.ui.data.documents import choose_document
+from discdash.ui.rates.full_check import choose_drawn_text
 from discdash.ui.texts.search import choose_query
-from discdash.ui.texts.state import stamp_of
+from discdash.ui.texts.state import indexed, stamp_of
 
 _SOURCES = {
     "unsure": "Least certain first",
     "random": "In random order",
     "document": "One text",
     "hits": "Search hits",
+    "full": "Full check",
 }
 
 BATCH = 30  # entries that the browser has at a time
@@ -89,7 +90,10 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
         # Most candidates are rightly rejected, so a text is quicker to read without them.
         default = [kind for kind in KINDS if kind != "candidate" or source == "unsure"]
         kinds = default
-        if source != "hits":
+        if source == "full":
+            drawn, kinds = choose_drawn_text(corpus.name), list(KINDS)
+            document = state.documents[drawn] if drawn else None
+        elif source != "hits":
             kinds = url.multiselect("Include", "kinds", KINDS, default, kind="pills", pin=False)
 
     def entries(documents: list[Document], unchecked: bool) -> Iterator[Question]:
@@ -109,13 +113,15 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
     if document:
         whole = [state.documents[document.id]]
         return _kept(state, [document.id, kinds], lambda: list(entries(whole, False)), whole[0])
+    if source == "full":
+        return _kept(state, source, list)
     if source != "hits":
         return _kept(state, [source, kinds], queue)
-    query = choose_query(corpus, state.senses)
+    query = choose_query(index := indexed(corpus.name), state.senses)
 
     def hits() -> list[Question]:
         wanted: dict[str, list] = {}
-        for hit in find_hits(with_corrections(corpus, corrections), query):
+        for hit in find(index, query):
             wanted.setdefault(hit.document.id, []).append(hit.relation)
         found = []
         for name, relations in wanted.items():

@@ -6,13 +6,14 @@ import streamlit as st
 
 from discdash.corpus import library
 from discdash.corpus.model import Corpus, Document, ordered_labels
-from discdash.corpus.search import Hit, in_split_order
 from discdash.corpus.statistics import sense_counts
+from discdash.texts.hits import select
 from discdash.ui import url
 from discdash.ui.data.relations import TYPE_NAMES, corpus_colours
 from discdash.ui.data.report import show_counts, show_report
 from discdash.ui.texts.concordance import show_concordance
 from discdash.ui.texts.export import show_export
+from discdash.ui.texts.state import indexed
 from discdash.ui.widgets.charts import Spec, colour_scale, dimmed_unless, pick, show_chart, to_spec
 from discdash.ui.widgets.colours import GREY
 from discdash.ui.widgets.text import literal
@@ -58,14 +59,13 @@ def _show_senses(corpus: Corpus) -> None:
     if not picked:
         st.caption("Click a bar to read its relations.")
         return
-    found = [
-        Hit(document, relation, relation.connective_tokens)
-        for document in in_split_order(corpus)
-        if _group_of(document, by) == picked["group"]
-        for relation in document.relations
-        if relation.type == kind and (relation.sense(level) or relation.sense()) == picked["sense"]
-    ]
-    show_concordance(corpus, found, {"type": kind, **picked})
+    index = indexed(corpus.name)
+    texts = (_group_of(document, by) == picked["group"] for document in corpus.documents)
+    kinds = (
+        each.type == kind and ".".join(each.sense.split(".")[:level]) == picked["sense"]
+        for each in index.kinds
+    )
+    show_concordance(select(index, texts, kinds), {"type": kind, **picked})
 
 
 def _group_of(document: Document, by: str) -> str:

@@ -1,230 +1,207 @@
 """Rates by group and by text, the difference between two groups, and what sets one apart."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import cycle
-from typing import Any
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from discdash.corpus.groups import GROUP, WHOLE
-from discdash.corpus.model import Corpus
-from discdash.corpus.predicted import predicted_by
 from discdash.files.shell import shell_line
-from discdash.texts.rates import (
-    Measure,
-    RateTable,
-    Tally,
-    examples,
-    groupings,
-    interval_text,
-    text_caveat,
-)
+from discdash.texts.index import RelationIndex
+from discdash.texts.rates.comparison import Comparison
+from discdash.texts.rates.grouping import FILE, Grouping, grouped
+from discdash.texts.rates.measures import MEASURES, SCALES, Measure, unit_name
+from discdash.texts.rates.table import RateTable
+from discdash.texts.rates.wording import worded_comparison, worded_rates
 from discdash.ui import url
 from discdash.ui.data.relations import TYPE_NAMES
 from discdash.ui.rates.charts import difference_chart, group_chart, text_chart
-from discdash.ui.texts.concordance import show_concordance
-from discdash.ui.texts.state import Corrected
-from discdash.ui.widgets.charts import Spec, show_chart
-from discdash.ui.widgets.colours import GREY, OTHER_COLOURS
+from discdash.ui.rates.figures import MOST_CONNECTIVES, Figures
+from discdash.ui.widgets.colours import GREY
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import counted, literal, show_commands
+from discdash.ui.widgets.text import counted, show_commands
 
-_MEASURES = {"type": "Type", "sense": "Sense", "connective": "Connective"}
-_MOST_GROUPS, _MOST_ROWS, _MOST_TEXTS = 6, 12, 40  # in a chart; its table has them all
+_GROUPINGS = {GROUP: "Subfolder or genre", WHOLE: "Nothing", "split": "Split"}
+_LEVELS = {"1": "Top", "2": "Second", "3": "Third"}
+_MOST_GROUPS, _MOST_TEXTS = 6, 40  # in a chart; its table has them all
 _REST = "the other texts"
+_UNPAIRED = "*"
+
+View = Callable[[Figures, DeltaGenerator], list[str]]
+"""Draws itself, with any controls of its own, and returns the command's options for it."""
 
 
-@dataclass(frozen=True)
-class _View:
-    corpus: Corpus
-    table: RateTable
-    measure: Measure
-
-    @property
-    def about(self) -> dict[str, str]:
-        measure = self.measure.name + f", {self.measure.type} only" * bool(self.measure.type)
-        about = {"corpus": self.corpus.name, "measure": measure, "grouped by": self.table.by}
-        return about | {"predicted by": predicted_by(self.corpus)}
-
-    def colours(self, groups: Sequence[str]) -> dict[str, str]:
-        """A group keeps its colour, unless there are more groups than colours."""
-        named = self.table.groups if len(self.table.groups) <= len(OTHER_COLOURS) else groups
-        known = dict(zip(named, cycle(OTHER_COLOURS)))
-        return {group: known[group] for group in groups}
-
-    def texts_in(self, *groups: str) -> list[str]:
-        by = self.table.by
-        return [
-            each.id for group in groups for each in self.table.tallies if each.group(by) == group
-        ]
-
-    def show_chart(self, spec: Spec, caption: str) -> dict[str, Any] | None:
-        st.markdown(literal(f"{caption} Click a bar to list its examples."))
-        return show_chart(spec, "rates", about=self.about)
-
-    def show_examples(self, row: str, where: str, texts: Collection[str]) -> None:
-        st.subheader(literal(f"“{row}” in {where}"), anchor=False)
-        documents = (self.corpus.by_id[each] for each in texts)
-        hits = examples(documents, self.measure, row)
-        show_concordance(self.corpus, hits, {self.measure.name: row, "in": where})
-
-    def show_table(self, frame: pd.DataFrame, name: str, **options: Any) -> None:
-        two_places = st.column_config.NumberColumn(format="%.2f", alignment="left")
-        formats = {str(column): two_places for column in frame.select_dtypes("float")}
-        show_table(frame, name, about=self.about, column_config=formats, **options)
-
-    def warn_of_few(self, groups: Sequence[str] | None) -> None:
-        if message := self.table.too_few(groups):
-            st.warning(literal(message), icon=":material/warning:")
-
-
-def show_rates(state: Corrected) -> None:
-    if caveat := text_caveat(state.corpus):
-        st.warning(caveat, icon=":material/warning:")
+def show_rates(index: RelationIndex) -> None:
     labels = {key: label for key, (label, _) in _VIEWS.items()}
     shown = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
     with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
-        names = {GROUP: "Subfolder or genre", WHOLE: "Nothing", "split": "Split"}
-        ways = {each: names.get(each, each) for each in groupings(state.tallies)}
-        by = url.select("Group by", "by", ways, pin=False, width=190)
-        measure = Measure("connective") if shown == "apart" else _choose_measure(state.tallies)
-    view = _View(state.corpus, RateTable(state.tallies, by, measure), measure)
-    pair = None
-    if not view.table.rows:
+        ways = {column: _GROUPINGS.get(column, column) for column in grouped(index).columns}
+        grouping = grouped(index, url.select("Group by", "by", ways, pin=False, width=180))
+        measure = _choose_measure(index, "connective" if shown == "apart" else "")
+    figures = Figures(RateTable(grouping, measure))
+    flags = [f"--by={grouping.by}"]
+    if not figures.table.rows:
         st.info(f"This corpus has no {measure.name}s to count.", icon=":material/info:")
-    elif shown in ("difference", "apart") and len(view.table.groups) < 2:
+    elif shown in ("difference", "apart") and len(grouping.groups) < 2:
         st.info(
             "There is only one group. Group by something else, or add the texts in subfolders or "
             "with a table of their groups.",
             icon=":material/info:",
         )
     else:
-        pair = _VIEWS[shown][1](view, controls)
-    flags = [f"--by={by}", *(["--compare", *pair] if pair else [])]
-    flags += [f"--level={measure.level}"] * (measure.level > 1)
-    flags += [f"--type={measure.type}"] * bool(measure.type)
-    flags += ["--output=texts.csv"] * (shown == "texts")
-    show_commands([shell_line(["discdash", "corpus", "rates", state.corpus.name, *flags])])
+        flags += _VIEWS[shown][1](figures, controls)
+    for option in ("level", "type", "per"):
+        if (value := getattr(measure, option)) != getattr(Measure(), option):
+            flags.append(f"--{option}={value}")
+    show_commands([shell_line(["discdash", "corpus", "rates", index.about.name, *flags])])
 
 
-def _choose_measure(tallies: Sequence[Tally]) -> Measure:
-    name = url.select("Count by", "measure", _MEASURES, "sense", kind="segments", pin=False)
-    if name != "sense":
-        return Measure(name)
-    present = {kind.type for each in tallies for kind in each.counts if kind.sense}
-    types = {"all": "All"} | {key: label for key, label in TYPE_NAMES.items() if key in present}
-    level = url.select("Level", "level", {"1": "Top", "2": "Second"}, kind="segments", pin=False)
-    kind = url.select("Relations", "type", types, pin=False, width=130)
-    return Measure(name, int(level), "" if kind == "all" else kind)
+def _choose_measure(index: RelationIndex, name: str) -> Measure:
+    measures = {each: each.capitalize() for each in MEASURES}
+    name = name or url.select("Count by", "measure", measures, "sense", kind="segments", pin=False)
+    level, kind = "1", "all"
+    if name == "sense":
+        present = {each.type for each in index.totals if each.senses}
+        types = {"all": "All"} | {key: label for key, label in TYPE_NAMES.items() if key in present}
+        level = url.select("Level", "level", _LEVELS, pin=False, width=110)
+        kind = url.select("Relations", "type", types, pin=False, width=120)
+    units = {unit: unit_name(unit) for unit in SCALES if unit != "pairs"}
+    told = "Relations between two sentences that no connective joins count per 100 such pairs."
+    per = url.select("Per", "per", units, pin=False, width=155, help=told)
+    return Measure(name, int(level), "" if kind == "all" else kind, per)
 
 
-def _commonest(view: _View) -> tuple[list[str], str]:
-    """The rows for a chart, and what its caption must say of the others."""
-    rows = view.table.rows
-    if view.measure.name != "connective" or len(rows) <= _MOST_ROWS:
-        return rows[: 4 * _MOST_ROWS], ""
-    return rows[:_MOST_ROWS], f"The {_MOST_ROWS} commonest of {len(rows):,} connectives. "
-
-
-def _by_group(view: _View, controls: DeltaGenerator) -> None:
-    groups, whole = view.table.groups, view.table.by_group()
-    if len(groups) > _MOST_GROUPS:
+def _by_group(figures: Figures, controls: DeltaGenerator) -> list[str]:
+    table, whole = figures.table, figures.table.by_group()
+    if len(groups := table.grouping.groups) > _MOST_GROUPS:
         chosen = url.multiselect("Groups in the chart", "groups", groups, groups[:4], pin=False)
         groups = chosen or groups[:4]
-    view.warn_of_few(groups)
-    rows, told = _commonest(view)
+    figures.describe(groups)
+    rows, told = figures.commonest()
     marks = whole[whole["group"].isin(groups) & whole["row"].isin(rows)]
-    sizes = (
-        f"{group}: {counted(texts, 'text')}, {counted(words, 'word')}."
-        for group in groups
-        for texts, words in [view.table.size(group)]
-    )
-    caption = f"{' '.join(sizes)} {told}A line is a 95% interval over texts."
-    if picked := view.show_chart(group_chart(marks, view.colours(groups)), caption):
-        view.show_examples(picked["row"], picked["group"], view.texts_in(picked["group"]))
-    names = {"row": view.measure.name, "per_1000": "per 1,000 words"}
-    view.show_table(whole.rename(columns=names), "rates-by-group", scores=True)
+    if "corrected" in marks and marks.groupby("group")["corrected"].count().min() == 0:
+        marks = marks.drop(columns="corrected")  # or a group would vanish from the chart
+    caption = f"{told}A line is a 95% interval over texts."
+    if picked := figures.show_charts(group_chart, marks, figures.colours(groups), caption):
+        members = table.grouping.members(picked["group"])
+        figures.show_examples(picked["row"], picked["group"], members)
+    figures.show_table(worded_rates(whole, table.measure.name), whole, "rates-by-group")
+    figures.show_check(groups)
+    return []
 
 
-def _by_text(view: _View, controls: DeltaGenerator) -> None:
-    table = view.table
+def _by_text(figures: Figures, controls: DeltaGenerator) -> list[str]:
+    table, grouping = figures.table, figures.table.grouping
     with controls:
-        row = url.select("In the chart", "row", table.rows, pin=False, width=220)
-    texts = table.by_text()
-    marks = texts.iloc[:, :3].assign(per_1000=table.per_text[:, table.rows.index(row)])
-    marks = marks.sort_values("per_1000", ascending=False, kind="stable").head(_MOST_TEXTS)
-    told = f"The {_MOST_TEXTS} highest of {len(texts):,} texts. " * (len(texts) > _MOST_TEXTS)
-    colours = view.colours([each for each in table.groups if each in set(marks["group"])])
-    caption = f"{told}A short text's rate says little."
-    if picked := view.show_chart(text_chart(marks, colours), caption):
-        view.show_examples(row, picked["text"], [picked["text"]])
-    view.show_table(texts, "rates-by-text")
+        row = url.select("In the chart", "row", table.names, pin=False, width=260)
+    texts, rates = grouping.per_text(), table.by_text()
+    marks = texts.assign(rate=rates[row], per=table.units[table.names.index(row)])
+    marks = marks.sort_values("rate", ascending=False, kind="stable").head(_MOST_TEXTS)
+    caption = "A short text's rate says little."
+    if len(texts) > _MOST_TEXTS:
+        caption = f"The {_MOST_TEXTS} highest of {len(texts):,} texts. {caption}"
+    colours = figures.colours([each for each in grouping.groups if each in set(marks["group"])])
+    if picked := figures.show_charts(text_chart, marks, colours, caption):
+        is_picked = pd.Series([text.id for text in table.index.texts]) == picked["text"]
+        figures.show_examples(row, picked["text"], is_picked.to_numpy())
+    rows, told = figures.commonest()
+    headings = {
+        x: f"{x}, per {unit_name(per)}" for x, per in zip(table.names, table.units, strict=True)
+    }
+    shown = texts.join(rates[list(dict.fromkeys([*rows, row]))].rename(columns=headings))
+    whole = texts.join(rates.rename(columns=headings))
+    show_table(shown, "rates-by-text", csv=whole, about=figures.about)
+    if told:
+        st.caption(f"{told}The CSV file has them all.")
+    return ["--output=texts.csv"]
 
 
-def _difference(view: _View, controls: DeltaGenerator) -> tuple[str, str]:
-    groups = view.table.groups
+def _difference(figures: Figures, controls: DeltaGenerator) -> list[str]:
+    table, groups = figures.table, figures.table.grouping.groups
     with st.container(horizontal=True):
-        first = url.select("Group", "first", groups, width=240)
-        second = url.select("Compared with", "second", [x for x in groups if x != first], width=240)
-    view.warn_of_few([first, second])
-    gaps, (rows, told) = view.table.compare(first, second), _commonest(view)
-    told += _summary(gaps)
-    colours = view.colours([first, second])
-    _show_gaps(view, gaps, gaps[gaps["row"].isin(rows)], colours, told, [first, second])
-    return first, second
+        first = url.select("Group", "first", groups, width=180)
+        second = url.select("Compared with", "second", [x for x in groups if x != first], width=180)
+        paired = _choose_pairing(table.grouping, first, second)
+        tests = url.multiselect(
+            "Planned comparisons",
+            "test",
+            table.names,
+            pin=False,
+            placeholder="None",
+            help="Rows that you chose before you saw the data. Their intervals are not widened "
+            "for all the others.",
+        )
+    planned = [table.rows[table.names.index(name)] for name in tests]
+    comparison = Comparison(table, first, second, paired, planned)
+    figures.describe([first, second], comparison.notes())
+    frame, (rows, told) = comparison.frame, figures.commonest()
+    if paired:
+        told += f"Matches by {paired}: {len(comparison.matches):,}. "
+    drawn = frame[frame["row"].isin(rows) | frame["planned"]]
+    _show_differences(figures, comparison, frame, drawn, figures.colours([first, second]), told)
+    figures.show_check([first, second])
+    flags = ["--compare", first, second, *(f"--test={name}" for name in tests)]
+    return [*flags, f"--paired={paired}"] if paired else flags
 
 
-def _apart(view: _View, controls: DeltaGenerator) -> None:
+def _choose_pairing(grouping: Grouping, first: str, second: str) -> str:
+    if not (columns := grouping.pairings(first, second)):
+        return ""
+    options = {column: "File name" if column == FILE else column for column in columns}
+    chosen = url.select(
+        "Pair texts by",
+        "paired",
+        {_UNPAIRED: "Nothing"} | options,
+        pin=False,
+        width=160,
+        help="For versions of one text, or texts by one writer. Each is compared with its match.",
+    )
+    return "" if chosen == _UNPAIRED else chosen
+
+
+def _apart(figures: Figures, controls: DeltaGenerator) -> list[str]:
     with controls:
-        group = url.select("Group", "first", view.table.groups, width=240)
-    gaps = view.table.distinctive(group, len(view.table.rows))
-    if gaps["low"].isna().all():
-        view.warn_of_few(None)
-    told = (
-        f"The connectives whose rates differ most clearly from those in {_REST}. {_summary(gaps)}"
-    )
-    colours = view.colours([group]) | {_REST: GREY}
-    order = [group, *(each for each in view.table.groups if each != group)]
-    _show_gaps(view, gaps, gaps.head(_MOST_ROWS), colours, told, order)
+        group = url.select("Group", "first", figures.table.grouping.groups, width=240)
+    comparison = Comparison(figures.table, group)
+    figures.describe([group], comparison.notes())
+    frame = comparison.clearest(len(figures.table.rows))
+    told = f"The connectives whose rates differ most clearly from those in {_REST}. "
+    colours = figures.colours([group]) | {_REST: GREY}
+    _show_differences(figures, comparison, frame, frame.head(MOST_CONNECTIVES), colours, told)
+    return []
 
 
-def _summary(gaps: pd.DataFrame) -> str:
-    if gaps["low"].isna().all():
+def _summary(frame: pd.DataFrame) -> str:
+    if frame["low"].isna().all():
         return "With too few texts, there is no interval."
-    clear = int(((gaps["low"] > 0) | (gaps["high"] < 0)).sum())
-    return (
-        f"A line is a 95% interval over texts, widened for {counted(len(gaps), 'comparison')}. "
-        f"Intervals that exclude zero (* in the table): {clear or 'none'}."
-    )
+    widened = f"widened for {counted(len(frame), 'comparison')}"
+    if frame["planned"].any():
+        widened += " unless it was planned"
+    return f"A line is a 95% interval over texts, {widened}. In the table, * excludes zero."
 
 
-def _show_gaps(
-    view: _View,
-    gaps: pd.DataFrame,
+def _show_differences(
+    figures: Figures,
+    comparison: Comparison,
+    frame: pd.DataFrame,
     drawn: pd.DataFrame,
     colours: Mapping[str, str],
     caption: str,
-    groups: Sequence[str],
 ) -> None:
-    first, second = colours
-    if gaps.empty:
+    if frame.empty:
         st.info("Neither has any to count.", icon=":material/info:")
         return
-    if picked := view.show_chart(
-        difference_chart(drawn, first, second, [*colours.values()]), caption
-    ):
-        view.show_examples(picked["row"], f"{first}, then {second}", view.texts_in(*groups))
-    names = {"row": view.measure.name, "first": f"in {first}", "second": f"in {second}"}
-    exact = gaps.rename(columns=names | {"evidence": "standard errors"})
-    intervals = [*map(interval_text, gaps["low"], gaps["high"])]
-    worded = exact.iloc[:, :4].assign(**{"95% interval": intervals})
-    view.show_table(worded, "rate-differences", scores=True, csv=exact)
+    first, second = colours
+    marks = drawn.assign(rate=drawn["difference"])
+    if picked := figures.show_charts(difference_chart, marks, colours, caption + _summary(frame)):
+        figures.show_examples(picked["row"], f"{first}, then {second}", *comparison.members)
+    names = {"first": f"in {first}", "second": f"in {second}", "evidence": "standard errors"}
+    exact = frame.rename(columns=names).assign(**{"paired by": comparison.paired or None})
+    figures.show_table(worded_comparison(comparison, frame), exact, "rate-differences")
 
 
-_VIEWS: dict[str, tuple[str, Callable[[_View, DeltaGenerator], tuple[str, str] | None]]] = {
+_VIEWS: dict[str, tuple[str, View]] = {
     "groups": ("By group", _by_group),
     "texts": ("By text", _by_text),
     "difference": ("Two groups compared", _difference),

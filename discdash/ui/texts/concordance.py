@@ -1,7 +1,8 @@
 """Hits aligned on their connective, with both arguments marked. A line opens to its context."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Mapping
 from functools import partial
 from html import escape
 from itertools import groupby
@@ -9,17 +10,17 @@ from pathlib import Path
 
 import streamlit as st
 
-from discdash.corpus.concordance import in_order, left_of, node_of, right_of
-from discdash.corpus.model import Corpus, Document
+from discdash.corpus.concordance import left_of, node_of, right_of
+from discdash.corpus.model import Document, ordered_labels
 from discdash.corpus.search import Hit, connective_of
 from discdash.files.storage import digest_of
-from discdash.texts.export import write_table
+from discdash.texts.hits import Hits
 from discdash.ui import url
-from discdash.ui.data.relations import TYPE_NAMES, corpus_colours, relation_html
-from discdash.ui.widgets.colours import ACCENT, GREY
+from discdash.ui.data.relations import TYPE_NAMES, relation_html
+from discdash.ui.widgets.colours import ACCENT, GREY, sense_colours
 from discdash.ui.widgets.passages import Highlight, passage_html
 from discdash.ui.widgets.tables import file_stem, show_downloads
-from discdash.ui.widgets.text import chip_html, counted
+from discdash.ui.widgets.text import chip_html, counted, literal
 
 PAGE_SIZE = 25
 STYLE = Path(__file__).with_name("concordance.css")
@@ -31,30 +32,35 @@ _LEGEND = (
 )
 
 
-def show_concordance(corpus: Corpus, found: Iterable[Hit], about: Mapping[str, str]) -> None:
+def show_concordance(hits: Hits, about: Mapping[str, str]) -> None:
     """`about` says which hits these are, and names their downloads."""
-    if not (hits := list(found)):
+    for message in hits.notes:
+        st.warning(literal(message), icon=":material/warning:")
+    if not hits:
         st.info("No relation matches.", icon=":material/search_off:")
         return
     st.html(STYLE)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.html(_LEGEND.format(count=counted(len(hits), "hit")), width="stretch")
         order = url.select("Sort by", "sort", _ORDERS, kind="segments", pin=False)
-    hits, colours = in_order(hits, order), corpus_colours(corpus)
+    hits, about = hits.sorted(order), {"corpus": hits.index.about.name, **about}
     lines = st.empty()
     with st.container(horizontal=True, vertical_alignment="center"):
-        page, pages = 1, -(-len(hits) // PAGE_SIZE)
-        if pages > 1:  # another list starts again from its first page
-            key = f"hits.{digest_of([corpus.name, about, order, pages])}"
-            page = st.pagination(pages, key=key, max_visible_pages=7)
-        makers = {each: partial(_table, corpus, hits, f".{each}") for each in ("csv", "xlsx")}
-        show_downloads("hits", makers, file_stem("hits", {"corpus": corpus.name, **about}, order))
+        page, pages = 1, math.ceil(len(hits) / PAGE_SIZE)
+        if pages > 1:
+            key = f"hits.{digest_of([about, order, pages])}"  # another list starts at its top
+            # At its own width, the pager takes itself to be short of room and hides pages.
+            page = st.pagination(pages, key=key, max_visible_pages=7, width="stretch")
+        makers = {each: partial(_table, hits, f".{each}") for each in ("csv", "xlsx")}
+        show_downloads("hits", makers, file_stem("hits", about, order))
+    tops = (kind.sense.partition(".")[0] for kind in hits.index.totals if kind.senses)
+    colours = sense_colours(ordered_labels(tops))
     shown = (_line(hit, colours) for hit in hits[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
     lines.html(f'<div class="dd-concordance">{"".join(shown)}</div>')
 
 
-def _table(corpus: Corpus, hits: Sequence[Hit], suffix: str) -> bytes:
-    write_table(corpus, lambda: hits, stream := io.BytesIO(), suffix)
+def _table(hits: Hits, suffix: str) -> bytes:
+    hits.write(stream := io.BytesIO(), suffix)
     return stream.getvalue()
 
 
@@ -69,7 +75,7 @@ def _line(hit: Hit, colours: Mapping[str, str]) -> str:
         node = f'<i class="dd-muted">({escape(connective_of(hit)) or "…"})</i>'
     if relation:
         label = (relation.sense(2) or relation.sense() or TYPE_NAMES[relation.type]).split(".")[-1]
-        chip = chip_html(label + " ✓" * (relation.origin == "corrected"), colour)
+        chip = chip_html(f"{label} ✓" if relation.origin == "corrected" else label, colour)
         whole = relation_html(document, relation, colour)
     else:
         chip, whole = "", passage_html(document, [Highlight(hit.tokens, colour)])
@@ -89,6 +95,6 @@ def _marked(document: Document, positions: range, roles: Mapping[int, str]) -> s
     for role, group in groupby(positions, lambda at: roles.get(at, "")):
         tokens = list(group)
         index, last = document.locate(tokens[-1])
-        space = " " * (last not in document.sentences[index].glued)
+        space = "" if last in document.sentences[index].glued else " "
         pieces.append(f'<span class="{role}">{escape(document.words(tokens))}</span>{space}')
     return "".join(pieces)

@@ -5,24 +5,27 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from discdash.corpus.groups import group_names
-from discdash.corpus.model import Corpus, ordered_labels
-from discdash.corpus.search import Query, find_hits
+from discdash.corpus.concordance import ORDERS
+from discdash.corpus.search import Query
+from discdash.corpus.senses import with_coarser
 from discdash.files.shell import shell_line
+from discdash.texts.hits import find
+from discdash.texts.index import RelationIndex
 from discdash.ui import url
 from discdash.ui.data.relations import TYPE_NAMES
 from discdash.ui.texts.concordance import show_concordance
 from discdash.ui.widgets.text import show_commands
 
 _ANY = "*"
+_OPTIONS = {"connective": "connective", "sense": "sense", "genre": "group", "type": "type"}
 
 
-def choose_query(corpus: Corpus, more_senses: Iterable[str] = ()) -> Query:
-    relations = [each for document in corpus.documents for each in document.relations]
-    paths = {sense for each in relations for sense in each.senses} | set(more_senses)
-    senses = ordered_labels(".".join(path.split(".")[:level]) for path in paths for level in (1, 2))
-    groups = {name for document in corpus.documents for name in group_names(document)}
-    present = {each.type for each in relations}
+def choose_query(index: RelationIndex, more_senses: Iterable[str] = ()) -> Query:
+    senses = with_coarser(
+        {sense for kind in index.totals for sense in kind.senses} | {*more_senses}
+    )
+    groups = {name for text in index.texts for name in text.group_names}
+    present = {kind.type for kind in index.totals}
 
     def menu(label: str, key: str, options: dict[str, str]) -> str:
         chosen = url.select(label, key, {_ANY: "Any"} | options, pin=False, disabled=not options)
@@ -44,15 +47,18 @@ def _own_first(group: str) -> tuple[bool, str]:
     return ": " in group, group
 
 
-def show_search(corpus: Corpus) -> None:
-    query = choose_query(corpus)
+def show_search(index: RelationIndex) -> None:
+    query = choose_query(index)
     asked = {key: value for key, value in asdict(query).items() if value}
-    hits = list(find_hits(corpus, query))
-    show_concordance(corpus, hits, asked)
-    if any(hit.relation for hit in hits):
+    hits = find(index, query)
+    show_concordance(hits, asked)
+    if hits and any(kind.type for kind in index.totals):
         keys = {"q" if key == "words" else key: value for key, value in asked.items()}
         url.link("correct", "Correct these hits", ":material/rule:", check="hits", **keys)
-    flags = [f"--{'group' if k == 'genre' else k}={v}" for k, v in asked.items() if k != "words"]
-    flags += [f"--sort={url.read('sort')}"] * (url.read("sort") in ("left", "connective", "right"))
-    words = ["--", query.words] * bool(query.words)
-    show_commands([shell_line(["discdash", "corpus", "search", corpus.name, *flags, *words])])
+    command = ["discdash", "corpus", "search", index.about.name]
+    command += [f"--{option}={asked[key]}" for key, option in _OPTIONS.items() if key in asked]
+    if url.read("sort") in ORDERS:
+        command.append(f"--sort={url.read('sort')}")
+    if query.words:
+        command += ["--", query.words]
+    show_commands([shell_line(command)])

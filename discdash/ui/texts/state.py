@@ -1,6 +1,5 @@
-"""The chosen corpus with the user's corrections, and what is worked out from it once."""
+"""The chosen corpus with the user's corrections: whole, or as an index of its relations."""
 
-from functools import cached_property
 from operator import is_not
 from pathlib import Path
 
@@ -10,19 +9,10 @@ from discdash.corpus import library
 from discdash.corpus.model import Corpus
 from discdash.texts.corrected import with_corrections
 from discdash.texts.corrections import Corrections
-from discdash.texts.rates import Tally, tally
+from discdash.texts.index import RelationIndex, open_index
 from discdash.ui import context
 from discdash.ui.widgets.predicted import show_predicted
 from discdash.ui.widgets.text import counted
-
-
-class Corrected:
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus = corpus
-
-    @cached_property
-    def tallies(self) -> list[Tally]:
-        return [*map(tally, self.corpus.documents)]
 
 
 def stamp_of(name: str) -> tuple[Path, int]:
@@ -32,19 +22,34 @@ def stamp_of(name: str) -> tuple[Path, int]:
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _corrected(_corpus: Corpus, _corrections: Corrections, state: object) -> Corrected:
-    return Corrected(with_corrections(_corpus, _corrections))
+def _corrected(_corpus: Corpus, _corrections: Corrections, state: object) -> Corpus:
+    return with_corrections(_corpus, _corrections)
 
 
-def corrected_corpus() -> Corrected:
+def corrected_corpus() -> Corpus:
     """Load it, and say in place whose relations it has."""
     name = context.corpus_name()
     with st.spinner("Opening the corpus"):
         corpus, corrections = library.load_corpus(name), Corrections(name)
-        state = _corrected(corpus, corrections, (str(stamp_of(name)), corrections.digest))
-    changed = sum(map(is_not, corpus.documents, state.corpus.documents))
-    show_origin(corpus, f"Your corrections to {counted(changed, 'text')} apply." * bool(changed))
-    return state
+        corrected = _corrected(corpus, corrections, (str(stamp_of(name)), corrections.digest))
+    _show_corrected(corpus, sum(map(is_not, corpus.documents, corrected.documents)))
+    return corrected
+
+
+def indexed(name: str) -> RelationIndex:
+    with st.spinner("Indexing the corpus's relations. This is done once."):
+        return open_index(name)
+
+
+def corrected_index() -> RelationIndex:
+    """Open it, and say in place whose relations it has."""
+    index = indexed(context.corpus_name())
+    _show_corrected(index.about, index.corrected_texts)
+    return index
+
+
+def _show_corrected(corpus: Corpus, texts: int) -> None:
+    show_origin(corpus, f"Your corrections to {counted(texts, 'text')} apply." if texts else "")
 
 
 def show_origin(corpus: Corpus, more: str = "") -> None:

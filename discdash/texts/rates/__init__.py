@@ -1,0 +1,1 @@
+"""How often groups of texts use each relation, and whether they differ."""

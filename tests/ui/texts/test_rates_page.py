@@ -1,0 +1,34 @@
+import pytest
+from ui_support import open_page, page_text
+
+from discdash.ui.rates import figures
+from discdash.ui.widgets.charts import export_chart
+
+
+@pytest.mark.parametrize(
+    ("query", "picked", "hits"),
+    [
+        ({"view": "groups", "measure": "connective"}, {"row": "but", "group": "new"}, "5 hits"),
+        ({"view": "texts", "measure": "type"}, {"text": "new/text 1"}, "1 hit"),
+        ({"view": "difference", "measure": "type"}, {"row": "explicit"}, "10 hits"),
+        ({"view": "apart"}, {"row": "because"}, "5 hits"),
+    ],
+)
+def test_a_bar_lists_its_examples(essays, monkeypatch, query, picked, hits):
+    specs = []
+    monkeypatch.setattr(figures, "show_chart", lambda spec, *_: specs.append(spec) or picked)
+    assert f"<b>{hits}</b>" in page_text(open_page("rates", corpus="essays", **query))
+    assert "per 1,000 words" in export_chart(specs[0], "svg")
+
+
+def test_a_comparison_offers_pairing_and_says_when_texts_are_too_few(essays):
+    app = open_page("rates", corpus="essays", view="difference", test="explicit Comparison")
+    text = page_text(app.selectbox(key="paired").set_value("file").run())
+    assert "Matches by file: 5" in text and "5.0 words a sentence" in text
+    assert "explicit Comparison (planned)" in set(app.dataframe[0].value["sense"])
+    assert (
+        "--test=explicit Comparison" in app.code[0].value and "--paired=file" in app.code[0].value
+    )
+    app.selectbox(key="by").set_value("split").run()
+    assert "Too few texts for an interval" in app.warning[0].value
+    assert set(app.dataframe[0].value["95% interval"]) == {"too few texts"}
