@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from discdash.errors import DiscdashError
+    from discdash.neighbourhoods.search import neighbours
     from discdash.pipeline.tiers import analyze
+    from discdash.runs.comparing import compare_runs
+    from discdash.runs.effects import effects
     from discdash.runs.store import list_runs, open_run
     from discdash.runs.training import train
     from discdash.tasks.connectives.config import ConnectiveConfig
     from discdash.tasks.explicit.config import ExplicitConfig
     from discdash.tasks.implicit.config import ImplicitConfig
+    from discdash.texts.study import open_corpus
 
 # ONNX Runtime and Hugging Face's libraries report usage unless these are set before their import.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -23,7 +27,11 @@ __all__ = [
     "ExplicitConfig",
     "ImplicitConfig",
     "analyze",
+    "compare_runs",
+    "effects",
     "list_runs",
+    "neighbours",
+    "open_corpus",
     "open_run",
     "train",
 ]
@@ -35,7 +43,11 @@ _MODULES = {
     "ExplicitConfig": "tasks.explicit.config",
     "ImplicitConfig": "tasks.implicit.config",
     "analyze": "pipeline.tiers",
+    "compare_runs": "runs.comparing",
+    "effects": "runs.effects",
     "list_runs": "runs.store",
+    "neighbours": "neighbourhoods.search",
+    "open_corpus": "texts.study",
     "open_run": "runs.store",
     "train": "runs.training",
 }
@@ -45,3 +57,8 @@ def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'discdash' has no attribute {name!r}")
     return getattr(import_module(f"discdash.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    """For completion in a notebook."""
+    return __all__

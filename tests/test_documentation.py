@@ -19,10 +19,9 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-def test_the_python_example_runs(capsys):
-    [example] = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.DOTALL
-    )
-    exec(example, {})
+def test_the_python_examples_run(capsys):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)
+    exec("\n".join(examples), {})
     printed = capsys.readouterr().out
     assert "Contingency.Cause | The road was closed | we walked" in printed
+    assert all(word in printed for word in ("similarity", "because", "explicit Temporal", "factor"))

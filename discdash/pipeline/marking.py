@@ -1,48 +1,21 @@
-"""How an analysed text is marked: what the demo shares with a notebook, and a notebook's HTML."""
+"""An analysed text as a notebook shows it, marked as in the demo."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
 from html import escape
 from typing import TYPE_CHECKING
 
-from discdash.corpus.model import Document, runs_of
+from discdash.corpus.model import runs_of
+from discdash.corpus.senses import SENSE_COLOURS
+from discdash.reading.gaps import Piece, gaps_of
 
 if TYPE_CHECKING:
     from discdash.pipeline.result import Analysis, FoundRelation
 
-GREY = "#8a909c"  # readable on both themes and in exported charts
-SENSE_COLOURS = {
-    "Temporal": "#e69f00",
-    "Contingency": "#56b4e9",
-    "Comparison": "#cc79a7",
-    "Expansion": "#009e73",
-    "NoRel": GREY,
-}
-_MARKUP = re.compile(r"[!-~]")
 
 # Inline, since notebook viewers drop style sheets.
 _MARK = "background:{0}38;border-bottom:2px solid {0};border-radius:.2em;padding:.1em .2em"
 _CHIP = "background:{0}38;border-radius:1em;padding:0 .6em;margin-right:.4em;font-size:.8em"
 _TAG = "font-size:.72em;font-weight:700;opacity:.75;margin-left:.3em"
-
-
-def shown_words(document: Document) -> Iterator[tuple[str, str, bool]]:
-    """Each word with what stands before it, and whether it is in a heading. Mark-up is left out."""
-    opening, headings = {each.start for each in document.paragraphs}, set(document.headings)
-    for index, sentence in enumerate(document.sentences):
-        for at, form in enumerate(sentence.forms):
-            position = document.sentence_starts[index] + at
-            start, end = document.offsets[position]
-            between = document.text[document.offsets[position - 1][1] : start] if position else ""
-            if not at and index in opening:
-                gap = "\n\n" if index else ""
-            elif not at and "\n" in between and _MARKUP.search(between):
-                gap = "\n"  # the next item of a list
-            else:
-                gap = "" if at - 1 in sentence.glued else " "
-            written = document.text[start:end]
-            yield gap, written if len(written) == len(form) else form, index in headings
 
 
 def notebook_html(analysis: "Analysis") -> str:
@@ -63,10 +36,13 @@ def notebook_html(analysis: "Analysis") -> str:
                 before[start] += _opening(found, _MARK)
                 tag = "" if part else f'<span style="{_TAG}">{verdict}</span>'
                 after[end - 1] = f"{tag}</span>"
-    pieces = []
-    for position, (gap, word, is_heading) in enumerate(shown_words(analysis.document)):
-        shown = f"<b>{escape(word)}</b>" if is_heading else escape(word)
-        pieces += [gap, before[position], shown, after.get(position, "")]
+    document, pieces = analysis.document, []
+    *gaps, ending = (_gap(each) for each in gaps_of(document, analysis.source))
+    for position, (gap, form) in enumerate(zip(gaps, document.forms, strict=True)):
+        is_heading = document.locate(position)[0] in document.headings
+        word = f"<b>{escape(form)}</b>" if is_heading else escape(form)
+        pieces += [gap, before[position], word, after.get(position, "")]
+    pieces.append(ending)
     credit = escape(f"Found by {analysis.models}. Point at a mark for its arguments.")
     # The classes keep MathJax from reading "$5 or $6" as a formula.
     return (
@@ -76,8 +52,17 @@ def notebook_html(analysis: "Analysis") -> str:
     )
 
 
+def _gap(pieces: list[Piece]) -> str:
+    """What was left out is greyed."""
+    left_out = '<span style="opacity:.5" title="Left out: {}">{}</span>'
+    return "".join(
+        left_out.format(escape(reason), escape(text)) if reason else escape(text)
+        for text, reason in pieces
+    )
+
+
 def _opening(found: "FoundRelation", style: str) -> str:
-    colour = SENSE_COLOURS.get(found.sense.partition(".")[0], GREY)
+    colour = SENSE_COLOURS.get(found.sense.partition(".")[0], SENSE_COLOURS["NoRel"])
     sense = found.words.senses[0]
     title = escape(f"{sense}\nArg1: {found.arg1_text}\nArg2: {found.arg2_text}")
     return f'<span style="{style.format(colour)}" title="{title}">'

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from itertools import cycle
 
-from discdash.pipeline.marking import GREY, SENSE_COLOURS
+from discdash.corpus.senses import SENSE_COLOURS
 
 ACCENT = "#5f7fc7"
+GREY = "#8a909c"  # readable on both themes and in exported charts
 TEXT = "currentColor"  # the theme's text colour on a page, black in an exported chart
 HEAT_RANGE = ["#e6ecf8", "#27468c"]
 INK = "#1f2430"  # text on the pale end of a heat map, in either theme
