@@ -18,6 +18,7 @@ papers = {name: f"{each.citation}: {each.subject}" for name, each in PAPERS.item
 paper = url.select("Paper", "paper", papers, kind="segments", label_visibility="collapsed")
 findings, show_outlook = choose_findings(paper)
 parts.show_claims(findings)
+parts.show_effects(findings)
 parts.show_caveats(findings)
 parts.show_tables(findings)
 parts.show_figures(findings)

@@ -14,6 +14,7 @@ from discdash.findings.store import (
     SHIPPED_CORPORA,
     Findings,
     computed_paths,
+    corpus_title,
     read_findings,
     shipped_path,
 )
@@ -31,7 +32,7 @@ class Verdict(NamedTuple):
     notes: list[int]  # why it is not testable, as numbers into the reasons, from 1
 
     def __str__(self) -> str:
-        return self.word + f" ({', '.join(map(str, self.notes))})" * bool(self.notes)
+        return f"{self.word} ({', '.join(map(str, self.notes))})" if self.notes else self.word
 
 
 class ClaimRow(NamedTuple):
@@ -87,7 +88,8 @@ def by_corpus(with_own: bool = True) -> ByCorpus:
             unread.append(str(error))
             continue
         if _outcome(findings) not in shipped:
-            columns.setdefault(f"{findings['corpus']}, here", {})[findings["paper"]] = findings
+            title = f"{corpus_title(findings['corpus'])}, here"
+            columns.setdefault(title, {})[findings["paper"]] = findings
     reasons: list[str] = []
     rows = []
     for paper, first in next(iter(columns.values())).items():

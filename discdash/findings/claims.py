@@ -11,6 +11,7 @@ import pandas as pd
 
 from discdash.evaluation.bootstrap import FEWEST_DOCUMENTS, Statistic, estimate, f1
 from discdash.findings.store import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED
+from discdash.findings.study import rounded
 from discdash.runs.store import Run
 from discdash.runs.training import CROSS_VALIDATION
 
@@ -179,7 +180,7 @@ def _measure(comparison: Inequality, excluded: Sequence[str], intervals: int) ->
     bounds = {"above": comparison.above, "below": comparison.below}
     return {
         "text": comparison.text,
-        "score": [round(each, 2) for each in (value, low, high)],
+        "score": rounded([value, low, high]),
         **{name: bound if math.isfinite(bound) else None for name, bound in bounds.items()},
         "documents": documents,
         "verdict": verdict_of(low, high, **bounds),

@@ -10,8 +10,22 @@ from discdash.findings import published
 from discdash.findings.braud_denis import tables as braud_denis_tables
 from discdash.findings.by_corpus import CAPTION, TITLE, ByCorpus, by_corpus
 from discdash.findings.han import tables as han_tables
-from discdash.findings.store import PAPERS, SHIPPED_CORPORA, Findings, read_findings, shipped_path
-from discdash.findings.wording import Table, caveats, claims_table, left_out_table, sweep_command
+from discdash.findings.store import (
+    PAPERS,
+    SHIPPED_CORPORA,
+    Findings,
+    corpus_title,
+    read_findings,
+    shipped_path,
+)
+from discdash.findings.wording import (
+    Table,
+    caveats,
+    claims_table,
+    effects_table,
+    left_out_table,
+    sweep_command,
+)
 
 LAYOUTS = {"braud-denis": braud_denis_tables, "han": han_tables}
 
@@ -20,7 +34,7 @@ _MARKUP = re.compile(r"[\\|<>$*_`\[\]]")
 
 def all_tables(findings: Findings) -> Iterator[Table]:
     layout = LAYOUTS[findings["paper"]]
-    yield claims_table(findings)
+    yield from filter(None, [claims_table(findings), effects_table(findings)])
     if findings["cells"]:
         yield from layout.tables(findings)
         yield from layout.figure_tables(findings)
@@ -63,7 +77,7 @@ def _paper(findings: Findings, tables: Iterable[Table]) -> list[str]:
     paper = PAPERS[findings["paper"]]
     sweep = sweep_command(findings["paper"], findings["corpus"], findings["representations"])
     return [
-        f"## {paper.citation}: {paper.subject}, on {_literal(findings['corpus'])}",
+        f"## {paper.citation}: {paper.subject}, on {_literal(corpus_title(findings['corpus']))}",
         f"```bash\n{sweep}\n```",
         "\n".join(f"- {_literal(caveat)}" for caveat in caveats(findings)),
         *(block for table in tables for block in _section(table)),

@@ -20,14 +20,21 @@ Findings = dict[str, Any]
 class Paper:
     citation: str
     subject: str
+    task: str
     module: str  # in discdash.findings
     wsj_split: str
 
 
 PAPERS = {
-    "braud-denis": Paper("Braud and Denis (2015)", "implicit relations", "braud_denis", "pitler"),
-    "han": Paper("Han, Leavitt and Balard (2020)", "connectives", "han", "lin"),
+    "braud-denis": Paper(
+        "Braud and Denis (2015)", "implicit relations", "implicit", "braud_denis", "pitler"
+    ),
+    "han": Paper("Han, Leavitt and Balard (2020)", "connectives", "connectives", "han", "lin"),
 }
+
+
+def corpus_title(name: str) -> str:
+    return SHIPPED_CORPORA.get(name, name)
 
 
 def shipped_path(paper: str, corpus: str = "gum") -> Path:

@@ -1,14 +1,16 @@
 """One paper's sweep under way: the runs that it has, and the cells that it had to leave out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from discdash.corpus.model import Corpus
+from discdash.errors import DiscdashError
 from discdash.progress import Progress, stage
 from discdash.runs.config import changed_settings
+from discdash.runs.effects import effects_of_runs
 from discdash.runs.store import Run
 from discdash.sweeps.cells import Cell, Outcome, Runner, sweep
 from discdash.tasks.config import Config
@@ -17,6 +19,7 @@ Score = list[float]
 """A value, then the two ends of its interval."""
 
 NO_CONSTITUENTS = "The corpus has no constituent trees."
+_ENDS = ("difference", "low", "high")
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,19 @@ class Study:
 
 
 def rounded(values: Iterable[float]) -> Score:
-    return [round(float(value), 2) for value in values]
+    """Finely enough that rounding to one decimal, for showing, gives what it would have."""
+    return [round(float(value), 4) for value in values]
+
+
+def measured_effects(runs: Iterable[Run]) -> dict[str, Any]:
+    """The entries on what each setting does on test; none if the runs hold no matched pair."""
+    try:
+        found = asdict(effects_of_runs(list(runs)))
+    except DiscdashError:
+        return {}
+    for each in [*found["effects"], *found["reversals"]]:
+        each.update(zip(_ENDS, rounded(each[end] for end in _ENDS), strict=True))
+    return {"effects": found.pop("effects"), "about_effects": found}
 
 
 def scores_by(scores: pd.DataFrame, column: str) -> dict[str, Score]:

@@ -8,7 +8,9 @@ import pandas as pd
 
 from discdash.files.shell import shell_line
 from discdash.findings.store import Findings
+from discdash.representations.catalogue import ENCODER_VECTORS
 from discdash.representations.library import SHIPPED
+from discdash.runs.effects import TITLE, Effects
 from discdash.runs.folds import FOLDS
 
 
@@ -89,10 +91,11 @@ def rule(findings: Findings) -> str:
     if not sizes:
         return "No claim could be tested on cross-validated predictions."
     score = _claims_metric(findings)
+    widened = f", and widened for {len(sizes)} comparisons (Bonferroni)" if len(sizes) > 1 else ""
     return (
         f"Differences are in points of {score}, from {FOLDS}-fold cross-validation, scored on up "
         f"to {max(sizes):,} documents: all of train and test, but not dev, where choices are made. "
-        f"The 95% intervals are paired, and widened for {len(sizes)} comparisons (Bonferroni). "
+        f"The 95% intervals are paired{widened}. "
         "A claim holds if every interval lies where it needs to, fails if one lies wholly "
         "elsewhere, and is otherwise undecided. A claim of no gain or no loss is allowed "
         f"{findings['margin']:g} points."
@@ -123,13 +126,50 @@ def caveats(findings: Findings) -> list[str]:
         ]
         named = findings["representations"]
         if shipped := [each for each in findings["coverage"] if each["representation"] in SHIPPED]:
-            own.append(
-                "The shipped clusters and embeddings were induced from far less text than the "
-                "paper's. A claim that does not hold here may hold with those."
-            )
+            own.append(_on_better_vectors(findings))
         if shipped and named:
             own.append(f"“Best” is chosen among one-hot and these alone: {', '.join(named)}.")
     return [*findings["notes"], *own]
+
+
+def _on_better_vectors(findings: Findings) -> str:
+    """Whether the shipped vectors' small text explains a result, as far as it was measured."""
+    text = "The shipped clusters and embeddings were induced from far less text than the paper's."
+    better = [each for each in findings.get("effects", ()) if each["level"] == ENCODER_VECTORS]
+    if not better:
+        return f"{text} A claim that does not hold here may hold with those."
+    [effect] = better
+    gap = with_interval([effect[end] for end in ("difference", "low", "high")], signed=True)
+    if effect["low"] > 0:
+        verdict = "So a claim that does not hold here may hold with better vectors."
+    else:
+        verdict = "So more text alone does not clearly put vectors ahead of one-hot words here."
+    return (
+        f"{text} RoBERTa's own word vectors come from far more; across the grid, they score {gap} "
+        f"against one-hot words. {verdict}"
+    )
+
+
+def effects_in(findings: Findings) -> Effects | None:
+    """Findings stored by a release before 0.2 have none."""
+    if "effects" not in findings:
+        return None
+    return Effects(effects=findings["effects"], **findings["about_effects"])
+
+
+def effects_table(findings: Findings) -> Table | None:
+    if not (found := effects_in(findings)):
+        return None
+    shown = pd.DataFrame(
+        {
+            "Effect": each["name"],
+            "Points": with_interval([each["difference"], each["low"], each["high"]], signed=True),
+            "Pairs": each["pairs"],
+        }
+        for each in found.effects
+    )
+    caption = " ".join([found.sentence, "Scored on test.", found.method(), *found.notes])
+    return Table("effects", TITLE, caption, shown)
 
 
 def left_out_table(findings: Findings) -> Table | None:

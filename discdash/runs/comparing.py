@@ -122,5 +122,5 @@ def difference_sentence(differences: pd.DataFrame) -> str:
         f"{min(first, second):,}, a difference of {abs(total):,}."
     )
     leading = differences[differences["share"] > 0].head(3)
-    names = listed(f"“{group}”" for group in leading["group"])
-    return f"{text} Run {better} gains most on {names}: {leading['difference'].abs().sum():,}."
+    gains = zip(leading["group"], leading["difference"].abs(), strict=True)
+    return f"{text} Run {better} gains most on {listed(f'“{x}” ({gain})' for x, gain in gains)}."

@@ -17,6 +17,8 @@ from discdash.tasks.scoring import Scorer, worded
 from discdash.tasks.task import Table
 from discdash.tasks.wording import capitalised, listed, setting_of
 
+TITLE = "What each choice does"
+
 Record = dict[str, Any]
 
 

@@ -25,7 +25,8 @@ class _Session:
     page: str = ""
     view: Query = field(default_factory=dict)
     is_arriving: bool = False  # from a link or the menu, until the page has been drawn once
-    seen: set[str] = field(default_factory=set)  # digests of the addresses that it has had
+    # The addresses that it has had, by digest, each with the sidebar's choices at the time.
+    seen: dict[str, Changes] = field(default_factory=dict)
     pending: Changes = field(default_factory=dict)  # what this run's widgets show
     chosen: dict[str, Changes] = field(default_factory=lambda: defaultdict(dict))  # by page
     bare: dict[str, Query] = field(default_factory=dict)  # what the menu's address stood for
@@ -63,7 +64,9 @@ def enter(page: str) -> None:
     session.is_arriving = page != session.page and not went_back
     session.page, session.visit = page, {}
     session.view = sent or dict(session.bare.get(page, {}))
-    session.seen.add(digest_of(sent))
+    if went_back:  # Back also undoes what a link set in the sidebar
+        session.sidebar = dict(session.seen.get(digest_of(sent), session.sidebar))
+    session.seen[digest_of(sent)] = dict(session.sidebar)
 
 
 def current_page() -> str:
@@ -116,5 +119,5 @@ def _publish(changes: Changes) -> None:
     session.view = {key: values for key, values in (session.view | changes).items() if values}
     session.chosen[session.page].update(changes)
     session.sidebar.update({key: changes[key] for key in SIDEBAR_KEYS if key in changes})
-    session.seen.add(digest_of(session.view))
+    session.seen[digest_of(session.view)] = dict(session.sidebar)
     st.query_params.from_dict(session.view)

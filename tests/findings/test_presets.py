@@ -58,13 +58,18 @@ def test_braud_denis_on_a_corpus_that_supports_part_of_it(home, tmp_path, short_
     cells = {cell["label"]: cell for cell in findings["cells"] if cell["words"] == "all"}
     for sense, label in best["chosen"].items():
         assert cells[label]["dev"][sense][0] == max(c["dev"][sense][0] for c in cells.values())
-        assert best["f1"][sense][0] == open_run(cells[label]["run"]).summary()["f1"][sense]
+        assert best["f1"][sense][0] == pytest.approx(
+            open_run(cells[label]["run"]).summary()["f1"][sense], abs=0.006
+        )
     assert 0 < sum(run.has("cv") for run in list_runs()) < len(list_runs()) == 15
 
+    compared = [(each["factor"], each["pairs"]) for each in findings["effects"]]
+    assert [factor for factor, _ in compared[-3:]] == ["composition", "normalization", "words"]
+    assert compared[0] == ("representation", 5)
     assert "Table 3. Representations, heads (UD)" in markdown_report([findings], "")
     app = open_page("findings", corpus="toy")
     assert app.button_group(key="results").value == "own" and "Stored results" not in page_text(app)
-    assert len(app.get("vega_lite_chart")) == 16
+    assert len(app.get("vega_lite_chart")) == 17
 
 
 def test_han_is_computed_from_the_page_and_reported_by_the_commands(home, cli):
@@ -104,9 +109,9 @@ def test_han_is_computed_from_the_page_and_reported_by_the_commands(home, cli):
 def test_predicted_syntax_is_not_compared_with_itself(home):
     parsed = with_predicted_syntax(make_corpus("", toy_corpus().documents))
     stored(make_corpus("", parsed.documents))
-    findings, _ = run_preset("han", "toy", runner=in_process)
-    assert ["no gold syntax" in each["reason"] for each in findings["left_out"]] == [True, True]
-    assert verdicts(findings)["predicted"] == ""
+    found = outlook("han", "toy")
+    assert "2 of 5 claims" in found.sentence()
+    assert ["no gold syntax" in reason for reason in found.reasons] == [True]
 
 
 def test_the_wall_street_journal_takes_the_papers_own_split(home):

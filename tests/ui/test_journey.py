@@ -45,14 +45,14 @@ def test_train_compare_click_a_bar_read_an_example_and_reload(home):
         page.reload()
         expect(page.locator("svg.marks")).to_have_count(3)
         assert len(list_runs()) == 2
-        assert b"onehot" in downloaded(page, page.get_by_role("button", name="SVG").first)
+        assert b"one-hot words" in downloaded(page, page.get_by_role("button", name="SVG").first)
 
         # A score's bar and its cell in the heat map both lead to its classifier's errors.
         for chart, sense in (("implicit-scores", "Temporal"), ("implicit-heat-map", "Expansion")):
             settle(page)
             marks = page.locator(f".st-key-chart-{chart} .mark-rect path")
             marks.and_(page.locator(f'[aria-label*="product"][aria-label*="{sense}"]')).last.click()
-            heading = f"Errors of onehot · product: its {sense} classifier"
+            heading = f"Errors of product: its {sense} classifier"
             expect(page.get_by_text(heading)).to_be_visible()
 
         page.get_by_role("link", name="See the errors").click()

@@ -12,7 +12,8 @@ from discdash.findings.braud_denis.grid import BROWN, ONEHOT, Grid, GridEntry
 from discdash.findings.braud_denis.needs import lacks_of, traits_of
 from discdash.findings.claims import runs_to_cross_validate
 from discdash.findings.study import Plan
-from discdash.representations.library import SHIPPED
+from discdash.representations.catalogue import ENCODER_VECTORS
+from discdash.representations.library import SHIPPED, user_names
 from discdash.runs.store import Run, find_run
 from discdash.sweeps.cells import Cell
 from discdash.tasks.config import Config
@@ -61,6 +62,17 @@ def grid_configs(
         if config.representation in SHIPPED and corpus.language != "en"
     }
     return [config for config in configs if config not in foreign], foreign
+
+
+def encoder_vector_configs(corpus: Corpus, representations: Sequence[str]) -> list[ImplicitConfig]:
+    """Beside the shipped vectors, those learned from far more text, if they have been fetched.
+
+    They enter the effects, and none of the paper's tables or claims.
+    """
+    if representations or corpus.language != "en" or ENCODER_VECTORS not in user_names():
+        return []
+    configs, _ = grid_configs(corpus, [ENCODER_VECTORS])
+    return [config for config in configs if config.representation == ENCODER_VECTORS]
 
 
 def extra_configs(grid: Grid, corpus: Corpus) -> dict[str, dict[str, Config]]:
@@ -145,6 +157,7 @@ def plan(corpus: Corpus, representations: Sequence[str]) -> Plan:
     folded = {run.id for run in runs_to_cross_validate(claims)}
     further = dict.fromkeys(config for row in rows.values() for config in row.values())
     cells = [Cell(config, config in runs and runs[config].id in folded) for config in configs]
+    cells += map(Cell, encoder_vector_configs(corpus, representations))
     for config in further:
         is_exact = stored or config.obstacle(corpus)
         cells.append(

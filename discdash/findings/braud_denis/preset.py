@@ -10,6 +10,7 @@ from discdash.corpus.model import Corpus, ordered_labels
 from discdash.findings.braud_denis.cells import (
     BASELINE,
     BEST_WITH_EXTRAS,
+    encoder_vector_configs,
     extra_configs,
     grid_configs,
     grid_of,
@@ -19,7 +20,7 @@ from discdash.findings.braud_denis.claims import claims_about
 from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Grid
 from discdash.findings.braud_denis.needs import lacks_of
 from discdash.findings.claims import Claim, System
-from discdash.findings.study import Score, Study, cell_record, rounded, scores_by
+from discdash.findings.study import Score, Study, cell_record, measured_effects, rounded, scores_by
 from discdash.representations.coverage import coverage_table
 from discdash.representations.library import SHIPPED
 from discdash.runs.store import Run
@@ -41,9 +42,10 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
     configs, foreign = grid_configs(corpus, names)
     study.leave_out(foreign)
     lacks = lacks_of(corpus, names)
-    grid = grid_of(study.compute(configs, (0, 0.3)))
+    grid = grid_of(study.compute(configs, (0, 0.27)))
     if not grid.entries:
         return {}, claims_about(grid, {}, lacks)
+    better = study.compute(encoder_vector_configs(corpus, representations), (0.27, 0.3))
     enriched, further = _with_extra_features(study, grid)
     test = grid.entries[0].run.summary()
     tables = {
@@ -57,6 +59,7 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
             for entry in grid.entries
         ]
         + [cell_record(run, ("dev", "test"), cell_scores) for run in further],
+        **measured_effects([*(entry.run for entry in grid.entries), *better.values()]),
         "lexical": _table(_lexical_rows(grid), grid),
         "extra": _table(enriched, grid),
     }

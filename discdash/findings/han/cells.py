@@ -39,6 +39,8 @@ CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS R
 VBG VBN VBP VBZ WDT WP WP$ WRB
 """
 _LEAST_SHARE = 0.9
+_SAMPLED_SENTENCES = 60
+_NO_GOLD = "The corpus's own tags are the parser's: it has no gold syntax."
 
 
 def set_ups(
@@ -50,7 +52,23 @@ def set_ups(
     configs = {name: ConnectiveConfig(corpus.name, *each) for name, each in SET_UPS.items()}
     is_ptb = has_ptb_tags(corpus)
     reasons = {name: _obstacle(config, corpus, is_ptb) for name, config in configs.items()}
+    if not reasons[UD_PREDICTED] and _has_the_parsers_tags(corpus):
+        for name in (PTB_PREDICTED, UD_PREDICTED):
+            reasons[name] = reasons[name] or _NO_GOLD
     return configs, {name: reason for name, reason in reasons.items() if reason}
+
+
+def _has_the_parsers_tags(corpus: Corpus) -> bool:
+    """If so, predicted syntax would cost nothing, and that would be no finding.
+
+    A sample is enough, since a parser errs on several words in a hundred.
+    """
+    from discdash.syntax.parser import load_parser
+
+    sentences = [each for document in corpus.documents for each in document.sentences]
+    own = sentences[:: max(len(sentences) // _SAMPLED_SENTENCES, 1)]
+    guessed = load_parser(parser_file(corpus.language)).parse_tokens(each.forms for each in own)
+    return [(x.upos, x.xpos) for x in own] == [(x.upos, x.xpos) for x in guessed]
 
 
 def lacks_by_claim(reasons: Mapping[str, str]) -> dict[str, list[str]]:

@@ -19,11 +19,9 @@ from discdash.findings.han.cells import (
     lacks_by_claim,
     set_ups,
 )
-from discdash.findings.study import Score, Study, cell_record, rounded, scores_by
-from discdash.progress import stage
+from discdash.findings.study import Score, Study, cell_record, measured_effects, rounded, scores_by
 from discdash.runs.store import Run
-from discdash.runs.training import CROSS_VALIDATION, corpus_for
-from discdash.tasks.connectives.config import ConnectiveConfig
+from discdash.runs.training import CROSS_VALIDATION
 from discdash.tasks.registry import task_named
 from discdash.tasks.scoring import Scorer
 
@@ -32,15 +30,12 @@ COMPARED_METRICS = ("weighted_f1", "span_f1")
 PLOTTED = (PTB_GOLD, UD_GOLD, UD_PREDICTED)
 FEWER_FEATURES = 3.5  # per cent, in the paper; "about" is read as from half of it to twice it
 SHARED_ERRORS = 67  # per cent
-_NO_GOLD = "The corpus's own tags are the parser's: it has no gold syntax."
 
 
 def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any], list[Claim]]:
     configs, reasons = set_ups(study.corpus, representations)
-    if UD_PREDICTED not in reasons and _has_the_parsers_tags(study, configs[UD_PREDICTED]):
-        reasons = dict.fromkeys((PTB_PREDICTED, UD_PREDICTED), _NO_GOLD) | reasons
     study.leave_out({configs[name]: reason for name, reason in reasons.items()})
-    found = study.compute((configs[name] for name in configs if name not in reasons), (0.1, 0.4))
+    found = study.compute((configs[name] for name in configs if name not in reasons), (0, 0.4))
     runs = {name: found[config] for name, config in configs.items() if config in found}
     if not runs:
         return {}, _claims(runs, reasons)
@@ -51,20 +46,11 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
             {"row": name} | cell_record(run, ("train", "test"), cell_scores)
             for name, run in runs.items()
         ],
+        **measured_effects(runs.values()),
         "changes": _changes(runs),
         "errors": [row for name in PLOTTED if name in runs for row in _errors(name, runs[name])],
     }
     return tables, _claims(runs, reasons)
-
-
-def _has_the_parsers_tags(study: Study, predicted: ConnectiveConfig) -> bool:
-    """If so, predicted syntax would cost nothing, and that would be no finding."""
-    parsed = corpus_for(predicted, progress=stage(study.progress, 0, 0.1))
-    own, guessed = (
-        [(each.upos, each.xpos) for document in corpus.documents for each in document.sentences]
-        for corpus in (study.corpus, parsed)
-    )
-    return own == guessed
 
 
 def _changes(runs: Mapping[str, Run]) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """A trained connective identifier: a candidate list and a logistic regression."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from scipy.special import expit
 
 from discdash.corpus.model import Document, Span, Verdict
 from discdash.errors import DiscdashError
+from discdash.learning import BIAS
 from discdash.learning.memory import require_memory
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.connectives.candidates import (
@@ -33,7 +35,6 @@ from discdash.tasks.model import WEIGHTS, BySplit, read_weights, write_weights
 
 ENCODER_LENGTH = 6.0
 """The typical length of a standardised contextual vector; a one-hot feature's is 1."""
-BIAS = "any candidate (bias)"
 
 _BYTES_PER_VALUE = 40  # in the sparse matrices, and in the solver's own copy
 
@@ -145,12 +146,24 @@ class ConnectiveModel:
         candidate = self.candidates.at(document, span)
         if candidate is None:
             return []
-        names = [name for name in features_of(candidate, self.config) if name in self._columns]
-        parts = [(name, float(self.weights[self._columns[name]])) for name in names]
+        parts = defaultdict(float, {BIAS: self.bias})
+        for name in features_of(candidate, self.config):
+            stem, _, value = name.partition("capitalised=")
+            if value in ("True", "False"):
+                # Most words are in lower case, so only a capital is listed as a reason.
+                usual = self._weight(f"{stem}capitalised=False")
+                parts[stem.removesuffix(" & ") or BIAS] += usual
+                if value == "True":
+                    parts[f"{stem}capitalised"] += self._weight(name) - usual
+            elif name in self._columns:
+                parts[name] += self._weight(name)
         if self.config.encoder:
             score = float(self._encoder_scores([candidate], silent)[0])
-            parts.append((f"context as read by {self.config.encoder}", score))
-        return sorted([*parts, (BIAS, self.bias)], key=lambda part: -abs(part[1]))
+            parts[f"context as read by {self.config.encoder}"] = score
+        return sorted(parts.items(), key=lambda part: -abs(part[1]))
+
+    def _weight(self, feature: str) -> float:
+        return float(self.weights[self._columns[feature]]) if feature in self._columns else 0.0
 
     def save(self, folder: Path, name: str = WEIGHTS) -> None:
         header = {

@@ -48,6 +48,12 @@ class Arguments(NamedTuple):
     arg2: Sequence[int] = ()
 
 
+class Ranking(NamedTuple):
+    ranker: Ranker
+    choice: Choice
+    words: Sequence[Sequence[int]]  # each option's token positions
+
+
 class _Search(NamedTuple):
     """The options for Arg1 given Arg2: the sentence's other runs, then earlier sentences."""
 
@@ -129,6 +135,31 @@ class ArgumentModel:
     def find(
         self, passages: Passages, connectives: Sequence[tuple[int, ...]], language: str
     ) -> list[Arguments]:
+        searches = [search for search, _ in self._arg2s(passages, connectives, language)]
+        ranked = self.arg1.probabilities([search.choice() for search in searches])
+        found = {
+            search.describer.sentence.connective: search.arguments(int(shares.argmax()))
+            for search, shares in zip(searches, ranked, strict=True)
+        }
+        return [found.get(connective, Arguments()) for connective in connectives]
+
+    def rankings(
+        self, passages: Passages, connective: tuple[int, ...], language: str
+    ) -> dict[str, Ranking]:
+        """The two choices that `find` makes for a connective, by role; none in a heading."""
+        if not (found := self._arg2s(passages, [connective], language)):
+            return {}
+        [(search, runs)] = found
+        words = list(map(search.describer.sentence.words, runs))
+        return {
+            "arg2": Ranking(self.arg2, search.describer.arg2(runs), words),
+            "arg1": Ranking(self.arg1, search.choice(), search.words()),
+        }
+
+    def _arg2s(
+        self, passages: Passages, connectives: Sequence[tuple[int, ...]], language: str
+    ) -> list[tuple[_Search, list[Run]]]:
+        """Chooses each Arg2. Gives the search for Arg1 that follows, and Arg2's options."""
         document = passages.document
         held = {connective: passages.holding(connective) for connective in connectives}
         log_odds = {passage: self.cuts.log_odds(passage) for passage in set(held.values())}
@@ -150,16 +181,10 @@ class ArgumentModel:
             own or each.sentence.arg2_runs() for each, own in zip(describers, leading, strict=True)
         ]
         ranked = self.arg2.probabilities(list(map(Describer.arg2, describers, runs)))
-        searches = [
-            self._search(each, options[shares.argmax()], None if own else passages)
+        return [
+            (self._search(each, options[shares.argmax()], None if own else passages), options)
             for each, options, shares, own in zip(describers, runs, ranked, leading, strict=True)
         ]
-        ranked = self.arg1.probabilities([search.choice() for search in searches])
-        found = {
-            search.describer.sentence.connective: search.arguments(int(shares.argmax()))
-            for search, shares in zip(searches, ranked, strict=True)
-        }
-        return [found.get(connective, Arguments()) for connective in connectives]
 
     def _search(self, describer: Describer, arg2: Run, passages: Passages | None) -> _Search:
         """Arg1's options. Earlier sentences need `passages`, and training examples of them."""

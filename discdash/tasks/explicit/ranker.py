@@ -84,6 +84,18 @@ class Ranker:
         _, shares = self._forward(_Rows(names, np.array(numbers, np.float32), np.array(sizes)))
         return np.split(shares, np.cumsum(sizes)[:-1])
 
+    def contributions(self, choice: Choice, option: int) -> list[tuple[str | int, float]]:
+        """What each named feature, and each number by its position, adds to an option's score.
+
+        With no biases, the network is linear in its inputs once the active units are known.
+        """
+        names, numbers = choice.options[option]
+        known = [name for name in choice.context + names if name in self.vocabulary.columns]
+        named = self.named[[self.vocabulary.columns[name] for name in known]]
+        inputs = np.vstack([named, np.array(numbers)[:, None] * self.numeric])
+        added = inputs @ (self.output * (inputs.sum(axis=0) > 0))
+        return list(zip([*known, *range(len(numbers))], added.tolist(), strict=True))
+
     def _forward(self, rows: _Rows) -> tuple[np.ndarray, np.ndarray]:
         hidden = np.maximum(rows.names @ self.named + rows.numbers @ self.numeric, 0)
         scores, starts = hidden @ self.output, np.cumsum(rows.sizes) - rows.sizes

@@ -10,13 +10,13 @@ from scipy import sparse
 from scipy.special import log_softmax, softmax
 
 from discdash.corpus.model import ordered_labels
+from discdash.learning import BIAS
 from discdash.tasks.explicit.arguments import Arguments, Passages
 from discdash.tasks.explicit.cuts import Passage
 from discdash.tasks.explicit.english import usual_sense
 from discdash.tasks.explicit.examples import name_of, wording_of
 from discdash.tasks.explicit.vocabulary import Vocabulary
 
-BIAS = "any connective (bias)"
 _INVERSE_PENALTY = 0.1
 # The value of the connective's own feature, and of the others: a larger one is penalised less.
 # The second entry suits a small corpus, or one whose arguments are hard to find.

@@ -19,7 +19,7 @@ from discdash.ui.widgets.colours import GREY, TEXT
 
 _WIDTH = 1020
 _MOST_COLUMNS = 6
-_ROW_HEIGHT = 34
+_ROW_HEIGHT = 36
 _SPACING = 48  # between panels; it holds the numbers
 _CHARACTER_WIDTH = 6
 _LONGEST_NAME = 480
@@ -27,11 +27,26 @@ _LONGEST_NAME = 480
 _IS_NARROW = "windowSize()[0] < 700"
 
 
-def row_axis(field: str, order: Sequence[str], limit: Any = _LONGEST_NAME) -> alt.Y:
+def row_axis(field: str, order: Sequence[str]) -> alt.Y:
+    """With `narrow_row_names`, which takes over on a phone."""
     axis = alt.Axis(
-        labelLimit=limit, labelFontSize=13, labelColor=TEXT, labelFlush=False, grid=False
+        labelExpr=f"{_IS_NARROW} ? '' : datum.value",
+        labelLimit=_LONGEST_NAME,
+        labelFontSize=13,
+        labelColor=TEXT,
+        labelFlush=False,
+        grid=False,
     )
-    return alt.Y(f"{field}:N", scale=in_order(order, paddingInner=0.08), title=None, axis=axis)
+    scale = in_order(
+        order, paddingInner=alt.ExprRef(f"{_IS_NARROW} ? 0.45 : 0.08"), paddingOuter=0.1
+    )
+    return alt.Y(f"{field}:N", scale=scale, title=None, axis=axis)
+
+
+def narrow_row_names(field: str, order: Sequence[str], limit: int = 230) -> alt.Chart:
+    names = alt.Chart().transform_filter(_IS_NARROW)
+    text = names.mark_text(x=0, dy=-15, align="left", color=TEXT, limit=limit)
+    return text.encode(y=row_axis(field, order), text=f"{field}:N")
 
 
 def in_panels(layers: alt.LayerChart, table: pd.DataFrame, rows: Sequence[str]) -> alt.FacetChart:
@@ -39,7 +54,7 @@ def in_panels(layers: alt.LayerChart, table: pd.DataFrame, rows: Sequence[str]) 
     panels = list(table["panel"].unique())
     columns = min(len(panels), _MOST_COLUMNS)
     names_width = min(_CHARACTER_WIDTH * max(map(len, rows)) + 20, _LONGEST_NAME)
-    width = min((_WIDTH - names_width) // columns - _SPACING, 320)
+    width = min(max((_WIDTH - names_width) // columns - _SPACING, 90), 320)
     header = alt.Header(
         title=None,
         labelFontWeight=600,
@@ -50,7 +65,8 @@ def in_panels(layers: alt.LayerChart, table: pd.DataFrame, rows: Sequence[str]) 
     )
     sized = layers.properties(width=width, height=_ROW_HEIGHT * len(rows))
     facet = alt.Facet("panel:N", sort=panels, header=header)
-    return sized.facet(facet, columns=columns, spacing=12, data=table).properties(padding=4)
+    padding = dict.fromkeys(("left", "top", "right", "bottom"), 4)
+    return sized.facet(facet, columns=columns, spacing=12, data=table).properties(padding=padding)
 
 
 def interval_chart(
@@ -70,15 +86,15 @@ def interval_chart(
     if signed:
         number = f"+{number}"
     has_panels = "panel" in table and table["panel"].nunique() > 1
-    has_legend = not has_panels and table["group"].nunique() > 1
+    has_legend = not has_panels and not signed and table["group"].nunique() > 1
     scale = colour_scale({x: colours[x] for x in table["group"].unique()})
-    legend = alt.Legend(orient="top", title=None, labelLimit=240) if has_legend else None
+    legend = alt.Legend(orient="top", title=None) if has_legend else None
     numbers = [name for name in ("value", "low", "high", "baseline") if name in table]
     names = [alt.Tooltip("model:N", title="name")]
     if has_panels:
         names.append(alt.Tooltip("panel:N", title="score"))
     base = alt.Chart().encode(
-        y=row_axis("model", rows, alt.ExprRef(f"{_IS_NARROW} ? 0.1 : {_LONGEST_NAME}")),
+        y=row_axis("model", rows),
         tooltip=[*names, *(alt.Tooltip(f"{name}:Q", format=number) for name in numbers)],
     )
     coloured = base.encode(color=alt.Color("group:N", scale=scale, legend=legend))
@@ -98,9 +114,7 @@ def interval_chart(
         base.mark_text(x="width", dx=4, align="left", color=TEXT, fontSize=12).encode(
             text=alt.Text("value:Q", format=number)
         ),
-        base.transform_filter(_IS_NARROW)
-        .mark_text(x=0, dy=-12, align="left", color=TEXT, limit=200 if has_panels else 280)
-        .encode(text="model:N"),
+        narrow_row_names("model", rows, 230 if has_panels else 290),
     ]
     if signed:
         layers.insert(0, alt.Chart().mark_rule(color=GREY).encode(x=alt.datum(0)))
@@ -113,7 +127,7 @@ def interval_chart(
     chart: Any
     if has_panels:
         chart = in_panels(alt.layer(*layers), table, rows)
-        chart = chart.resolve_scale(x="shared" if signed else "independent")
+        chart = chart.resolve_scale(x="independent")
     else:
         chart = alt.layer(*layers, data=table, height=alt.Step(_ROW_HEIGHT))
     return to_spec(chart.add_params(alt.param(name=HIGHLIGHT, value="")))

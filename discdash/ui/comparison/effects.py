@@ -7,7 +7,7 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.jobs import queue
-from discdash.runs.effects import Effects, effects_of_runs, is_clear
+from discdash.runs.effects import TITLE, Effects, effects_of_runs, is_clear
 from discdash.runs.store import Run
 from discdash.tasks.wording import capitalised, setting_of, varying_settings
 from discdash.ui import url
@@ -18,14 +18,12 @@ from discdash.ui.widgets.colours import OTHER_COLOURS
 from discdash.ui.widgets.tables import About, show_table
 from discdash.ui.widgets.text import counted, literal
 
-TITLE = "What each choice does"
-
 
 def effects_chart(found: Effects, task: str) -> Spec:
     titles = {name: capitalised(setting_of(task, name).title) for name in found.factors}
     table = found.table().rename(columns={"difference": "value"})
     table["group"] = table["factor"].map(titles)
-    table["model"] = table["name"]
+    table["model"] = table["group"] + ": " + table["name"]
     colours = dict(zip(titles.values(), cycle(OTHER_COLOURS)))
     title = f"points of {found.metric}"
     return interval_chart(table, colours, title, signed=True)

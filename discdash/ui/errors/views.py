@@ -109,7 +109,7 @@ def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) 
     measure, slicing = "count", task_named(runs[0].task).slicings.get(view)
     if slicing and len(runs) == 2:
         show_group_differences(runs, on, view, aspect)
-    chart_side, example_side = st.columns(2, gap="medium")
+    chart_side, example_side = st.container(key="errors-sides").columns(2, gap="medium")
     if slicing:
         with chart_side:
             measure = url.select(

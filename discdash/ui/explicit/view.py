@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
-from discdash.corpus.model import Corpus, Document
+from discdash.corpus.model import Corpus, Document, Relation
 from discdash.errors import DiscdashError
 from discdash.tasks.config import Config
 from discdash.tasks.explicit.config import CHOICES, ExplicitConfig
@@ -13,8 +13,15 @@ from discdash.tasks.task import Row
 from discdash.ui.task_views import Answer, TaskView
 from discdash.ui.widgets.colours import ACCENT, GREY, OTHER_COLOURS
 from discdash.ui.widgets.passages import Highlight
+from discdash.ui.widgets.text import counted
 
 _PARTS = {"arg1": "Arg1", "arg2": "Arg2", "sense": "sense"}
+_OPTIONS = {
+    "arg1": "an option is a stretch of this sentence between likely boundaries and outside the "
+    "chosen Arg2, or one whole sentence shortly before.",
+    "arg2": "an option is one stretch of this sentence, between likely boundaries, that touches "
+    "the connective.",
+}
 
 
 class ExplicitView(TaskView):
@@ -42,6 +49,27 @@ class ExplicitView(TaskView):
             _highlights(answered, "") if answers and not same_arguments else ()
         )
         return Answer(answered["predicted"] or "no relation", not wrong, ", ".join(wrong), own)
+
+    def span_reasons(
+        self, model: Any, document: Document, answered: Row
+    ) -> list[tuple[str, list[tuple[str, float]] | None]]:
+        from discdash.tasks.explicit.argument_reasons import argument_reasons  # loads the solvers
+
+        if answered["arg1_right"] and answered["arg2_right"] or not hasattr(model, "arguments"):
+            return []
+        gold = cast(Relation, self.task.example(document, answered))
+        found: list[tuple[str, list[tuple[str, float]] | None]] = []
+        for role, why in argument_reasons(model, document, gold).items():
+            if answered[f"{role}_right"]:
+                continue
+            text = f"{_PARTS[role]} was chosen with p = {why.probability:.2f} "
+            text += f"from {counted(why.options, 'option')}. "
+            if why.gold_probability is None:
+                found.append((f"{text}The corpus's was not among them: {_OPTIONS[role]}", None))
+            else:
+                text += f"The corpus's had p = {why.gold_probability:.2f}. "
+                found.append((f"{text}For (+) and against (−) the chosen one:", why.contributions))
+        return found
 
     def reasons(
         self, model: Any, document: Document, answered: Row, aspect: str | None

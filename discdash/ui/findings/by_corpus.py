@@ -13,21 +13,24 @@ from discdash.ui.widgets.text import chip_html, literal
 
 _COLOURS = {HOLDS: OTHER_COLOURS[2], FAILS: OTHER_COLOURS[3], UNDECIDED: GREY}
 _STYLE = """<style>
-.dd-verdicts { overflow-x: auto; font-size: 0.875rem; }
-.dd-verdicts table { width: 100%; border-collapse: collapse; }
-.dd-verdicts :is(th, td) {
+.dd-claims { overflow-x: auto; font-size: 0.875rem; }
+.dd-claims table { width: 100%; border-collapse: collapse; }
+.dd-claims :is(th, td) {
   padding: 0.2rem 0.75rem 0.2rem 0; text-align: left; border-top: 1px solid #8884;
 }
-.dd-verdicts td { white-space: nowrap; }
-.dd-verdicts th[scope="row"] { font-weight: normal; min-width: 11rem; }
-.dd-verdicts th[scope="col"] { border-top: none; padding-top: 0.6rem; }
+.dd-claims td { white-space: nowrap; }
+.dd-claims th[scope="row"] { font-weight: normal; min-width: 9rem; }
+.dd-claims th:first-child {
+  position: sticky; left: 0; backdrop-filter: blur(2rem);  /* it hides what scrolls under it */
+}
+.dd-claims th[scope="col"] { border-top: none; padding-top: 0.6rem; }
 </style>"""
 
 
 def show_by_corpus() -> None:
     verdicts = by_corpus()
     with st.card(TITLE, caption=CAPTION, height="content"):
-        st.html(f'{_STYLE}<div class="dd-verdicts" tabindex="0">{_table(verdicts)}</div>')
+        st.html(f'{_STYLE}<div class="dd-claims" tabindex="0">{_table(verdicts)}</div>')
         st.caption(literal("\n".join(verdicts.footnotes())))
         for problem in verdicts.unread:
             st.warning(literal(problem), icon=":material/warning:")

@@ -9,12 +9,18 @@ from discdash.findings import published
 from discdash.findings.braud_denis import tables as braud_denis_tables
 from discdash.findings.han import tables as han_tables
 from discdash.findings.report import LAYOUTS
-from discdash.findings.store import (
-    NOT_TESTABLE,
-    Findings,
+from discdash.findings.store import NOT_TESTABLE, PAPERS, Findings, corpus_title
+from discdash.findings.wording import (
+    Table,
+    caveats,
+    claims_table,
+    effects_in,
+    evidence,
+    left_out_table,
 )
-from discdash.findings.wording import Table, caveats, claims_table, evidence, left_out_table
+from discdash.runs.effects import TITLE
 from discdash.ui import url
+from discdash.ui.comparison.effects import draw_effects, effects_chart
 from discdash.ui.findings.charts import curve_legend, curve_panels, error_bars, size_curves
 from discdash.ui.widgets.charts import Spec, show_chart, show_panels, to_spec
 from discdash.ui.widgets.tables import About, show_table, show_table_downloads
@@ -53,7 +59,7 @@ def show_claims(findings: Findings) -> None:
     table = claims_table(findings)
     verdicts = Counter(claim["verdict"] for claim in findings["claims"])
     tally = ", ".join(f"{verdict}: {verdicts[verdict]}" for verdict in _BADGES if verdicts[verdict])
-    title = literal(f"The paper's claims, on {findings['corpus']}")
+    title = literal(f"The paper's claims, on {corpus_title(findings['corpus'])}")
     with st.card(title, caption=f"{tally.capitalize()}.", height="content"):
         for number, claim in enumerate(findings["claims"]):
             row = st.container(horizontal=True, gap="xsmall", key=f"claim-{number}")
@@ -72,6 +78,14 @@ def show_claims(findings: Findings) -> None:
 def _evidence_line(comparison: dict[str, Any]) -> str:
     measured, needs = evidence(comparison)
     return f"{comparison['text']}: {measured}; the claim needs {needs}"
+
+
+def show_effects(findings: Findings) -> None:
+    if found := effects_in(findings):
+        with st.card(TITLE, caption="On test, over the paper's whole grid.", height="content"):
+            about = _about(findings, {"metric": found.metric, "split": "test"})
+            chart = effects_chart(found, PAPERS[findings["paper"]].task)
+            draw_effects(found, chart, "effects", about)
 
 
 def show_caveats(findings: Findings) -> None:
@@ -104,7 +118,7 @@ def _show_with_published(table: Table, about: dict[str, str]) -> None:
     ours, theirs = st.columns(2, gap="large") if is_narrow else (st.container(), st.container())
     with ours:
         if table.published is not None:
-            st.markdown(f":blue-badge[Measured] on {literal(about['corpus'])}")
+            st.markdown(f":blue-badge[Measured] on {literal(corpus_title(about['corpus']))}")
         show_table(table.shown, table.name, True, table.numbers, about, height="content")
     if table.published is not None:
         with theirs:

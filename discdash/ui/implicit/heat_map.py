@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from discdash.tasks.wording import describe, varying_settings
-from discdash.ui.comparison.charts import in_panels, row_axis
+from discdash.ui.comparison.charts import in_panels, narrow_row_names, row_axis
 from discdash.ui.comparison.rows import Comparison, cached
 from discdash.ui.comparison.scores import scores_of, show_clickable
 from discdash.ui.widgets.charts import HIGHLIGHT, Spec, colour_scale, pick, to_spec
@@ -69,5 +69,7 @@ def _chart(table: pd.DataFrame, colours: Mapping[str, str]) -> alt.FacetChart:
         )
         .add_params(pick("mark"))
     )
-    chart = in_panels(paper + cells + numbers + outline, table, rows)
+    chart = in_panels(
+        paper + cells + numbers + narrow_row_names("row", rows) + outline, table, rows
+    )
     return chart.add_params(alt.param(name=HIGHLIGHT, value=""))

@@ -154,13 +154,13 @@ def _show_features(run: Run, document: Document, answered: Row, aspect: str | No
         st.caption("This model does not explain its answers.")
         return
     view = view_of(run.task)
-    for caption, contributions in [
-        *view.span_reasons(model, document, answered),
-        view.reasons(model, document, answered, aspect),
-    ]:
+    for caption, of_span in view.span_reasons(model, document, answered):
         st.caption(literal(caption))
-        if contributions is not None:
-            show_contributions(contributions)
+        if of_span is not None:
+            show_contributions(of_span)
+    caption, contributions = view.reasons(model, document, answered, aspect)
+    st.caption(literal(caption))
+    show_contributions(contributions)
 
 
 def _show_syntax(document: Document, highlights: Sequence[Highlight]) -> None:

@@ -18,6 +18,8 @@ About = Mapping[str, str]
 
 UNSAID: About = MappingProxyType({})
 _LONGEST_STEM = 110
+_LONGEST_PINNED = 32  # characters
+_PINNED_WIDTH = 170  # pixels, to which a phone cuts longer names
 
 # Each file extension's button and media type.
 _FORMATS = {
@@ -97,6 +99,17 @@ def show_table_downloads(
     show_downloads(name, makers, file_stem(name, about, frame.to_csv() if about else ""))
 
 
+def _pinned_names(frame: "pd.DataFrame") -> dict[str, Any]:
+    """A first column of names stays in view while a wide table scrolls, if it leaves room."""
+    if len(frame.columns) < 3 or frame.empty or frame.dtypes.iloc[0] != "str":
+        return {}
+    is_short = frame.iloc[:, 0].str.len().max() <= _LONGEST_PINNED
+    if not is_short and "Mobi" not in st.context.headers.get("User-Agent", ""):
+        return {}
+    width = None if is_short else _PINNED_WIDTH
+    return {str(frame.columns[0]): st.column_config.Column(pinned=True, width=width)}
+
+
 def show_table(
     frame: "pd.DataFrame",
     name: str,
@@ -118,7 +131,7 @@ def show_table(
         for column, values in frame.items()
         if values.dtype.kind in "fiu"
     }
-    dataframe["column_config"] = formats | dataframe.get("column_config", {})
+    dataframe["column_config"] = formats | _pinned_names(frame) | dataframe.get("column_config", {})
     with st.container(gap="xxsmall"):
         shown = st.dataframe(frame, hide_index=True, placeholder="–", **dataframe)
         show_table_downloads(frame, name, scores, csv, about)

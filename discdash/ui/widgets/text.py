@@ -7,6 +7,7 @@ from html import escape
 
 import streamlit as st
 
+from discdash.learning import BIAS
 from discdash.ui.widgets.colours import ACCENT, GREY
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -58,7 +59,8 @@ def chip_html(label: str, colour: str = GREY) -> str:
 
 def show_contributions(contributions: Sequence[tuple[str, float]], limit: int = 10) -> None:
     """The largest contributions to a decision, as bars: coloured for it, grey against."""
-    largest = sorted(contributions, key=lambda pair: -abs(pair[1]))[:limit]
+    features = [pair for pair in contributions if pair[0] != BIAS]
+    largest = sorted(features, key=lambda pair: -abs(pair[1]))[:limit]
     if not largest or not largest[0][1]:
         st.caption("No feature of this example has any weight in the model.")
         return
@@ -67,6 +69,8 @@ def show_contributions(contributions: Sequence[tuple[str, float]], limit: int = 
         f'background:{ACCENT if value > 0 else GREY}"></div></td><td>{value:+.3f}</td></tr>'
         for name, value in largest
     )
+    if (bias := dict(contributions).get(BIAS)) is not None:  # the same for all, and so no reason
+        rows += f'<tr class="dd-muted"><td>{BIAS}</td><td></td><td>{bias:+.3f}</td></tr>'
     st.html(f'<table class="dd-weights">{rows}</table>')
 
 

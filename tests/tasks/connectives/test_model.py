@@ -110,6 +110,7 @@ def test_contributions_add_up_to_the_probability(with_encoder, encoder):
         values = [value for _, value in model.explain(document, (row.start, row.end))]
         assert expit(sum(values)) == pytest.approx(row.probability, abs=1e-5)
         assert values == sorted(values, key=abs, reverse=True)
+        assert "=False" not in str(model.explain(document, (row.start, row.end)))
     assert model.explain(document, (0, 1)) == []
 
 

@@ -1,10 +1,14 @@
 import json
+import math
 import shlex
 
 import pytest
 from ui_support import open_page, page_text
 
 from discdash import ExplicitConfig, train
+from discdash.corpus.library import load_corpus
+from discdash.tasks.explicit.argument_reasons import argument_reasons
+from discdash.tasks.registry import task_named
 
 
 @pytest.fixture(scope="module")
@@ -48,3 +52,18 @@ def test_a_wrong_argument_leads_to_the_corpuss_and_the_models_spans(runs):
     assert example.count('class="dd-passage"') == 2
     app.button(key="examples.why.0").click().run()
     assert not app.exception and f"connective={wrong['connective']}" in page_text(app)
+    assert "Arg1 was chosen with p = " in page_text(app)
+
+
+def test_the_reasons_for_an_argument_add_up_to_its_odds_against_the_corpuss(runs):
+    model, corpus, explained = runs[0].model(), load_corpus("sample"), 0
+    for row in runs[0].predictions("test").head(40).to_dict("records"):
+        document = corpus.by_id[row["doc"]]
+        gold = task_named("explicit").example(document, row)
+        for role, why in argument_reasons(model, document, gold).items():
+            assert (why.probability == why.gold_probability) == row[f"{role}_right"]
+            if why.gold_probability and not row[f"{role}_right"]:
+                odds = math.log(why.probability / why.gold_probability)
+                assert sum(x for _, x in why.contributions) == pytest.approx(odds, abs=1e-3)
+                explained += 1
+    assert explained

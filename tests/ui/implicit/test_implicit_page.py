@@ -132,7 +132,7 @@ def test_only_fine_tuning_is_disabled_without_the_extra(monkeypatch):
 )
 def test_fine_tuning_is_one_row_that_waits_for_a_click_after_its_estimate(choice, monkeypatch):
     monkeypatch.setattr("discdash.encoders.missing_reason", lambda: None)
-    monkeypatch.setattr("discdash.tasks.implicit.finetuned.estimate._probe", lambda: (1e15, "GPU"))
+    monkeypatch.setattr("discdash.tasks.implicit.finetuned.estimate._probe", lambda: 1e15)
     app = opened(**choice)
     assert "under a minute on this machine" in app.info[0].value and not queued()
     app.button(key="train").click().run()
