@@ -9,6 +9,7 @@ import typer
 
 from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
 from discdash.errors import DiscdashError, require_choice
+from discdash.files.outputs import check_output
 from discdash.files.storage import atomic
 
 if TYPE_CHECKING:
@@ -34,7 +35,8 @@ def analyze(
         list[str],
         typer.Argument(
             metavar="FILE...",
-            help="Text, Markdown, HTML, .docx or PDF files, folders, or - for standard input.",
+            help="Text, Markdown, HTML, Word, PDF or subtitle files, tables of texts, folders, "
+            "or - for standard input.",
         ),
     ],
     as_json: JsonFlag = False,
@@ -51,11 +53,17 @@ def analyze(
     parser: ParserFile = None,
     encoder: Encoder = None,
     encoding: Annotated[str, typer.Option(help="Such as cp1250; detected if not given.")] = "",
+    read_as: Annotated[
+        str, typer.Option(help="plain, markdown, html or subtitles; else as the suffix says.")
+    ] = "",
+    text_column: Annotated[
+        str, typer.Option(help="In a table with one text per row, the column of the texts.")
+    ] = "",
 ) -> None:
     """Find the relations in raw text, each with its arguments and its sense."""
     from discdash.pipeline import exports
     from discdash.pipeline.batches import analyze_files
-    from discdash.reading.files import text_files
+    from discdash.reading.files import TABLE_SUFFIXES, text_files
 
     if as_json and kind not in (None, "json"):
         raise DiscdashError(f"--json and --format {kind} disagree. Give only one of them.")
@@ -63,9 +71,10 @@ def analyze(
     kind = "json" if as_json else kind or (extension if extension in exports.FORMATS else "text")
     require_choice("format", kind, exports.FORMATS)
     files = text_files(paths)
-    if output and output.resolve() in {Path(name).resolve() for name in files}:
-        raise DiscdashError(f"{output} is one of the texts to read. Write to another file.")
-    single = len(paths) == 1 and files == paths
+    suffixes = ["", ".txt", ".jsonl", *(f".{name}" for name in exports.FORMATS)]
+    check_output(output, suffixes, [*files, parser])
+    is_table = Path(files[0]).suffix.lower() in TABLE_SUFFIXES
+    single = len(paths) == 1 and files == paths and not is_table
     write = exports.as_json_list if kind == "json" and not single else exports.FORMATS[kind]
     analyzer, problems = _analyzer(run, parser, encoder), []
 
@@ -77,12 +86,12 @@ def analyze(
 
     with progress_bar(patience=2) as progress:
         folders = [path for path in paths if Path(path).is_dir()]
-        analyses = analyze_files(analyzer, files, encoding, progress, report, folders)
+        analyses = analyze_files(
+            analyzer, files, encoding, progress, report, folders, read_as, text_column
+        )
         _write_out(write(_noted(analyses)), output)
-    if encoder is None and analyzer.tier == "light":
-        note("The light tier answered. --encoder gives far better senses (one download, 500 MB).")
     if problems:
-        raise DiscdashError(f"{len(problems)} of {len(files)} files were skipped; see above.")
+        raise DiscdashError(f"Not all could be analysed: {len(problems)} skipped; see above.")
 
 
 def evaluate(
