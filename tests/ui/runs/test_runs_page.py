@@ -101,7 +101,8 @@ def test_an_imported_runs_kind_of_f1_is_named():
     theirs = import_predictions(files_from_uploads([("a.csv", table.encode())]), "toy")
     metrics = opened().dataframe[0].value.set_index("Id")["Metric"]
     assert (metrics[run.id], metrics[theirs.id]) == ("mean binary F1", "mean multi-class F1")
-    scores = open_page("implicit", corpus="toy", imported=theirs.id).dataframe[0].value
+    tables = open_page("implicit", corpus="toy", imported=theirs.id).dataframe
+    scores = next(table.value for table in tables if "Model" in table.value)
     assert ["multi-class" in name for name in scores["Model"]] == [False] * 4 + [True, False]
 
 
