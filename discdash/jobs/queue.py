@@ -22,8 +22,6 @@ from discdash.files.storage import digest_of, read_json, write_json
 from discdash.jobs.processes import start_worker
 from discdash.runs.config import config_to_dict
 from discdash.runs.identity import run_id
-from discdash.runs.store import find_run
-from discdash.runs.trash import was_deleted
 from discdash.tasks.config import Config
 
 _SECONDS_TO_START = 10
@@ -175,6 +173,9 @@ def _enqueue(identifier: str, label: str, function: str, arguments: dict[str, An
 
 
 def is_deleted(config: Config) -> bool:
+    from discdash.runs.store import find_run  # with pandas, which most jobs start faster without
+    from discdash.runs.trash import was_deleted
+
     return was_deleted(run_id(config)) and not find_run(config)
 
 

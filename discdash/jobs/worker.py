@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from inspect import signature
 from pkgutil import resolve_name
 from typing import Any
@@ -18,7 +19,6 @@ from discdash.errors import DiscdashError
 from discdash.jobs import queue
 from discdash.jobs.processes import throttled
 from discdash.progress import Progress, stage
-from discdash.runs import training
 from discdash.runs.config import config_from_dict
 from discdash.tasks.registry import task_named
 
@@ -32,6 +32,8 @@ def act(
 
     `revive` says that the run was already deleted when the user asked for this.
     """
+    from discdash.runs import training  # slow to import, and other jobs do without it
+
     config = config_from_dict(task, settings)
     if queue.is_deleted(config) and not revive:
         raise DiscdashError("The run was deleted while this job was waiting.")
@@ -76,6 +78,7 @@ def _perform(job: queue.Job) -> str | None:
 
 def _stand_by(task: str, corpus: str, server: int) -> None:
     """Preload the corpus and the solvers. Then wait for a job, a timeout or the server's end."""
+    import_module("discdash.runs.training")
     with suppress(DiscdashError, OSError):  # the job will say what is wrong
         load_corpus(corpus)
         task_named(task).model_class(config_from_dict(task, {}))
