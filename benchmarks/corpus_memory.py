@@ -41,7 +41,10 @@ def add_count_and_export(replay: bool, folder: Path) -> int:
     from discdash.texts.adding import add_texts
     from discdash.texts.corrected import streamed
     from discdash.texts.export import export_corpus
-    from discdash.texts.rates import Measure, RateTable, tally
+    from discdash.texts.index import open_index
+    from discdash.texts.rates.grouping import Grouping
+    from discdash.texts.rates.measures import Measure
+    from discdash.texts.rates.table import RateTable
 
     analyze, answers = Analyzer.analyze, {}
 
@@ -53,9 +56,10 @@ def add_count_and_export(replay: bool, folder: Path) -> int:
     with patch.object(Analyzer, "analyze", replayed if replay else analyze):
         add_texts("speeches", str(folder / "texts"), encoder=False, jobs=1)
     about, documents = streamed("speeches")
-    table = RateTable([*map(tally, documents())], "group", Measure("connective"))
+    grouping = Grouping(open_index("speeches"))
+    RateTable(grouping, Measure("connective")).by_group()
     export_corpus(about, documents, folder / "speeches.zip")
-    return int(table.words.sum())
+    return int(grouping.summary["words"].sum())
 
 
 def main() -> None:

@@ -133,7 +133,8 @@ def add(
         str, typer.Option(help="Of a table with a text in each row; else that with most prose.")
     ] = "",
     read_as: Annotated[
-        str, typer.Option(help="plain, markdown or html; else as each file's suffix says.")
+        str,
+        typer.Option(help="plain, markdown, html or subtitles; else as each file's suffix says."),
     ] = "",
     jobs: _Jobs = 0,
     scheduler: _Scheduler = "",

@@ -26,6 +26,7 @@ from discdash.errors import DiscdashError, require_choice
 from discdash.files.storage import digest_of
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.credit import credit_for
+from discdash.pipeline.reliability import how_often_right
 from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.pipeline.tiers import load_analyzer
 from discdash.progress import Progress, silent, stage
@@ -57,7 +58,9 @@ def current_tier(name: str) -> str:
     if not models or models["runs"] or models["parser"]:
         return ""
     tier = ACCURATE if models["encoder"] else LIGHT
-    return tier if "analyzer" in models else ""
+    # The scores in its credit tell one release's models from another's, without loading any.
+    has_scores = any(how_often_right(tier) in note for note in library.corpus_notes(name))
+    return tier if has_scores and "analyzer" in models else ""
 
 
 def preview(name: str, folder: Folder, existing: str, report: ImportReport) -> tuple[Plan, str]:
