@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from discdash.corpus.catalogue.record import Published
-from discdash.corpus.formats.drafts import Draft, Entry, finish
+from discdash.corpus.formats.drafts import Draft, DraftRelation, finish
 from discdash.corpus.formats.tokenizing import sentence_at
 from discdash.corpus.ingest.completion import with_syntax
 from discdash.corpus.model import Corpus
@@ -50,7 +50,7 @@ def _add_item(draft: Draft, item: dict[str, str], place: Place, parser: Parser) 
         arguments.append(range(start, start + len(tokens)))
         draft.sentences += [sentence_at(text, tokens)] if tokens else []
     sense = leaf_sense(item["SemClass"]) or item["SemClass"]
-    draft.entries.append(Entry(place, "implicit", [sense], arguments[0], arguments[1]))
+    draft.entries.append(DraftRelation(place, "implicit", [sense], arguments[0], arguments[1]))
 
 
 def _read(folder: Path, progress: Progress) -> tuple[Corpus, ImportReport]:

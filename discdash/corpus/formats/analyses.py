@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from discdash.corpus.formats.drafts import Draft, Entry
+from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.json_records import json_records
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind
@@ -93,7 +93,7 @@ def _draft(record: dict[str, Any], place: Place, reading: Reading) -> Draft:
         with reading.row(place):
             arg1, arg2 = (tokens_in(offsets, each[role]) for role in ("arg1", "arg2"))
             sense = str(each.get("fine_sense") or each.get("sense", ""))
-            entry = Entry(place, str(each["type"]), [sense], arg1, arg2)
+            entry = DraftRelation(place, str(each["type"]), [sense], arg1, arg2)
             entry.confidence = each.get("confidence")
             entry.connective = str(each.get("connective_text", ""))
             entry.connective_tokens = tokens_in(offsets, each.get("connective", ()))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from discdash.corpus.formats.alignment import TokenizedText
-from discdash.corpus.formats.drafts import Draft, Entry
+from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.json_records import json_records
 from discdash.corpus.formats.offsets import (
     MarkedText,
@@ -68,9 +68,11 @@ def _add_text(draft: Draft, raw: SourceFile, offsets: list[Span]) -> None:
         draft.paragraph_starts = tokens.paragraph_starts(text)
 
 
-def _relations(file: SourceFile, reading: Reading) -> dict[str, list[tuple[OffsetRelation, Entry]]]:
+def _relations(
+    file: SourceFile, reading: Reading
+) -> dict[str, list[tuple[OffsetRelation, DraftRelation]]]:
     """Each relation both by characters and by tokens, for use without parses and with them."""
-    found: dict[str, list[tuple[OffsetRelation, Entry]]] = {}
+    found: dict[str, list[tuple[OffsetRelation, DraftRelation]]] = {}
     for line, record in json_records(file, reading.set_aside):
         with reading.row(place := Place(file.name, line)):
             try:
@@ -82,7 +84,7 @@ def _relations(file: SourceFile, reading: Reading) -> dict[str, list[tuple[Offse
     return found
 
 
-def _relation(record: dict[str, Any], place: Place) -> tuple[OffsetRelation, Entry]:
+def _relation(record: dict[str, Any], place: Place) -> tuple[OffsetRelation, DraftRelation]:
     kind = str(record["Type"]) or "unknown"
     written = record["Sense"]
     senses = [written] if isinstance(written, str) else [str(sense) for sense in written]
@@ -102,7 +104,7 @@ def _relation(record: dict[str, Any], place: Place) -> tuple[OffsetRelation, Ent
     quotes = [str(part.get("RawText", "")) for part in parts]
     return (
         OffsetRelation(place, kind, senses, connective, spans, quotes),
-        Entry(place, kind, senses, arg1, arg2, connective, tokens),
+        DraftRelation(place, kind, senses, arg1, arg2, connective, tokens),
     )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from discdash.corpus.formats.drafts import Draft, Entry
+from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.spans import token_positions
@@ -61,7 +61,7 @@ def _labelled_spans(column: list[str]) -> list[Span]:
     return spans
 
 
-def _entries(block: ConlluSentence, file_name: str, reading: Reading) -> list[Entry]:
+def _entries(block: ConlluSentence, file_name: str, reading: Reading) -> list[DraftRelation]:
     items = [
         (written, Place(file_name, line))
         for misc, line in zip(block.misc, block.lines, strict=True)
@@ -77,7 +77,7 @@ def _entries(block: ConlluSentence, file_name: str, reading: Reading) -> list[En
     return entries
 
 
-def _entry(written: str, place: Place) -> Entry:
+def _entry(written: str, place: Place) -> DraftRelation:
     fields = written.split(":")
     if len(fields) < 6:
         raise place.defect(
@@ -86,7 +86,7 @@ def _entry(written: str, place: Place) -> Entry:
             "Write PDTB=Type:Sense:connective:tokens:arg1:arg2.",
         )
     tokens, arg1, arg2 = (token_positions(span, place) for span in fields[-3:])
-    return Entry(place, fields[0], [fields[1]], arg1, arg2, ":".join(fields[2:-3]), tokens)
+    return DraftRelation(place, fields[0], [fields[1]], arg1, arg2, ":".join(fields[2:-3]), tokens)
 
 
 def _add_trees(draft: Draft, reading: Reading) -> None:

@@ -14,7 +14,7 @@ MASKED_RELATION = "relation in a document with masked text"
 
 
 @dataclass
-class Entry:
+class DraftRelation:
     """A relation as its file gives it."""
 
     place: Place
@@ -39,7 +39,7 @@ class Draft:
     id: str
     place: Place
     sentences: list[Sentence] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[DraftRelation] = field(default_factory=list)
     connectives: list[Span] = field(default_factory=list)  # besides those of explicit entries
     split: str = ""
     genre: str = ""
@@ -115,7 +115,9 @@ def drop(draft: Draft, reason: str, reason_for_relations: str, report: ImportRep
         report.skip(reason_for_relations, entry.place)
 
 
-def checked_relation(entry: Entry, forms: Sequence[str], own_labels: bool) -> Relation | str:
+def checked_relation(
+    entry: DraftRelation, forms: Sequence[str], own_labels: bool
+) -> Relation | str:
     """The relation, or the reason to skip it."""
     if (kind := entry.type.strip().lower()) not in (*TYPES, "unknown"):
         return "unknown relation type"

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from discdash.corpus.formats.drafts import Draft, Entry
+from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.model import Span
 
 # What each position of a connective costs. Chosen on GUM's training split, which has the links.
@@ -41,11 +41,11 @@ def link_connectives(drafts: Sequence[Draft]) -> int:
     return len(links)
 
 
-def _sense(entry: Entry) -> str:
+def _sense(entry: DraftRelation) -> str:
     return ".".join(entry.senses[0].strip().split(".")[:2])
 
 
-def _options(draft: Draft) -> Iterator[tuple[Entry, list[_Option]]]:
+def _options(draft: Draft) -> Iterator[tuple[DraftRelation, list[_Option]]]:
     forms, spans = draft.forms(), sorted(draft.connectives)
     inside = {at for span in spans for at in range(*span)}
     # Distances count words that are neither punctuation nor connectives: "And then" opens a unit.
@@ -82,13 +82,13 @@ def _options(draft: Draft) -> Iterator[tuple[Entry, list[_Option]]]:
 
 
 def _assigned(
-    pairs: Sequence[tuple[Entry, list[_Option]]], senses: dict[str, Counter[str]]
-) -> Iterator[tuple[Entry, _Option]]:
+    pairs: Sequence[tuple[DraftRelation, list[_Option]]], senses: dict[str, Counter[str]]
+) -> Iterator[tuple[DraftRelation, _Option]]:
     """The cheapest links in one document, each connective serving one relation if it can."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    def cost(entry: Entry, option: _Option) -> float:
+    def cost(entry: DraftRelation, option: _Option) -> float:
         seen = senses.get(option.form, Counter())
         return option.cost - math.log((seen[_sense(entry)] + 0.3) / (seen.total() + 1))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from discdash.corpus.formats.alignment import align_trees, boundary_fit, tokenize
-from discdash.corpus.formats.drafts import Draft, Entry
+from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind
 from discdash.corpus.formats.sources import SourceFile
@@ -143,7 +143,7 @@ def _draft(marked: MarkedText, segment: Segmenter, reading: Reading) -> Draft:
         arg1, arg2, signal = map(tokens.positions, mark.parts)
         written = " ".join(" ".join(text[start:end] for start, end in mark.parts[2]).split())
         connective = mark.connective.strip(" _") or written.lower()
-        entry = Entry(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal)
+        entry = DraftRelation(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal)
         entry.source_fields = mark.source_fields
         entries.append(entry)
     draft = Draft(marked.id, marked.place, tokens.sentences, entries, split=marked.split)

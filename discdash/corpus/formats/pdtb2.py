@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from discdash.corpus.formats.drafts import Draft, Entry
+from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.offsets import (
     MarkedText,
     OffsetRelation,
@@ -138,6 +138,6 @@ def _from_trees(name: str, rows: Sequence[_Row], parses: list[Parse], reading: R
         else:
             connective = mark.connective or mark.quotes[2].lower()
             draft.entries.append(
-                Entry(mark.place, mark.type, mark.senses, arg1, arg2, connective, tokens)
+                DraftRelation(mark.place, mark.type, mark.senses, arg1, arg2, connective, tokens)
             )
     return draft

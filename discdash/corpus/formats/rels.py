@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from discdash.corpus.formats.drafts import Entry
+from discdash.corpus.formats.drafts import DraftRelation
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.spans import token_positions
@@ -28,7 +28,7 @@ Passage = tuple[list[int], list[str]]
 @dataclass
 class RelsRow:
     document: str
-    entry: Entry
+    entry: DraftRelation
     units: tuple[Passage, Passage]
     sentences: tuple[Passage, ...]  # none if their spans are malformed
     label: str  # the last column
@@ -104,7 +104,7 @@ def _row(cells: list[str], header: list[str], place: Place) -> RelsRow:
     kind = type_name(row.get("rel_type", ""))
     # Not `label`: in most releases it is another sense, or no PDTB sense at all.
     senses = row.get("orig_label", "").lower().split(";")
-    entry = Entry(
+    entry = DraftRelation(
         place,
         "unknown" if kind in _NO_TYPE else kind,
         senses,

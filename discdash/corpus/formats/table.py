@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from discdash.corpus.formats.drafts import Draft, Entry
+from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.table_labels import are_pdtb_senses, is_abbreviated, senses_in
 from discdash.corpus.formats.table_rows import Record, read_records
@@ -115,7 +115,9 @@ def _append(record: Record, draft: Draft, length: int, segment: Segmenter) -> in
                 ]
             length += len(spans)
         arguments.append(range(start, length))
-    entry = Entry(record.place, kind, record.senses, arguments[0], arguments[1], connective, tokens)
+    entry = DraftRelation(
+        record.place, kind, record.senses, arguments[0], arguments[1], connective, tokens
+    )
     entry.has_roles = not signal or signal[0] == 1  # the PDTB's Arg2 is the one with the connective
     entry.origin = record.origin
     draft.entries.append(entry)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from discdash.corpus.formats.drafts import Draft, Entry
+from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.report import PLACES_SHOWN
 from discdash.corpus.senses import CHINESE_SENSES, TYPES_WITHOUT_SENSE, pdtb_sense
@@ -32,7 +32,7 @@ def settle_labels(drafts: Sequence[Draft], reading: Reading) -> None:
         _warn_of_dots(entries, reading)
 
 
-def _are_own(entries: Sequence[Entry], reading: Reading) -> bool:
+def _are_own(entries: Sequence[DraftRelation], reading: Reading) -> bool:
     labels = [entry.senses[0].strip().lower() for entry in entries]
     if reading.has_shared_labels:
         reading.note("The labels are DISRPT 2025's shared ones, not the corpus's own.")
@@ -51,7 +51,7 @@ def _are_own(entries: Sequence[Entry], reading: Reading) -> bool:
     return True
 
 
-def _warn_of_dots(entries: Sequence[Entry], reading: Reading) -> None:
+def _warn_of_dots(entries: Sequence[DraftRelation], reading: Reading) -> None:
     """A dot in one's own label need not have been meant as the start of a level."""
     under: dict[str, list[str]] = defaultdict(list)
     for label in sorted({entry.senses[0].strip() for entry in entries}):

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from discdash.corpus.decisions import with_edits
 from discdash.corpus.formats import standoff
-from discdash.corpus.formats.drafts import Entry, checked_relation
+from discdash.corpus.formats.drafts import DraftRelation, checked_relation
 from discdash.corpus.formats.offsets import OffsetRelation
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.sources import SourceFile
@@ -129,6 +129,6 @@ def _relation(mark: OffsetRelation, document: Document, has_own_labels: bool) ->
         return "span outside the document"
     arg1, arg2, signal = (tokens_in(document.offsets, part) for part in mark.parts)
     connective = document.words(signal).lower() or mark.connective
-    entry = Entry(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal)
+    entry = DraftRelation(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal)
     entry = replace(entry, origin="corrected", source_fields=mark.source_fields)
     return checked_relation(entry, document.forms, has_own_labels)
