@@ -195,7 +195,8 @@ class _Work:
             tasks = {
                 x.id: self._again(x.stored, identity) for x in texts if x.stored and not x.given
             }
-            for name, cause in self._run(tasks, run, stage(progress, share, 1)).items():
+            if failures := self._run(tasks, run, stage(progress, share, 1)):
+                name, cause = next(iter(failures.items()))
                 raise DiscdashError(f"These models cannot analyse the stored text {name}. {cause}")
         if self.was_reanalysed or not self.stored:
             self.about = _about(analyzer, parser)

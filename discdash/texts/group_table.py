@@ -34,8 +34,8 @@ def columns_from(
             report.warn(f"Not used to group the texts: {error}")
         for notice in file.guesses.values():
             report.warn(notice)
-    for identifier in ids if columns else ():
-        if identifier not in columns:
+    for identifier in ids:
+        if columns and identifier not in columns:
             report.flaw("Texts that the table of groups has no row for", identifier)
     _warn_of_spellings(columns, report)
     return dict(columns)

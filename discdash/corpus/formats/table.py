@@ -107,7 +107,8 @@ def _append(record: Record, draft: Draft, length: int, segment: Segmenter) -> in
     tokens: list[int] = []
     for index, text in enumerate(texts):
         start = length
-        for spans in segment(text) if all(texts) else ():
+        sentences = segment(text) if all(texts) else []
+        for spans in sentences:
             draft.sentences.append(sentence_at(text, spans))
             if signal and signal[0] == index:
                 tokens += [

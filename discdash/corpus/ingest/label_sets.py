@@ -58,8 +58,8 @@ def _warn_of_dots(entries: Sequence[DraftRelation], reading: Reading) -> None:
         if not pdtb_sense(label):
             under[label.split(".")[0]].append(label)
     merged = [
-        f"{', '.join(map(repr, labels[:PLACES_SHOWN]))}{', ...' * (len(labels) > PLACES_SHOWN)} "
-        f"as {top!r}"
+        f"{', '.join(map(repr, labels[:PLACES_SHOWN]))}"
+        f"{', ...' if len(labels) > PLACES_SHOWN else ''} as {top!r}"
         for top, labels in under.items()
         if labels != [top]
     ]

@@ -146,11 +146,11 @@ def _passage(document: Document, relations: Sequence[Relation]) -> dict[str, Any
     first = max(document.locate(min(marked))[0] - _CONTEXT, 0)
     end = min(document.locate(max(marked))[0] + _CONTEXT + 1, len(document.sentences))
     opening = set(document.paragraph_starts) - {first}
-    words = [
-        ["\n" if not at and index in opening else " " * (at - 1 not in sentence.glued), form]
-        for index, sentence in enumerate(document.sentences[first:end], first)
-        for at, form in enumerate(sentence.forms)
-    ]
+    words = []
+    for index, sentence in enumerate(document.sentences[first:end], first):
+        for at, form in enumerate(sentence.forms):
+            gap = "" if at - 1 in sentence.glued else " "
+            words.append(["\n" if at == 0 and index in opening else gap, form])
     return {"first": document.sentence_starts[first], "words": words}
 
 

@@ -52,7 +52,8 @@ class Checkable:
         """Those to choose from: the corpus's own, and the PDTB 3's if it uses any of them."""
         relations = (each for document in self.corpus.documents for each in document.relations)
         own = by_level({sense: 0 for each in relations for sense in each.senses}, 2)
-        return ordered_labels([*own, *SECOND_LEVEL * (not own or any(map(pdtb_sense, own)))])
+        is_pdtb = not own or any(map(pdtb_sense, own))
+        return ordered_labels([*own, *SECOND_LEVEL] if is_pdtb else own)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Opening the corpus")

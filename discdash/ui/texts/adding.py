@@ -303,7 +303,8 @@ def _start(name: str, chosen: _Chosen | None = None, **arguments: Any) -> None:
     try:
         if chosen and (chosen.path or chosen.uploads):
             arguments["path"] = chosen.path or str(keep_for_job(chosen.uploads))
-        for file in chosen.table[:1] if chosen else ():
+        if chosen and chosen.table:
+            file = chosen.table[0]
             arguments["groups"] = str(keep_for_job([file]) / file.path)
         st.session_state["texts.awaited"] = name, jobs.submit(name, **arguments).id
         st.session_state["texts.form"] = st.session_state.get("texts.form", 0) + bool(chosen)
