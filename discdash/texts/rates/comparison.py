@@ -12,8 +12,14 @@ from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation.bootstrap import FEWEST_DOCUMENTS
 from discdash.evaluation.rates import Difference, Rates, difference, paired_difference
 from discdash.texts.rates.grouping import listed
-from discdash.texts.rates.measures import WITHIN, Row, unit_name
+from discdash.texts.rates.measures import WITHIN, Row
 from discdash.texts.rates.table import RateTable
+
+_OTHER_DENOMINATORS = {  # and what makes them disagree
+    "words": ("per sentence", "sentences"),
+    "sentences": ("per word", "sentences"),
+    "pairs": ("per word or per sentence", "sentences and paragraphs"),
+}
 
 
 @dataclass(frozen=True)
@@ -97,21 +103,11 @@ class Comparison:
         return self.frame.sort_values("evidence", key=abs, ascending=False, kind="stable")[:most]
 
     def notes(self) -> list[str]:
-        notes = self._pairing_notes() if self.paired else []
-        frame = self.frame
-        for unit in dict.fromkeys(frame["per"]):
-            rows = frame["row"][frame["depends_on_denominator"] & (frame["per"] == unit)]
-            others = " or ".join(f"per {x}" for x in ("word", "sentence") if f"{x}s" != unit)
-            cause = "sentences or paragraphs" if unit == "pairs" else "sentences"
-            if len(rows):
-                notes.append(
-                    f"The result depends on the denominator for {listed(rows.tolist())}: counted "
-                    f"{others}, and not per {unit_name(unit)}, it would be another. Compare the "
-                    f"lengths of the groups' {cause}."
-                )
-        return notes
+        return [*self.pairing_notes(), *denominator_notes(self.frame)]
 
-    def _pairing_notes(self) -> list[str]:
+    def pairing_notes(self) -> list[str]:
+        if not self.paired:
+            return []
         sizes = self.table.grouping.summary["texts"]
         left_out = sizes[self.first] + sizes[self.second] - sum(x.sum() for x in self.members)
         notes = []
@@ -123,6 +119,18 @@ class Comparison:
                 f"{FEWEST_DOCUMENTS} are needed."
             )
         return notes
+
+
+def denominator_notes(frame: pd.DataFrame) -> list[str]:
+    """On the lines of `Comparison.frame` where another denominator gives another answer."""
+    notes = []
+    for unit, lines in frame[frame["depends_on_denominator"]].groupby("per", sort=False):
+        others, lengths = _OTHER_DENOMINATORS[str(unit)]
+        notes.append(
+            f"The result depends on the denominator for {listed(lines['row'].tolist())}: {others}, "
+            f"whether the groups differ would change. Compare the lengths of their {lengths}."
+        )
+    return notes
 
 
 def _verdict(gap: Difference) -> np.ndarray:

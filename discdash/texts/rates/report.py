@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from discdash.errors import DiscdashError
-from discdash.texts.rates.comparison import Comparison, planned_rows
+from discdash.texts.rates.comparison import Comparison, denominator_notes, planned_rows
 from discdash.texts.rates.grouping import FILE, Grouping
 from discdash.texts.rates.measures import MEASURES, Measure, unit_name
 from discdash.texts.rates.table import RateTable
@@ -58,14 +58,15 @@ class Report:
     def notes(self) -> list[str]:
         index, groups = self.grouping.index, self.pair or self.grouping.groups
         notes = [*index.notes, *self.tables["sense"].notes(groups)]
-        for comparison in self.comparisons.values():
-            notes += comparison.notes()
+        if self.pair:
+            notes += self.comparisons["type"].pairing_notes()
+            notes += denominator_notes(pd.concat(x.frame for x in self.comparisons.values()))
         if self.pair and not self.paired and FILE in self.grouping.pairings(*self.pair):
             notes.append(
                 "The groups share file names. If those texts are versions of one another, "
                 f"compare them as such: --paired {FILE}"
             )
-        return list(dict.fromkeys([*notes, *self.tables["type"].check_notes(groups)]))
+        return [*notes, *self.tables["type"].check_notes(groups)]
 
     @cached_property
     def _pooled(self) -> dict[str, RateTable]:

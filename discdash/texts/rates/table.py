@@ -95,10 +95,13 @@ class RateTable:
         counts = {"count": rates.total.astype(int), "on_gum": self.on_gum}
         return pd.DataFrame(columns | scaled | counts)
 
-    def by_text(self) -> pd.DataFrame:
-        """A column for each row, and a line for each of `Grouping.per_text`."""
+    def by_text(self, names: Sequence[str] = ()) -> pd.DataFrame:
+        """A line for each of `Grouping.per_text`, and a column for each row, or for these."""
         rates = self.rates(self.grouping.has_words)
-        return pd.DataFrame(self.scales * divide(rates.counts, rates.sizes), columns=self.names)
+        rows = [self.names.index(name) for name in names] or list(range(len(self.names)))
+        sizes = np.broadcast_to(rates.sizes, rates.counts.shape)[:, rows]
+        values = self.scales[rows] * divide(rates.counts[:, rows], sizes)
+        return pd.DataFrame(values, columns=list(names) or self.names)
 
     def examples(self, row: str, texts: Sequence[np.ndarray]) -> Hits:
         """The relations behind one count, in the texts of one mask after another."""

@@ -19,7 +19,7 @@ from discdash.ui.data.relations import TYPE_NAMES
 from discdash.ui.rates.charts import difference_chart, group_chart, text_chart
 from discdash.ui.rates.figures import MOST_CONNECTIVES, Figures
 from discdash.ui.widgets.colours import GREY
-from discdash.ui.widgets.tables import show_table
+from discdash.ui.widgets.tables import csv_bytes, file_stem, show_downloads
 from discdash.ui.widgets.text import counted, show_commands
 
 _GROUPINGS = {GROUP: "Subfolder or genre", WHOLE: "Nothing", "split": "Split"}
@@ -95,7 +95,8 @@ def _by_text(figures: Figures, controls: DeltaGenerator) -> list[str]:
     table, grouping = figures.table, figures.table.grouping
     with controls:
         row = url.select("In the chart", "row", table.names, pin=False, width=260)
-    texts, rates = grouping.per_text(), table.by_text()
+    rows, told = figures.commonest()
+    texts, rates = grouping.per_text(), table.by_text(list(dict.fromkeys([*rows, row])))
     marks = texts.assign(rate=rates[row], per=table.units[table.names.index(row)])
     marks = marks.sort_values("rate", ascending=False, kind="stable").head(_MOST_TEXTS)
     caption = "A short text's rate says little."
@@ -105,13 +106,14 @@ def _by_text(figures: Figures, controls: DeltaGenerator) -> list[str]:
     if picked := figures.show_charts(text_chart, marks, colours, caption):
         is_picked = pd.Series([text.id for text in table.index.texts]) == picked["text"]
         figures.show_examples(row, picked["text"], is_picked.to_numpy())
-    rows, told = figures.commonest()
-    headings = {
-        x: f"{x}, per {unit_name(per)}" for x, per in zip(table.names, table.units, strict=True)
-    }
-    shown = texts.join(rates[list(dict.fromkeys([*rows, row]))].rename(columns=headings))
-    whole = texts.join(rates.rename(columns=headings))
-    show_table(shown, "rates-by-text", csv=whole, about=figures.about)
+    units = zip(table.names, table.units, strict=True)
+    headings = {name: f"{name}, per {unit_name(unit)}" for name, unit in units}
+    st.dataframe(texts.join(rates.round(2).rename(columns=headings)), hide_index=True)
+
+    def whole() -> bytes:
+        return csv_bytes(texts.join(table.by_text().rename(columns=headings)), figures.about)
+
+    show_downloads("rates-by-text", {"csv": whole}, file_stem("rates", figures.about, headings))
     if told:
         st.caption(f"{told}The CSV file has them all.")
     return ["--output=texts.csv"]
