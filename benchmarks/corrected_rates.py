@@ -68,10 +68,10 @@ def report(gold: Sequence[Document], analysed: Sequence[Document], studies: int)
     for texts, checked in DESIGNS:
         lines = {}
         for row, (model, truth) in counted.items():
-            line = {"gold": truth.value, "model": model.value}
+            line = {"gold": float(truth.value), "model": float(model.value)}
             line |= simulate(model, truth, texts, checked, studies)
             for name in ("gold", "model", "width", "width of sample alone"):
-                line[name] = float(line[name]) * SCALES[row.unit]
+                line[name] *= SCALES[row.unit]
             lines[row.full_name] = line
         table = pd.DataFrame(lines).T
         print(f"\n{checked} of {texts} texts checked; coverage in percent")

@@ -7,6 +7,7 @@ in a fresh process. A click's figure is the CPU time of its first occurrence, wi
 """
 
 import argparse
+import gc
 import os
 import sys
 import time
@@ -69,6 +70,7 @@ def click_through(name: str) -> dict[str, float]:
         for key, value in clicks:
             widgets = [*app.selectbox, *app.text_input, *app.get("button_group")]
             next(each for each in widgets if each.key == key).set_value(value)
+            gc.collect()
             started = time.process_time()
             app.run()
             seconds[f"{page}: {key} = {value}"] = time.process_time() - started

@@ -80,12 +80,13 @@ def rates(
 
 
 def _print(report: "Report") -> None:
+    import numpy as np
+
     from discdash.texts.rates import wording
 
-    grouping, headings = report.grouping, set()
+    grouping = report.grouping
 
     def show(frame: "pd.DataFrame", title: str) -> None:
-        headings.update(frame.columns)
         print_table(list(frame.columns), frame.itertuples(index=False), title)
         print()
 
@@ -100,7 +101,9 @@ def _print(report: "Report") -> None:
             show(wording.worded_comparison(comparison, frame), title)
         elif shown:
             frame = table.by_group()
-            show(_side_by_side(wording.worded_rates(frame[frame["row"].isin(shown)], name)), title)
+            worded = wording.worded_rates(frame[frame["row"].isin(shown)], name)
+            for per, lines in worded.groupby("per", sort=False):
+                show(_side_by_side(lines.drop(columns="per")), f"{title}, per {per}")
     for comparison in report.distinctive(printed=True):
         if len(clearest := comparison.clearest(_DISTINCTIVE_PRINTED)):
             title = f"What most sets {comparison.first} apart"
@@ -110,8 +113,8 @@ def _print(report: "Report") -> None:
     if report.paired:
         matches = len(report.comparisons["type"].matches)
         print(f"Texts are paired by {report.paired}. Matches: {matches:,}.")
-    if wording.ON_GUM in headings:
-        print(f"{wording.ON_GUM}: {wording.ON_GUM_MEANING}")
+    if any(np.isfinite(table.on_gum).any() for table in report.tables.values()):
+        print(f"“{wording.ON_GUM}”, until rates are corrected: {wording.ON_GUM_MEANING}")
     if len(grouping.groups) > 2 and not report.pair:
         print("For the difference between two groups: --compare A B")
 
@@ -120,9 +123,8 @@ def _side_by_side(frame: "pd.DataFrame") -> "pd.DataFrame":
     """A column of rates for each group, unless there are intervals that must be seen."""
     if "corrected" in frame or frame["group"].nunique() == 1:
         return frame
-    about = [x for x in frame.columns[1:] if x not in ("count", "rate", "95% interval")]
+    about = [x for x in frame.columns if x not in ("group", "count", "rate", "95% interval")]
     cells = frame.pivot_table("rate", about, "group", aggfunc="first", sort=False)
     if len(cells.columns) > _MOST_COLUMNS:
-        cells.index = [f"{name} ({', '.join(others)})" for name, *others in cells.index]
-        cells = cells.T
+        cells = cells.reset_index(about[1:]).T.rename_axis("group")
     return cells.reset_index(allow_duplicates=True)

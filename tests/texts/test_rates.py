@@ -22,7 +22,7 @@ from discdash.texts.index import open_index
 from discdash.texts.rates import table
 from discdash.texts.rates.full_check import draw
 from discdash.texts.rates.grouping import Grouping
-from discdash.texts.rates.measures import Measure
+from discdash.texts.rates.measures import Measure, relation_counts
 from discdash.texts.spots import spots_of
 
 
@@ -166,6 +166,8 @@ def test_the_models_count_on_gum_stands_beside_its_row(cli, essays, monkeypatch)
     monkeypatch.setattr(table, "counts_against_gold", {"light": counts}.get)
     [line] = (x for x in cli("corpus", "rates", "essays")[1].splitlines() if "+74%" in x)
     assert "explicit Comparison" in line
+    found = relation_counts(essays.documents)
+    assert found["explicit Comparison"] == found["connective but"] == 5 < found["explicit"]
 
 
 def test_a_full_check_of_drawn_texts_corrects_the_rate(rates, home):

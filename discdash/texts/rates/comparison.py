@@ -79,9 +79,8 @@ class Comparison:
         figures |= {"low": gap.low, "high": gap.high}
         if len(sides := [x.rates for x in map(table.corrected, self.members) if x]) == 2:
             corrected = self._difference(sides, comparisons)
-            more = {"corrected": corrected.difference, "corrected_low": corrected.low}
-            more["corrected_high"] = corrected.high
-            figures |= {name: table.if_correctable(values) for name, values in more.items()}
+            figures["corrected"] = corrected.difference
+            figures |= {"corrected_low": corrected.low, "corrected_high": corrected.high}
         depends = np.zeros(len(table.rows), dtype=bool)
         for per in ("words", "sentences"):
             if set(table.units) != {per}:

@@ -53,17 +53,15 @@ class RateTable:
 
     def corrected(self, members: np.ndarray) -> Corrected | None:
         """For the model's errors, once enough of these texts are fully checked."""
-        sample = draw(self.index, members)[0] if self.is_predicted else []
+        if not self.is_predicted:
+            return None
+        sample = draw(self.index, members)[0]
         can_compare = all(self.index.texts[position].has_model_answers for position in sample)
         if len(sample) < FEWEST_DOCUMENTS or not can_compare:
             return None
         checked = np.searchsorted(np.flatnonzero(members), sample)
         model = self.rates(members, by_model=True)
         return corrected_rates(model, self.rates(sample), checked)
-
-    def if_correctable(self, values: np.ndarray) -> np.ndarray:
-        """A check cannot add a missed relation inside a sentence, so those rows get no value."""
-        return np.where([row.is_inner for row in self.rows], np.nan, values)
 
     @cached_property
     def on_gum(self) -> np.ndarray:
@@ -88,9 +86,8 @@ class RateTable:
         figures = {"rate": rates.value, "low": low, "high": high}
         if corrected := self.corrected(members):
             low, high = interval(corrected.rates)
-            more = {"corrected": corrected.rates.value, "corrected_low": low}
-            more |= {"corrected_high": high, "error_margin": corrected.margin}
-            figures |= {name: self.if_correctable(values) for name, values in more.items()}
+            figures |= {"corrected": corrected.rates.value, "error_margin": corrected.margin}
+            figures |= {"corrected_low": low, "corrected_high": high}
         scaled = {name: self.scales * values for name, values in figures.items()}
         counts = {"count": rates.total.astype(int), "on_gum": self.on_gum}
         return pd.DataFrame(columns | scaled | counts)

@@ -10,7 +10,11 @@ from discdash.texts.rates.measures import unit_name
 from discdash.ui.widgets.charts import Spec, colour_scale, dimmed_unless, in_order, pick, to_spec
 from discdash.ui.widgets.colours import TEXT
 
-_LEGEND = alt.Legend(orient="top", title=None, labelLimit=220, columns=4)
+_IS_NARROW = "windowSize()[0] < 600"
+_LEGEND = alt.Legend(
+    orient="top", title=None, labelLimit=220, columns=alt.ExprRef(f"{_IS_NARROW} ? 1 : 4")
+)
+_NAMES = alt.Axis(labelLimit=alt.ExprRef(f"{_IS_NARROW} ? 200 : 360"), labelOverlap=False)
 _WORDS = {"text": "Text", "row": "Relations", "group": "Group"}
 _BOUNDS = {"low": "95% interval, from", "high": "to"}
 
@@ -44,9 +48,7 @@ def _bars(
 
 def _names(field: str, table: pd.DataFrame) -> alt.Y:
     scale = in_order(dict.fromkeys(table[field]))
-    return alt.Y(
-        f"{field}:N", scale=scale, title=None, axis=alt.Axis(labelLimit=320, labelOverlap=False)
-    )
+    return alt.Y(f"{field}:N", scale=scale, title=None, axis=_NAMES)
 
 
 def group_chart(table: pd.DataFrame, unit: str, colours: Mapping[str, str]) -> Spec:

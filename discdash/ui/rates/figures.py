@@ -69,7 +69,7 @@ class Figures:
     def show_charts(
         self, chart: Chart, marks: pd.DataFrame, colours: Mapping[str, str], caption: str
     ) -> dict[str, Any] | None:
-        """One for each denominator. Returns the clicked bar of the chart last clicked."""
+        """One for each denominator. Returns the fields of the bar that was clicked."""
         st.markdown(literal(f"{caption} Click a bar to list its examples."))
         about = self.about
         can_correct = "corrected" in marks and marks["corrected"].notna().any()
@@ -77,13 +77,14 @@ class Figures:
             about["rates"] = "corrected for the model's errors"
             bounds = {"low": marks["corrected_low"], "high": marks["corrected_high"]}
             marks = marks.assign(rate=marks["corrected"], **bounds)
-        picks = {}
+        clicks, picked = address.visit().setdefault("rates.clicks", []), None
         for unit, part in marks.dropna(subset="rate").groupby("per", sort=False):
-            spec, remember = chart(part, str(unit), colours), partial(_remember_chart, str(unit))
-            picks[unit] = show_chart(spec, f"rates-per-{unit}", remember, about)
-        return picks.get(address.visit().get("rates.chart")) or next(
-            filter(None, picks.values()), None
-        )
+            # A click on another chart changes this one's spec, which clears its selection.
+            others = sum(each != unit for each in clicks)
+            spec = chart(part, str(unit), colours) | {"usermeta": {"cleared": others}}
+            count_click = partial(_count_click, clicks, unit)
+            picked = show_chart(spec, f"rates-per-{unit}", count_click, about) or picked
+        return picked
 
     def show_examples(self, row: str, where: str, *texts: np.ndarray) -> None:
         """In the texts of one mask after another."""
@@ -102,5 +103,5 @@ class Figures:
             url.link("correct", "Check texts in full", ":material/rule:", check="full")
 
 
-def _remember_chart(unit: str, picked: object) -> None:
-    address.visit()["rates.chart"] = unit
+def _count_click(clicks: list[object], unit: object, picked: object) -> None:
+    clicks.append(unit)

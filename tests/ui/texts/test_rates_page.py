@@ -1,6 +1,7 @@
 import pytest
 from ui_support import open_page, page_text
 
+from discdash.texts.corrections import decide
 from discdash.ui.rates import figures
 from discdash.ui.widgets.charts import export_chart
 
@@ -32,3 +33,18 @@ def test_a_comparison_offers_pairing_and_says_when_texts_are_too_few(essays):
     app.selectbox(key="by").set_value("split").run()
     assert "Too few texts for an interval" in app.warning[0].value
     assert set(app.dataframe[0].value["95% interval"]) == {"too few texts"}
+
+
+def test_a_full_check_draws_the_next_text_when_one_is_done(essays):
+    app = open_page("correct", corpus="essays", check="full", group="Old")
+
+    def listed():
+        return app.session_state["address"].visit["correct.list"]
+
+    first = listed().document
+    assert first.genre == "Old" and "candidate" in {spot.kind for _, spot in listed().entries}
+    for _, spot in listed().entries:
+        decide("essays", first, spot.key, spot.found)
+    assert "1 of 5 texts are fully checked" in page_text(app.run()) and listed().document == first
+    app.button(key="next-text").click().run()
+    assert listed().document.genre == "Old" and listed().document != first
