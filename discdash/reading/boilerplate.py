@@ -47,11 +47,11 @@ def gutenberg_licence(text: str) -> Iterator[LeftOut]:
 
 
 def without_tags(whole: Passage, omissions: Omissions) -> Passage:
-    """Plain text without the tags that corpora add. What stands between two tags is read."""
+    """Plain text without the tags and entities that corpora have. What tags enclose is read."""
     whole = omissions.cut(whole, _LINE_BREAK_TAG, MARKUP, "\n")
     whole = omissions.cut(whole, _TAG_LINE, "header")
     closed = set(_END_TAG.findall(whole.text))
-    return whole.replace(_TAG, lambda tag: "" if tag[1] in closed else tag[0])
+    return whole.replace(_TAG, lambda tag: "" if tag[1] in closed else tag[0]).unescaped()
 
 
 def split_at_headers(lines: Sequence[Line], omissions: Omissions) -> Iterator[list[Line] | Passage]:

@@ -27,8 +27,10 @@ MARKUPS = tuple(MARKUP_NAMES)
 
 JSON_START = '{"discdash-source": '
 
-_PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![ \t]*\n))+")
-_PIECE = re.compile(r"\w+|\W")
+_PARAGRAPH = re.compile(r"(?m)^[ \t]*\S(?:[^\n]++|\n(?![ \t]*\n))*+")
+_WORD_OR_SIGN = re.compile(r"\w+|\W")
+_LINE = re.compile(r".+|\n")
+_LONG_TEXT = 50_000  # characters, from which comparing word by word takes too long
 
 
 class Block(NamedTuple):
@@ -96,7 +98,8 @@ class Source:
 
 def _unchanged(old: str, new: str) -> list[tuple[int, int, int]]:
     """The start and end of each stretch of `old` that `new` has too, and how far it moved."""
-    old_pieces, new_pieces = _PIECE.findall(old), _PIECE.findall(new)
+    piece = _WORD_OR_SIGN if len(new) < _LONG_TEXT else _LINE
+    old_pieces, new_pieces = piece.findall(old), piece.findall(new)
     old_at = list(accumulate(map(len, old_pieces), initial=0))
     new_at = list(accumulate(map(len, new_pieces), initial=0))
     matches = SequenceMatcher(None, old_pieces, new_pieces).get_matching_blocks()

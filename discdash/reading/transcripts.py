@@ -19,7 +19,7 @@ _SPEAKER = re.compile(
 _TIME_STAMP = re.compile(rf"(?m)^[ \t]*{_CLOCK}[ \t]*\n|[\[(#]\d\d:\d\d:\d\d(?:[.,-]\d+)?[\])#]")
 _LINES_PER_TURN = 20  # at most, on average
 
-_VTT_NOTE = re.compile(r"(?:\A\W*WEBVTT|(?<=\n\n)(?:NOTE|STYLE|REGION))\b(?:\n?(?!.*-->).)*+")
+_VTT_NOTE = re.compile(r"(?:\A\W*WEBVTT|(?<=\n\n)(?:NOTE|STYLE|REGION))\b.*(?:\n(?!.*-->).+)*+")
 _CUE = re.compile(r"(?m)(?:(?:^\ufeff?\d+ *|(?<=\n\n)\S+)\n)?^[\ufeff ]?[\d:,.]+ *--> *[\d:,.]+.*")
 _VOICE = re.compile(r"<v[ .][^<>\n]*>")
 _STYLING = re.compile(r"</?[\w:.]+(?: [^<>\n]*)?>|\{\\[^{}\n]*\}")

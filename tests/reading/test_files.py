@@ -140,6 +140,7 @@ def test_a_layout_outlasts_an_edit_and_being_kept(outline):
         *(line.replace("Pack", "Pack up") for line in WORD_OUTLINE),
         "Or so.",
     ]
+    assert [edited.text[a:b] for kind, a, b in edited.layout if kind == "item"][0] == "Pack up"
     assert read_source(edited.to_json().encode(), "kept.txt") == edited
     assert source.edited("Quite another text.") == Source("Quite another text.")
 
