@@ -9,6 +9,7 @@ from discdash.ui.correct.corrector import show_corrector
 from discdash.ui.correct.lists import checkable, choose_list
 from discdash.ui.correct.missed import show_missed
 from discdash.ui.correct.results import show_agreement, show_snapshot
+from discdash.ui.correct.training import show_training
 from discdash.ui.texts.export import show_export
 from discdash.ui.texts.state import show_origin
 from discdash.ui.widgets.text import page_header, show_commands
@@ -33,5 +34,6 @@ with left:
 with right:
     show_snapshot(name, corrections)
     show_export(name)
+show_training(name)
 commands = (["agreement", name], ["snapshot", name], ["export", name, "--output", f"{name}.zip"])
 show_commands([shell_line(["discdash", "corpus", *each]) for each in commands])

@@ -17,7 +17,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     mode = url.select(
         "Mode", "mode", choices, kind="segments", pin=False, label_visibility="collapsed"
     )
-    runs, accurate, at_hand = models.choose_models()
+    runs, accurate = models.choose_models()
+st.caption(
+    "See how the parts of a text relate: cause, time, contrast or elaboration. Paste your own "
+    "text, and click a mark for its two arguments."
+)
 notices = st.container()
 main, aside = st.columns([11, 8], gap="medium")
 # The boxes come first, so that they are there while the models load.
@@ -28,7 +32,7 @@ with main:
         first, second = modes.choose_arguments()
 with notices:
     analyzer = models.loaded(runs, accurate)
-    models.show_tier(analyzer, at_hand)
+    models.show_tier(analyzer, accurate)
 with main:
     try:
         if mode == "text":
@@ -46,6 +50,8 @@ text.show_terms(
     {
         "Connective": "a word or phrase that names the relation between two clauses, such as "
         "“because” or “on the other hand”.",
+        "Alternative lexicalization": "a phrase that does a connective's job, such as “that is "
+        "why”.",
         "Rejected candidate": "a word that can be a connective but is not one here, such as "
         "“and” between two nouns.",
         "Implicit relation": "one that the reader infers, between two adjacent sentences or "
@@ -56,6 +62,8 @@ text.show_terms(
         "Contingency": "one is the cause, result, purpose or condition of the other.",
         "Comparison": "the two are contrasted, or one holds in spite of the other.",
         "Expansion": "one adds to the other, restates it or gives an instance.",
+        "Percentages": "beside a mark, the chance that the whole relation is right, word for "
+        "word. The bars give the chance of each sense alone.",
         "PTB and UD": "two ways of describing syntax: the Penn Treebank's nested phrases, and "
         "Universal Dependencies' links between words.",
     }

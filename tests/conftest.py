@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import discdash  # noqa: F401  (it turns telemetry off before any library reads the setting)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -29,6 +31,9 @@ def shared_home(tmp_path_factory):
         patch.delenv("DISCDASH_ENCODER", raising=False)
         patch.setenv("HF_HUB_CACHE", str(folder / "hub"))
         patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(folder / "hub"))
+        # No test downloads. Those of downloads turn this off, for a server of their own.
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
         yield folder
 
 

@@ -20,6 +20,7 @@ COMMAND_MODULES = (
     "implicit",
     "connectives",
     "explicit",
+    "relations",
     "runs",
     "exchange",
     "sweep",

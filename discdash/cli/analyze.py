@@ -25,7 +25,7 @@ Encoder = Annotated[
     bool | None,
     typer.Option(
         help="The accurate tier, which downloads roberta-base once (500 MB), or the light one. "
-        "By default the accurate one, if it needs no download."
+        "By default the accurate one, unless its weights cannot be had."
     ),
 ]
 
@@ -104,7 +104,7 @@ def evaluate(
 ) -> None:
     """Score all that `analyze` does, from raw text, against a corpus's annotation."""
     from discdash.corpus.library import load_corpus
-    from discdash.pipeline.scoring import MEASURES, score_parser
+    from discdash.pipeline.scoring import TITLES, analysed, require_held_out, score_analyses
 
     with progress_bar(patience=2) as progress:
         gold = load_corpus(corpus, progress)
@@ -112,16 +112,15 @@ def evaluate(
     analyzer = _analyzer(run, parser, encoder)
     if gold.language != analyzer.language:
         note(f"Warning: the corpus is in {gold.language!r}, the models in {analyzer.language!r}.")
-    if split == "train" and gold.name in ("gum", "discogem", "sample"):
-        note("Warning: the shipped models were trained on this split.")
+    require_held_out(analyzer, gold.split(split))
     with progress_bar() as progress:
-        scores = score_parser(analyzer, gold.split(split), progress)
+        scores = score_analyses(analysed(analyzer, gold.split(split), progress))
     if as_json:
         print_json({"corpus": gold.name, "models": analyzer.description, split: scores})
         return
     print_table(
         ["measure", "n", "F1", "low", "high", "precision", "recall"],
-        [[MEASURES[name], *each.values()] for name, each in scores.items()],
+        [[TITLES[name], *each.values()] for name, each in scores.items()],
         f"{gold.name} {split}, from raw text, by {analyzer.description}",
     )
     print("Low and high bound a 95% interval. A relation that the corpus omits counts as wrong.")

@@ -25,14 +25,14 @@ def build_parser(output: Output = None) -> None:
 def build_models(
     output: Output = None,
     encoder: Annotated[
-        bool, typer.Option(help="Build the accurate tier, in hours; needs the encoders extra.")
+        bool, typer.Option(help="Build the accurate tier, in two hours; needs the encoders extra.")
     ] = True,
     light: Annotated[bool, typer.Option(help="Build the light tier.")] = True,
 ) -> None:
     """Train the models of the live demo, and print their scores."""
     from discdash.build import models
 
-    tiers = ["light"] * light + ["accurate"] * encoder
+    tiers = [name for name, is_wanted in (("light", light), ("accurate", encoder)) if is_wanted]
     with progress_bar() as progress:
         scores = models.build_models(output or data_dir() / "models", tiers, progress)
     print_json(scores)

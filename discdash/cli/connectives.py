@@ -9,6 +9,7 @@ from discdash.cli.training import (
     AlsoOption,
     CorpusOption,
     CvFlag,
+    NetworkOption,
     ShareOption,
     ShareSeedOption,
     option,
@@ -30,9 +31,14 @@ def connectives(
     encoder: Annotated[
         str | None, option("Add a pretrained model's vectors, by name or folder.", "none")
     ] = None,
+    sure_forms: Annotated[
+        str | None,
+        option("Forms that are nearly always connectives", "judge", CHOICES["sure_forms"]),
+    ] = None,
     preset: Annotated[
         str | None, option("Settings that other options override", "none", PRESETS)
     ] = None,
+    network: NetworkOption = None,
     also: AlsoOption = None,
     share: ShareOption = None,
     share_seed: ShareSeedOption = None,

@@ -1,7 +1,7 @@
 """`discdash implicit` and `discdash lexicon`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -10,12 +10,12 @@ from discdash.cli.training import (
     AlsoOption,
     CorpusOption,
     CvFlag,
+    NetworkOption,
     ShareOption,
     ShareSeedOption,
     option,
     train_and_report,
 )
-from discdash.runs.config import config_from_dict
 
 
 def implicit(
@@ -51,7 +51,7 @@ def implicit(
     scope: Annotated[
         str | None, option("all, within or across (sentences), untyped, or adjacent.", "all")
     ] = None,
-    level: Annotated[int | None, option("The level of the senses: 1 or 2.", "1")] = None,
+    level: Annotated[int | None, option("The level of the senses: 1, 2 or 3.", "1")] = None,
     fuse: Annotated[
         list[str] | None,
         option(
@@ -66,8 +66,9 @@ def implicit(
     seed: Annotated[int | None, option("Fine-tuning's random seed.", "0")] = None,
     preset: Annotated[
         str | None,
-        option("best, best-encoder, finetuned or rutherford-xue; options override it.", "none"),
+        option("best, best-encoder, finetuned, rutherford-xue or shipped.", "none"),
     ] = None,
+    network: NetworkOption = None,
     also: AlsoOption = None,
     share: ShareOption = None,
     share_seed: ShareSeedOption = None,
@@ -75,18 +76,7 @@ def implicit(
     as_json: JsonFlag = False,
 ) -> None:
     """Train and score classifiers of implicit relations (Braud and Denis 2015)."""
-    options = dict(locals())
-    _announce_finetuning(**options)
-    train_and_report("implicit", **options)
-
-
-def _announce_finetuning(cv: bool, as_json: bool, **options: Any) -> None:
-    config = config_from_dict("implicit", {k: v for k, v in options.items() if v is not None})
-    if config.is_finetuned:
-        from discdash.sweeps.forecast import training_notice
-
-        if notice := training_notice(config, cv):
-            note(notice)
+    train_and_report("implicit", **locals())
 
 
 lexicon = typer.Typer(help="The word lists behind the extra features.", no_args_is_help=True)

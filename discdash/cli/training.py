@@ -30,6 +30,10 @@ ShareOption = Annotated[
 ShareSeedOption = Annotated[
     int | None, typer.Option(help="Decides which documents those are.  [default: 0]")
 ]
+NetworkOption = Annotated[
+    str | None,
+    typer.Option(help="Train nothing, and score the run of `discdash relations` with this id."),
+]
 CvFlag = Annotated[bool, typer.Option("--cv", help="Also cross-validate over documents.")]
 
 
@@ -44,6 +48,11 @@ def train_and_report(task: str, as_json: bool, cv: bool, **options: Any) -> None
     from discdash.runs.store import find_run
 
     config = config_from_dict(task, {k: v for k, v in options.items() if v is not None})
+    if config.is_finetuned:
+        from discdash.sweeps.forecast import training_notice
+
+        if notice := training_notice(config, cv):
+            note(notice)
     with progress_bar() as progress:
         notes = corpus_notes(config.corpus, progress)
         run = stored = find_run(config)

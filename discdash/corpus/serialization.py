@@ -337,11 +337,14 @@ def _decode_document(
     def relation(row: list[Any], rest: list[Any]) -> Relation:
         kind, senses, arg1, arg2, connective, tokens = row
         arguments = positions(arg1), positions(arg2)
-        optional = (tuple(x) if isinstance(x, list) else x for x in rest[: len(_OF_RELATIONS)])
+        optional: list[Any] = [
+            tuple(x) if isinstance(x, list) else x for x in rest[: len(_OF_RELATIONS)]
+        ]
         return Relation(kind, tuple(senses), *arguments, connective, tuple(tokens), *optional)
 
     absent: list[Any] = ["", (), (), (), (), [()] * len(rows)]
     text, offsets, starts, headings, verdicts, more, *later = optional or absent
+    named: dict[str, Any]
     columns, named, *_ = [*later, {}, {}]  # earlier releases wrote neither
     return Document(
         identifier,

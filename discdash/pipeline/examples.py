@@ -26,20 +26,20 @@ class Example(NamedTuple):
 EXAMPLES = {
     "news": Example(
         "A short news paragraph",
-        "The harbour bridge was closed on Monday. Engineers had found cracks in two of its "
-        "supports. Thousands of commuters were late for work after the ferries filled up. Some "
-        "waited an hour, while others gave up. The city says that repairs will take six weeks if "
-        "the weather holds. However, local shops fear a longer wait, because the last project ran "
-        "a year over schedule.",
-        {"Engineers": "Contingency", "after the": "Temporal", "However": "Comparison"},
+        "Thousands of commuters were late for work on Monday. The harbour bridge was closed. "
+        "Engineers shut it after they found cracks in two of its supports. Some people waited an "
+        "hour for a ferry, while others gave up. The city says that repairs will take six weeks "
+        "if the weather holds. However, local shops fear a longer wait, because the last project "
+        "ran a year over schedule.",
+        {"The harbour": "Contingency", "after they": "Temporal", "However": "Comparison"},
     ),
     "implicit": Example(
         "Four senses, and no connective",
-        "The match was cancelled. The pitch was under water.\n\n"
-        "She folded the map. She put it back in her bag.\n\n"
+        "Max fell. John pushed him.\n\n"
+        "She folded the map. She put it in her bag and started the engine.\n\n"
         "The village was quiet. The city was deafening.\n\n"
         "Some birds cannot fly. Penguins are one example.",
-        {"The pitch": "Contingency", "She put": "Temporal", "The city": "Comparison"}
+        {"John": "Contingency", "She put": "Temporal", "The city": "Comparison"}
         | {"Penguins": "Expansion"},
     ),
     "when": Example(

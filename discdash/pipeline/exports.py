@@ -12,8 +12,9 @@ from discdash.corpus.formats.conll2016_output import output_line
 from discdash.corpus.formats.conll2016_senses import conll2016_sense
 from discdash.corpus.formats.conllu_output import conllu_lines
 from discdash.corpus.model import Relation, runs_of
-from discdash.corpus.senses import TYPE_NAMES, by_level
+from discdash.corpus.senses import TYPE_NAMES
 from discdash.files.spreadsheet import safe_csv
+from discdash.network.answers import cut_to, summed_to
 from discdash.pipeline.batches import one_line
 from discdash.pipeline.credit import credit_for
 from discdash.pipeline.result import Analysis, Connective, FoundRelation, anchor_of
@@ -24,7 +25,7 @@ Cells = dict[str, object]
 _COLUMNS = ["file", "type", "sense", "probability", "sense_probability", "start", "end", "text"]
 _COLUMNS += ["arg1_start", "arg1_end", "arg2_start", "arg2_end", "arg1", "arg2", "connective"]
 _COLUMNS += ["level_2_sense", "level_2_probability", "alternative", "arg1_spans", "arg2_spans"]
-_COLUMNS += ["group", "predicted_by"]
+_COLUMNS += ["group", "predicted_by", "fine_sense", "confidence"]
 _SHOWN = 44  # characters from each end of a long argument, in the list to read
 
 
@@ -40,6 +41,8 @@ def _relation_cells(relation: FoundRelation | None) -> Cells:
         "level_2_sense": relation.sense,
         "level_2_probability": relation.probability,
         "alternative": relation.alternative,
+        "fine_sense": relation.fine_sense,
+        "confidence": relation.confidence,
     }
     for side in ("arg1", "arg2"):
         spans = getattr(relation, side)
@@ -71,8 +74,12 @@ def relation_table(name: str, analysis: Analysis, rejected: bool = False) -> pd.
     signalled = {at: each for each in analysis.relations for at in each.words.connective_tokens}
     implicit = {each.words: each for each in analysis.relations if each.type == "implicit"}
     rows = [
-        _candidate_cells("explicit", each) | _relation_cells(signalled.get(each.words[0]))
-        for each in analysis.connectives
+        _candidate_cells(kind, each) | _relation_cells(signalled.get(each.words[0]))
+        for kind, signals in (
+            ("explicit", analysis.connectives),
+            ("altlex", analysis.lexicalizations),
+        )
+        for each in signals
     ]
     rows += [_candidate_cells("rejected", each) for each in analysis.rejected if rejected]
     for pair in analysis.implicit:
@@ -82,8 +89,8 @@ def relation_table(name: str, analysis: Analysis, rejected: bool = False) -> pd.
             row |= {f"{side}_start": start, f"{side}_end": end, side: text}
         rows.append(row | _implicit_cells(pair.sense, pair.probabilities[pair.sense], pair.arg2[0]))
     for inner in implicit.values():
-        sense = inner.sense.split(".")[0]
-        cells = _implicit_cells(sense, by_level(inner.probabilities)[sense], inner.arg2[0][0])
+        sense = cut_to(1, inner.sense)
+        cells = _implicit_cells(sense, summed_to(1, inner.probabilities)[sense], inner.arg2[0][0])
         rows.append(cells | _relation_cells(inner))
     about = {"file": name, "group": analysis.document.genre, "predicted_by": _credit(analysis)}
     table = pd.DataFrame(rows, columns=_COLUMNS).assign(**about).sort_values(["start", "end"])
@@ -121,13 +128,17 @@ def as_text(analyses: Named) -> Iterator[str]:
 
 
 def _text_lines(row: dict) -> Iterator[str]:
-    sense = one_line(row["level_2_sense"] or row["sense"])
-    share = row["level_2_probability"] or row["sense_probability"] or row["probability"]
+    """The percentage is the whole relation's, and is left out where there is none."""
+    answer = one_line(row["fine_sense"] or row["sense"])
+    if row["alternative"]:
+        answer = f"unsure: {one_line(row['level_2_sense'])} or {one_line(row['alternative'])}"
+    elif row["confidence"] != "":
+        answer += f" {row['confidence']:.0%}"
     place, words = f"{row['start']}-{row['end']}", row["connective"] or row["text"]
     if row["type"] == "implicit":
-        place, words = row["start"], f"({row['connective']})" if row["connective"] else ""
-    doubt = f"  unsure: or {one_line(row['alternative'])}" if row["alternative"] else ""
-    yield f"{place:>13}  {row['type']}  {sense} {share:.0%}  {words}{doubt}".rstrip()
+        is_shown = row["connective"] and not row["alternative"]
+        place, words = row["start"], f"({row['connective']})" if is_shown else ""
+    yield f"{place:>13}  {row['type']}  {answer}  {words}".rstrip()
     if not row["arg1"]:
         return
     for side in ("arg1", "arg2"):

@@ -24,7 +24,7 @@ def notebook_html(analysis: "Analysis") -> str:
     after: dict[int, str] = {}
     marked: set[int] = set()
     for found in analysis.relations:
-        verdict = escape(f"{found.sense.rpartition('.')[2]} {found.probability:.0%}")
+        verdict = escape(found.label)
         if not found.words.connective_tokens:
             chip = (
                 f"{_opening(found, _CHIP)}<i>{escape(found.connective_text)}</i> {verdict}</span>"

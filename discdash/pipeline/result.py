@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from discdash.corpus.model import Document, LeftOut, Relation, Span, Verdict, runs_of
-from discdash.corpus.senses import by_level
-from discdash.pipeline.answers import close_second
+from discdash.corpus.model import PDTB_SENSES, Document, LeftOut, Relation, Span, runs_of
+from discdash.network.answers import NO_RELATION, cut_to, runner_up, summed_to
+from discdash.pipeline.marking import notebook_html
 from discdash.reading.accounting import notes_on
 from discdash.reading.source import Source
-from discdash.tasks.implicit.examples import NO_RELATION
 
 Characters = tuple[int, int]
 _SEPARATORS = frozenset(",;:.!?-–—…")
@@ -24,7 +23,7 @@ class Connective:
     end: int
     text: str
     probability: float
-    verdicts: dict[str, float]  # each model's own probability
+    verdicts: dict[str, float]  # the same, by the name of the model that gave it
     sense: str  # empty if no sense model serves the text's language
     sense_probabilities: dict[str, float]
     words: Span = field(repr=False)
@@ -43,32 +42,36 @@ class ImplicitRelation:
     probabilities: dict[str, float]
     words: Relation = field(repr=False)
 
-    @property
-    def likeliest_sense(self) -> str:
-        """The sense that the pair has if it has one at all."""
-        senses = (label for label in self.probabilities if label != NO_RELATION)
-        return max(senses, key=self.probabilities.__getitem__)
-
     def to_dict(self) -> dict[str, Any]:
         return _as_json(self)
 
 
 @dataclass(frozen=True)
 class FoundRelation:
-    """A relation of either type, with the PDTB's Arg1 and Arg2 and a sense of two levels."""
+    """A relation with the PDTB's Arg1 and Arg2."""
 
-    type: str
+    type: str  # explicit, altlex or implicit
     connective: list[Characters]  # empty for an implicit relation
     connective_text: str  # for an implicit relation, the one that would fit
     arg1: list[Characters]
     arg2: list[Characters]
     arg1_text: str
     arg2_text: str
-    sense: str
-    probability: float  # of that sense
+    sense: str  # to two levels
+    fine_sense: str  # with its direction, where the PDTB 3 has one
+    probability: float  # of `sense`
+    confidence: float | None  # that signal, arguments and sense are all right, if calibrated
     alternative: str | None  # the other sense, where the model is unsure between two
     probabilities: dict[str, float]
     words: Relation = field(repr=False)
+
+    @property
+    def label(self) -> str:
+        """A few words to mark it with. The percentage is that of the whole relation."""
+        if self.alternative:
+            return "unsure"
+        name = short_name(self.fine_sense)
+        return name if self.confidence is None else f"{name} {self.confidence:.0%}"
 
     def to_dict(self) -> dict[str, Any]:
         return _as_json(self)
@@ -80,7 +83,7 @@ class Analysis:
     source: Source = field(repr=False)
     models: str  # which models made it, in words
     tier: str
-    own_labels: bool = field(repr=False)  # pairs have a run's labels, which are not cut to a level
+    notice: str = field(default="", repr=False)  # why the accurate tier did not answer
 
     @property
     def text(self) -> str:
@@ -102,21 +105,29 @@ class Analysis:
 
     @cached_property
     def connectives(self) -> list[Connective]:
-        return self._candidates(accepted=True)
+        accepted = set(self.document.connectives)
+        return [each for each in self._candidates if each.words in accepted]
+
+    @cached_property
+    def lexicalizations(self) -> list[Connective]:
+        """The signals of the relations of type altlex, such as "that is why"."""
+        altlex = (each for each in self.document.relations if each.type == "altlex")
+        spans = {span for each in altlex for span in runs_of(each.connective_tokens)}
+        return [each for each in self._candidates if each.words in spans]
 
     @cached_property
     def rejected(self) -> list[Connective]:
         """Candidates in another use, such as "and" between two nouns."""
-        return self._candidates(accepted=False)
+        accepted = {each.words for each in self.connectives + self.lexicalizations}
+        return [each for each in self._candidates if each.words not in accepted]
 
     @cached_property
     def implicit(self) -> list[ImplicitRelation]:
         document, found = self.document, []
         for each in document.relations:
-            if each.type != "explicit" and not document.within_sentence(each):
-                shares = (
-                    dict(each.probabilities) if self.own_labels else by_level(each.probabilities)
-                )
+            if not each.connective_tokens and not document.within_sentence(each):
+                shares = summed_to(1, each.probabilities)
+                shares.setdefault(NO_RELATION, 0.0)
                 [arg1], [arg2] = document.characters(each.arg1), document.characters(each.arg2)
                 found.append(ImplicitRelation(arg1, arg2, _likeliest(shares), shares, each))
         return found
@@ -128,38 +139,50 @@ class Analysis:
             "models": self.models,
             "tier": self.tier,
             "left_out": [{"span": [a, b], "reason": reason} for a, b, reason in self.left_out],
-            "notes": self.notes,
+            "notes": [self.notice, *self.notes] if self.notice else self.notes,
             **({"text": self.text} if self.source.extracted else {}),
         }
 
-    def _candidates(self, accepted: bool) -> list[Connective]:
-        def viewed(verdict: Verdict) -> Connective:
-            [(start, end)] = self.document.characters(range(*verdict.span))
-            senses = by_level(verdict.senses)
-            judged = verdict.probability, dict(verdict.by_model), _likeliest(senses), senses
-            return Connective(start, end, self.text[start:end], *judged, verdict.span)
+    def _repr_html_(self) -> str:
+        return notebook_html(self)
 
-        spans = set(self.document.connectives)
-        return [viewed(each) for each in self.document.verdicts if (each.span in spans) == accepted]
+    @cached_property
+    def _candidates(self) -> list[Connective]:
+        candidates = []
+        for verdict in self.document.verdicts:
+            [(start, end)] = self.document.characters(range(*verdict.span))
+            senses = summed_to(1, verdict.senses)
+            judged = verdict.probability, dict(verdict.by_model), _likeliest(senses), senses
+            candidates.append(Connective(start, end, self.text[start:end], *judged, verdict.span))
+        return candidates
 
     def _found(self, relation: Relation) -> FoundRelation:
         document, shares = self.document, dict(relation.probabilities)
         arg1, arg2 = (trimmed(document, argument) for argument in relation.roles)
-        sense = relation.senses[0] if relation.senses[0] in shares else relation.sense(2) or ""
+        sense = cut_to(2, relation.senses[0])
         return FoundRelation(
-            relation.type,
-            document.characters(relation.connective_tokens),
-            relation.connective,
-            document.characters(arg1),
-            document.characters(arg2),
-            quoted(document, arg1),
-            quoted(document, arg2),
-            sense,
-            shares[sense],
-            (relation.type == "implicit" and close_second(shares)) or None,
-            shares,
-            relation,
+            type=relation.type,
+            connective=document.characters(relation.connective_tokens),
+            connective_text=relation.connective,
+            arg1=document.characters(arg1),
+            arg2=document.characters(arg2),
+            arg1_text=quoted(document, arg1),
+            arg2_text=quoted(document, arg2),
+            sense=sense,
+            fine_sense=relation.senses[0],
+            probability=shares[sense],
+            confidence=relation.confidence,
+            alternative=(runner_up(shares) or None) if relation.type == "implicit" else None,
+            probabilities=shares,
+            words=relation,
         )
+
+
+def short_name(sense: str) -> str:
+    """The last level of a PDTB sense that is a plain word: Reason, but Concession."""
+    if sense.split(".")[0] not in PDTB_SENSES:
+        return sense
+    return [part for part in sense.split(".") if not part.startswith("Arg")][-1]
 
 
 def anchor_of(relation: Relation) -> int:

@@ -108,14 +108,17 @@ def _train(identifier: str, config: Config, checkpoints: Path, progress: Progres
     others = [corpus_for(config, name, stage(progress, 0.05, 0.1)) for name in config.also]
     warnings += mixing_warnings(config, [corpus, *others])
     warnings += filter(None, map(prediction_warning, [corpus, *others]))
+    warnings += _unscored_splits(config, corpus)
     training, dev = own = whole_splits(corpus)
-    if not corpus.split("dev"):
+    if config.network:  # it learns nothing, and takes only the corpus's labels
+        own = training or list(corpus.documents), dev
+    elif not corpus.split("dev"):
         tuned_on = "its one training document" if training is dev else "a sixth of train, held out"
         warnings.append(f"The corpus has no dev split, so settings were tuned on {tuned_on}.")
     splits = joined_splits(config, own, others)
     model = _fit(checkpoints, config, splits, corpus.language, stage(progress, 0.1, 0.85))
     predictions, *elsewhere = (
-        _predict_splits(model, as_trained_on(each, config), stage(progress, 0.85, 1))
+        _predict_splits(model, config, as_trained_on(each, config), stage(progress, 0.85, 1))
         for each in (corpus, *others)
     )
     if unlearned := sorted(_gold_labels(config, predictions) - set(model.labels)):
@@ -140,25 +143,40 @@ def _train(identifier: str, config: Config, checkpoints: Path, progress: Progres
     return run
 
 
-def _predict_splits(model: Model, corpus: Corpus, progress: Progress) -> dict[str, pd.DataFrame]:
-    tables, count = {}, len(corpus.splits)
-    for at, split in enumerate(corpus.splits):
-        progress(at / count, f"Predicting {split}")
-        table = model.predict(corpus.split(split), stage(progress, at / count, (at + 1) / count))
+def _predict_splits(
+    model: Model, config: Config, corpus: Corpus, progress: Progress, is_trained_on: bool = True
+) -> dict[str, pd.DataFrame]:
+    splits = [split for split in corpus.splits if not config.seen_reason(corpus.split(split))]
+    if is_trained_on and not config.scores_training_split and splits != ["train"]:
+        splits = [split for split in splits if split != "train"]
+    tables = {}
+    for at, split in enumerate(splits):
+        progress(at / len(splits), f"Predicting {split}")
+        step = stage(progress, at / len(splits), (at + 1) / len(splits))
+        table = model.predict(corpus.split(split), step)
         if len(table):
             tables[split] = table
     return tables
 
 
+def _unscored_splits(config: Config, corpus: Corpus) -> Iterator[str]:
+    for split in corpus.splits:
+        if reason := config.seen_reason(corpus.split(split)):
+            yield f"The split {split} of {corpus.name} is not scored. {reason}"
+
+
 def evaluate(run: Run, corpus: str, progress: Progress = silent) -> Corpus:
     """Score a run on every split of another corpus, which is returned."""
     other = load_corpus(corpus, stage(progress, 0, 0.1))
-    if all(run.has(split, other.digest) for split in other.splits):
+    reasons = {split: run.config.seen_reason(other.split(split)) for split in other.splits}
+    if all(reasons.values()):
+        raise DiscdashError(reasons[other.splits[0]])
+    if all(reason or run.has(split, other.digest) for split, reason in reasons.items()):
         return other
     if reason := run.config.scoring_obstacle(other):
         raise DiscdashError(reason)
     parsed = corpus_for(run.config, corpus, stage(progress, 0.1, 0.5))
-    tables = _predict_splits(run.model(), parsed, stage(progress, 0.5, 1))
+    tables = _predict_splits(run.model(), run.config, parsed, stage(progress, 0.5, 1), False)
     if not tables:
         raise DiscdashError(f"{other.name} has no examples of the kind that this run classifies.")
     if (senses := _gold_labels(run.config, tables)) and senses.isdisjoint(run.labels):
@@ -196,8 +214,10 @@ def cross_validate(run: Run, progress: Progress = silent) -> None:
             raise DiscdashError(
                 f"Cross-validation needs {FOLDS} documents, and {corpus.name} has {len(documents)}."
             )
+        if reason := config.seen_reason(documents):
+            raise DiscdashError(f"{run.label} cannot be cross-validated. {reason}")
         others = [corpus_for(config, name) for name in config.also]
-        tables, columns = [], list(run.predictions("train").columns)
+        tables, columns = [], list(run.predictions(run.evaluations()[0].split).columns)
         for at, fold in enumerate(partition(documents, FOLDS)):
             step = stage(progress, at / FOLDS, (at + 1) / FOLDS, f"Fold {at + 1} of {FOLDS}: ")
             splits = joined_splits(config, hold_out_dev(without(documents, fold)), others)

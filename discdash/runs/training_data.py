@@ -8,7 +8,7 @@ from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus, Document
 from discdash.files.storage import digest_of
 from discdash.runs.folds import hold_out_dev
-from discdash.tasks.config import Config
+from discdash.tasks.config import SOURCE, Config
 
 Splits = tuple[list[Document], list[Document]]
 """The documents to fit on, and those to tune on."""
@@ -53,10 +53,14 @@ def joined_splits(config: Config, own: Splits, others: Sequence[Corpus]) -> Spli
     training, dev = drawn(own[0], config), list(own[1])
     for corpus in sorted(others, key=lambda each: each.digest):
         more, tuning = whole_splits(corpus)
-        # Two corpora may use the same ids.
-        training += [replace(x, id=f"{corpus.digest}/{x.id}") for x in drawn(more, config)]
-        dev += [replace(x, id=f"{corpus.digest}/{x.id}") for x in tuning]
+        training += from_source(corpus.digest, drawn(more, config))
+        dev += from_source(corpus.digest, tuning)
     return training, dev
+
+
+def from_source(source: str, documents: Sequence[Document]) -> list[Document]:
+    """Two corpora may use the same ids, and a model may want to tell the corpora apart."""
+    return [replace(x, id=f"{source}/{x.id}", columns={SOURCE: source}) for x in documents]
 
 
 def training_obstacle(config: Config) -> str | None:

@@ -1,13 +1,16 @@
 """What the settings of every task have in common."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, Self
 
-from discdash.corpus.model import Corpus
+from discdash.corpus.library import load_corpus
+from discdash.corpus.model import Corpus, Document
 from discdash.corpus.splits import training_obstacle
 from discdash.errors import DiscdashError
+from discdash.files.storage import digest_of
+from discdash.network import named
 
 Rename = Callable[[Literal["encoder", "representation", "lexicon"], str], str]
 """From the kind and name of a resource to the name that it is to have."""
@@ -15,7 +18,18 @@ Rename = Callable[[Literal["encoder", "representation", "lexicon"], str], str]
 DATA_SETTINGS = ("corpus", "also", "share", "share_seed")
 """Those that say what is learned from. All others say what kind of model learns."""
 
+SOURCE = "source corpus"
+"""The column in which a document of a further training corpus has that corpus's digest."""
+
 _LATER = {"added later": True}
+
+
+def by_source(documents: Sequence[Document]) -> dict[str, list[Document]]:
+    """The documents of each corpus that they were joined from. The run's own has the key ""."""
+    corpora: dict[str, list[Document]] = {}
+    for document in documents:
+        corpora.setdefault(document.columns.get(SOURCE, ""), []).append(document)
+    return corpora
 
 
 @dataclass(frozen=True)
@@ -24,6 +38,7 @@ class Config:
 
     task: ClassVar[str]
     method_version: ClassVar[int] = 1
+    scores_training_split: ClassVar[bool] = True
 
     corpus: str = ""
     also: tuple[str, ...] = field(  # further corpora to train on
@@ -31,6 +46,8 @@ class Config:
     )
     share: int = field(default=100, kw_only=True, metadata=_LATER)  # of the training documents
     share_seed: int = field(default=0, kw_only=True, metadata=_LATER)
+    # "shipped", or the id of a run of the whole parser. It answers, and nothing is trained.
+    network: str = field(default="", kw_only=True, metadata=_LATER)
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -43,6 +60,8 @@ class Config:
             )
         if type(self.share_seed) is not int or self.share_seed < 0:
             raise DiscdashError(f"A share's seed is 0 or more, and not {self.share_seed!r}.")
+        if not isinstance(self.network, str):
+            raise DiscdashError(f"The network is 'shipped' or a run's id, not {self.network!r}.")
         if self.share == 100:
             object.__setattr__(self, "share_seed", 0)
         also = [self.also] if isinstance(self.also, str | os.PathLike) else self.also
@@ -68,6 +87,32 @@ class Config:
         """Whether that model is trained further, and not frozen."""
         return False
 
+    @property
+    def trained_network(self) -> str:
+        """The name of the network, trained on other text, that the model is or starts from."""
+        return self.network
+
+    def seen_reason(self, documents: Sequence[Document]) -> str | None:
+        """Why these documents cannot be scored, if that network was trained on them."""
+        if not self.trained_network:
+            return None
+        return named.seen_reason(self.trained_network, documents)
+
+    def network_label(self) -> str:
+        return named.network_title(self.network).removeprefix("the ")
+
+    def network_resources(self) -> dict[str, str]:
+        return {"network": named.network_digest(self.network)}
+
+    def network_obstacle(self, corpus: Corpus, needs_signals: bool = False) -> str | None:
+        weights, title = named.network_named(self.network).weights, self.network_label()
+        if needs_signals and not weights.labels.connectives:
+            return f"The {title} was trained on no connectives."
+        if corpus.language != weights.language and weights.encoder == "roberta-base":
+            return f"The {title} reads only English, and {corpus.name} is in {corpus.language!r}."
+        reasons = [self.seen_reason(corpus.split(split)) for split in corpus.splits]
+        return reasons[0] if all(reasons) else None
+
     def canonical(self) -> Self:
         """The same run with every setting that has no effect at its default."""
         return self
@@ -92,6 +137,18 @@ class Config:
         """Of what training reads in the corpus that its digest leaves out, such as roles."""
         return ""
 
+    def roles_digest(self) -> str:
+        """A `layers_digest` for models that read which argument is Arg2, and the paragraphs."""
+        layers = [
+            (
+                [each.arg2_first for each in document.relations],
+                document.paragraph_starts,
+                document.headings,
+            )
+            for document in load_corpus(self.corpus).documents
+        ]
+        return digest_of(layers)
+
     def with_resources(self, rename: Rename) -> Self:
         """The same run with those resources under other names, as in another folder or machine."""
         return self
@@ -102,5 +159,7 @@ class Config:
 
     def scoring_obstacle(self, corpus: Corpus) -> str | None:
         """The same for scoring a trained run on a corpus, which needs no training split."""
+        if self.network:
+            return self.obstacle(corpus)
         documents = tuple(replace(document, split="train") for document in corpus.documents)
         return self.obstacle(replace(corpus, documents=documents))

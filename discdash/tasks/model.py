@@ -1,13 +1,13 @@
 """What every task's model offers, and the file that holds a linear model's weights."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
-from discdash.corpus.model import Document
+from discdash.corpus.model import Document, Relation
 from discdash.errors import DiscdashError
 from discdash.files.storage import read_bundle, write_bundle
 from discdash.progress import Progress, silent
@@ -15,6 +15,7 @@ from discdash.progress import Progress, silent
 WEIGHTS = "model.npz"
 WEIGHTS_FORMAT = 1
 
+Stage = Callable[[Document, Progress], Document]
 Kept = TypeVar("Kept")
 
 
@@ -59,6 +60,27 @@ class Model(Protocol):
 class Explaining(Protocol):
     def explain(self, document: Document, example: Any, /) -> list[tuple[str, float]]:
         """What adds up to the model's answer on a `Task.example`, largest first."""
+
+
+@runtime_checkable
+class Layered(Protocol):
+    """A model that annotates several layers, of which other runs may take over some."""
+
+    @property
+    def confidence(self) -> dict[str, list[float]]:
+        """Its curves for `network.confidence`."""
+
+    def stages(self) -> Mapping[str, Stage]:
+        """By layer: syntax, or the name of the task that the stage does."""
+
+
+class PairClassifier(Protocol):
+    """What a model of implicit relations offers besides."""
+
+    def pair_probabilities(
+        self, document: Document, pairs: Sequence[Relation], assume_related: bool
+    ) -> list[dict[str, float]]:
+        """Of each sense, and of no relation if it knows that answer."""
 
 
 class BySplit(Generic[Kept]):

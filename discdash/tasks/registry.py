@@ -12,6 +12,7 @@ TASKS = {
     "implicit": "discdash.tasks.implicit.task:ImplicitTask",
     "connectives": "discdash.tasks.connectives.task:ConnectiveTask",
     "explicit": "discdash.tasks.explicit.task:ExplicitTask",
+    "relations": "discdash.tasks.relations.task:RelationsTask",
 }
 
 

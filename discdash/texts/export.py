@@ -15,6 +15,7 @@ import pandas as pd
 
 from discdash.corpus.concordance import in_text_order, row_of
 from discdash.corpus.formats.conllu_output import conllu_lines
+from discdash.corpus.formats.rels_output import rels_lines
 from discdash.corpus.formats.standoff_output import standoff_fields
 from discdash.corpus.groups import groups_of
 from discdash.corpus.ingest import own_export
@@ -26,7 +27,6 @@ from discdash.corpus.serialization import write_in_parts
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.spreadsheet import safe_csv
 from discdash.files.storage import atomic
-from discdash.tasks.implicit.rels import rels_lines
 from discdash.texts.hits import TABLES, write_table
 
 Documents = Callable[[], Iterable[Document]]
@@ -139,7 +139,5 @@ def _write_disrpt(
 
 def _rels(document: Document) -> Iterator[str]:
     """The header, and a row for each relation that has a sense."""
-    found = {at: each for at, each in enumerate(document.relations) if each.senses}
-    labels = [(document.id, at, each.sense(2) or each.senses[0]) for at, each in found.items()]
-    table = pd.DataFrame(labels, columns=["doc", "relation", "label"])
-    return rels_lines(table, {document.id: document}, "label")
+    found = (each for each in document.relations if each.senses)
+    return rels_lines((document, each, each.sense(2) or each.senses[0]) for each in found)

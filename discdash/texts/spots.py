@@ -6,6 +6,7 @@ A spot is a connective, a candidate for one, or the start of an argument that ha
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from discdash.corpus.concordance import sense_probability
 from discdash.corpus.decisions import (
@@ -19,7 +20,8 @@ from discdash.corpus.model import Document, Relation, Verdict, runs_of
 from discdash.corpus.raw_text import with_text
 from discdash.corpus.senses import by_level, likeliest_sense
 from discdash.errors import DiscdashError
-from discdash.tasks.implicit.examples import NO_RELATION
+from discdash.network.answers import NO_RELATION
+from discdash.network.lexicon import lexicon_for, normalized
 from discdash.texts.corrections import Decided
 
 KINDS = {
@@ -195,9 +197,10 @@ def proposals(document: Document, spots: Sequence[Spot], language: str) -> list[
     candidates = [spot.tokens for spot in spots if spot.relation is None]
     modelled: dict[tuple[int, ...], Relation | None] = {}
     if candidates and language == "en" and all(x.heads and x.upos for x in document.sentences):
-        from discdash.pipeline.shipped import shipped_models
+        from discdash.pipeline.shipped import LIGHT, shipped_tier
 
-        found = shipped_models().explicit.relations(document, candidates)
+        model: Any = shipped_tier(LIGHT).run("explicit").model()
+        found = model.relations(document, candidates)
         modelled = dict(zip(candidates, found, strict=True))
 
     def proposal(spot: Spot) -> Relation:
@@ -229,7 +232,7 @@ def as_decided(
     if not (arg1 and arg2):
         raise DiscdashError("An argument needs at least one word.")
     before = earlier or spot.found
-    kind = "explicit" if spot.tokens else "implicit"
+    kind = _type_of(document, spot.tokens) if spot.tokens else "implicit"
     senses, connective = (sense,), document.words(spot.tokens).lower()
     if before is None:
         return Relation.from_roles(kind, senses, arg1, arg2, connective, spot.tokens)
@@ -238,6 +241,11 @@ def as_decided(
         connective = before.connective or connective
     decided = Relation.from_roles(before.type, senses, arg1, arg2, connective, spot.tokens)
     return replace(decided, senses=before.senses) if stays else decided
+
+
+def _type_of(document: Document, signal: Sequence[int]) -> str:
+    entry = lexicon_for("en").get(normalized(document.forms[at] for at in signal))
+    return entry.type if entry else "explicit"
 
 
 def missed_relation(

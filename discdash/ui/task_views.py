@@ -15,6 +15,7 @@ VIEWS = {
     "implicit": "discdash.ui.implicit.view:ImplicitView",
     "connectives": "discdash.ui.connectives.view:ConnectiveView",
     "explicit": "discdash.ui.explicit.view:ExplicitView",
+    "relations": "discdash.ui.errors.relations_view:RelationsView",
 }
 
 

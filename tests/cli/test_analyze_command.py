@@ -47,7 +47,7 @@ def test_a_folder_goes_on_past_a_bad_file_and_says_so(analyze, file, tmp_path):
     status, output, errors = analyze(tmp_path, "--json")
     names = [each["file"] for each in json.loads(output)["files"]]
     assert names == [str(file), str(tmp_path / "deeper" / "z.TXT")]
-    assert status == 1 and "b.txt is empty" in errors and "1 of 3 files" in errors
+    assert status == 1 and "b.txt is empty" in errors and "1 skipped" in errors
 
 
 def test_csv_has_one_header_and_no_formula(analyze, file, tmp_path):

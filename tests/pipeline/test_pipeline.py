@@ -7,8 +7,10 @@ from scipy.special import expit
 from syntax_support import train_toy_french
 
 from discdash.corpus.serialization import make_corpus, read_corpus, write_corpus
+from discdash.encoders import weights
 from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
+from discdash.pipeline import tiers
 from discdash.pipeline.tiers import analyze, load_analyzer
 from discdash.reading.document import MAX_CHARACTERS
 from discdash.reading.source import Source
@@ -114,7 +116,7 @@ def test_runs_replace_the_shipped_models():
     analysis = analyze(TEXT, runs=[connectives, implicit.id], encoder=False)
     for each in analysis.connectives + analysis.rejected:
         assert each.probability == pytest.approx(each.verdicts["run"])
-    assert list(analysis.implicit[0].probabilities) == implicit.labels
+    assert list(analysis.implicit[0].probabilities) == [*implicit.labels, "NoRel"]
     other = train(ConnectiveConfig(corpus="sample", features="li"))
     with pytest.raises(DiscdashError, match="only one"):
         analyze(TEXT, runs=[connectives, other])
@@ -153,11 +155,30 @@ def test_each_relation_has_its_connective_both_arguments_and_a_sense_of_two_leve
         ["because", "The road was closed", "the river rose", "Contingency.Cause"],
     ]
     assert all(x["probability"] == x["probabilities"][x["sense"]] for x in relations)
+    assert {x["fine_sense"] for x in relations if x["connective"]} == {"Contingency.Cause.Reason"}
+    assert all(0 < x["confidence"] < 1 for x in relations)
+
+
+def test_without_the_weights_the_light_tier_answers_and_says_why(cli, tmp_path):
+    (text := tmp_path / "a.txt").write_text("We left because it rained.")
+    status, output, _ = cli("analyze", text, "--json")
+    assert status == 0 and json.loads(output)["tier"] == "light"
+    assert "HF_HUB_OFFLINE is set" in json.loads(output)["notes"][0]
+    status, _, errors = cli("analyze", text, "--encoder")
+    assert status == 1 and "HF_HUB_OFFLINE is set" in errors and "--no-encoder" in errors
+
+
+def test_the_accurate_tier_is_fetched_unasked_and_the_light_one_fetches_nothing(monkeypatch):
+    asked = []
+    monkeypatch.setattr(weights, "fetch_weights", asked.append)
+    monkeypatch.setattr(tiers, "_failed_fetches", {})
+    assert load_analyzer(encoder=False).tier == "light" and not asked
+    assert load_analyzer().tier == "accurate" and len(asked) == 1
 
 
 def test_a_sure_form_is_not_accepted_as_part_of_another_or_with_nothing_after_it(analyzer):
     analysis = analyzer.analyze(Source('We left because of the rain. He only said "because".'))
-    assert not any("word" in each.verdicts for each in analysis.connectives + analysis.rejected)
+    assert not analysis.connectives
 
 
 def test_no_pair_crosses_a_paragraph_or_holds_a_heading(analyzer):
@@ -171,9 +192,8 @@ def test_no_pair_crosses_a_paragraph_or_holds_a_heading(analyzer):
 def test_the_contributions_add_up_to_each_verdict(analyzer):
     analysis = analyzer.analyze(Source(TEXT))
     because = analysis.connectives[0]
-    for name in ("ptb", "ud"):
-        parts = analyzer.connectives.judges[name].explain(analysis.document, because.words)
-        assert expit(sum(value for _, value in parts)) == pytest.approx(because.verdicts[name])
+    parts = analyzer.models["connectives"].explain(analysis.document, because.words)
+    assert expit(sum(value for _, value in parts)) == pytest.approx(because.verdicts["light"])
 
 
 def test_two_arguments_are_taken_to_be_related(analyzer):
@@ -186,6 +206,7 @@ def test_an_explicit_run_replaces_the_shipped_model(analyzer):
     run = train(ExplicitConfig(corpus="sample"))
     own, shipped = (analyze(TEXT, runs=x, encoder=False).relations[0] for x in ([run], []))
     assert set(own.probabilities) == set(run.labels) != set(shipped.probabilities)
+    assert own.confidence is None  # nothing has calibrated it
 
 
 def test_an_analysis_is_a_document_that_a_corpus_can_store(analyzer, tmp_path):

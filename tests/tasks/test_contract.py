@@ -6,12 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from network_support import tiny_parser_settings
 from toy_task import toy_task  # noqa: F401
 
 from discdash.corpus.library import load_corpus
 from discdash.errors import DiscdashError
 from discdash.evaluation import slices
 from discdash.files.storage import read_bundle, read_json, write_bundle, write_json
+from discdash.pipeline.shipped import shipped_tier
 from discdash.runs.config import config_from_dict, config_to_dict
 from discdash.runs.models import MANIFEST, load_model, save_model
 from discdash.runs.training import train
@@ -22,10 +24,26 @@ from discdash.tasks.scoring import Scorer
 QUICK = {"implicit": {"penalty": "l2", "cutoff": 2}}
 
 
-@pytest.fixture(params=[*TASKS, "toy"])
+KINDS = [*TASKS, "toy", "finetuned", *(f"network {x}" for x in TASKS if x != "relations")]
+
+
+@pytest.fixture(params=KINDS)
 def run(request, toy_task):  # noqa: F811
-    settings = {"corpus": "sample"} | QUICK.get(request.param, {})
-    return train(config_from_dict(request.param, settings))
+    """One for each kind of model. The light tier's are of the first three kinds."""
+    task, settings = request.param, {"corpus": "sample"} | QUICK.get(request.param, {})
+    if task == "relations":
+        settings = tiny_parser_settings()
+    elif task == "finetuned":
+        tiny = tiny_parser_settings()
+        task, settings = "implicit", {"corpus": "tiny", "preset": task, "encoder": tiny["start"]}
+    elif task.startswith("network"):
+        network = train(config_from_dict("relations", tiny_parser_settings()))
+        task, settings = task.split()[1], {"corpus": "tiny", "network": network.id}
+    return train(config_from_dict(task, settings))
+
+
+def held_out(run):
+    return load_corpus(run.corpus_name).split("test")
 
 
 @pytest.fixture
@@ -49,7 +67,7 @@ def test_a_config_takes_a_path_and_survives_as_plain_data(run):
 
 
 def test_a_config_keeps_and_names_what_it_learns_from(run):
-    for preset in ["", *task_named(run.task).presets]:
+    for preset in {"", *task_named(run.task).presets} - {"shipped"}:  # which learns nothing
         given = {"preset": preset, "also": ["other"], "share": 25, "share_seed": 2}
         config = config_from_dict(run.task, given).canonical()
         assert config.label().endswith("with other · 25% of train, seed 2")
@@ -75,28 +93,28 @@ def test_each_metric_across_corpora_agrees_with_the_summary_and_has_a_baseline(r
     for metric, about in task.metrics.items():
         assert scorer.mean([table, table], metric).value == pytest.approx(summary[metric], abs=0.01)
         assert (summary["baseline"].get(metric, 0) > 0) == bool(about.baseline)
-    if (labels := task.example_labels(run.config, load_corpus("sample").split("test"))) is not None:
+    if (labels := task.example_labels(run.config, held_out(run))) is not None:
         assert len(labels) == run.summary()["n"]
 
 
 def test_a_loaded_model_predicts_what_the_fitted_one_did(run):
     loaded = run.model()
     assert (loaded.labels, loaded.n_features) == (run.labels, run.n_features)
-    again = loaded.predict(load_corpus("sample").split("test"))
+    again = loaded.predict(held_out(run))
     pd.testing.assert_frame_equal(again, run.predictions("test"), check_dtype=False)
     assert loaded.predict([]).empty
 
 
 def test_annotating_keeps_the_words_and_is_idempotent(run):
-    document = load_corpus("sample").split("test")[0]
+    document = held_out(run)[0]
     annotated = run.model().annotate(document)
     assert (annotated.id, annotated.sentences) == (document.id, document.sentences)
     assert run.model().annotate(annotated) == annotated
 
 
 def test_a_model_that_explains_names_its_reasons(run):
-    row = run.predictions("train").query("gold == predicted").to_dict("records")[0]
-    document = load_corpus("sample").by_id[row["doc"]]
+    row = run.predictions("test").to_dict("records")[0]
+    document = load_corpus(run.corpus_name).by_id[row["doc"]]
     example = task_named(run.task).example(document, row)
     assert len(example) == 2 if isinstance(example, tuple) else example.arg2
     if isinstance(model := run.model(), Explaining):
@@ -126,6 +144,12 @@ def test_any_truncated_or_missing_file_gives_a_message(copy):
         (copy.folder / name).unlink()
     with pytest.raises(DiscdashError, match="is damaged"):
         load_model(copy.folder, copy.config)
+
+
+@pytest.mark.parametrize("tier", ["light", "accurate"])
+def test_the_shipped_models_are_intact_runs_without_the_corpora_s_annotation(tier):
+    for shipped in shipped_tier(tier).runs:
+        assert shipped.model().labels == shipped.labels and not shipped.evaluations()
 
 
 def test_a_newer_format_is_refused(copy):

@@ -1,6 +1,6 @@
 """The settings of one connective experiment."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from discdash.corpus.model import Corpus
@@ -24,8 +24,15 @@ CHOICES: dict[str, dict[str, str]] = {
         "dev": "Strength of the penalty chosen on dev by span F1",
         "paper": "The paper's: class weights, and ten-fold cross-validation on train",
     },
+    "sure_forms": {
+        "judge": "The classifier decides on every candidate",
+        "accept": "A form that is a connective in 90% of its uses is accepted whatever the syntax",
+    },
 }
-PRESETS: dict[str, dict[str, str]] = {"best": {"features": "combined"}}
+PRESETS: dict[str, dict[str, str]] = {
+    "best": {"features": "combined"},
+    "shipped": {"network": "shipped"},
+}
 
 _LAYER_NAMES = {
     "upos": "UD tags",
@@ -44,6 +51,7 @@ class ConnectiveConfig(Config):
     parse: str = "corpus"
     protocol: str = "dev"
     encoder: str = ""  # a pretrained model whose vector of the candidate joins the features
+    sure_forms: str = field(default="judge", metadata={"added later": True})
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -70,20 +78,26 @@ class ConnectiveConfig(Config):
     @property
     def framework(self) -> str:
         """What the features really draw on: PTB, UD, PTB + UD, or no syntax."""
+        if self.network:
+            return "no syntax"
         owners = {"PTB": {"xpos", "brackets"}, "UD": {"upos", "heads"}}
         used = [name for name, layers in owners.items() if layers.intersection(self.layers)]
         return " + ".join(used) or "no syntax"
 
     @property
     def uses_encoder(self) -> bool:
-        return bool(self.encoder)
+        return bool(self.encoder or self.network)
 
     def canonical(self) -> Self:
+        if self.network:
+            return type(self)(self.corpus, network=self.network)
         choices = FEATURE_SETS[self.features].layers
         syntax = next(name for name, layers in choices.items() if layers == self.layers)
         return replace(self, syntax=syntax, parse=self.parse if self.layers else "corpus")
 
     def label(self) -> str:
+        if self.network:
+            return self.network_label()
         parts = [self.features]
         if self.layers:
             parts.append(self.framework + " predicted" * (self.parse == "predicted"))
@@ -91,11 +105,15 @@ class ConnectiveConfig(Config):
             parts.append("paper's protocol")
         if self.encoder:
             parts.append(self.encoder)
+        if self.sure_forms == "accept":
+            parts.append("sure forms")
         return " · ".join(parts + self.data_labels())
 
     def resources(self) -> dict[str, str]:
         from discdash import encoders  # every command imports this module
 
+        if self.network:
+            return self.network_resources()
         return {"encoder": encoders.encoder_digest(self.encoder)} if self.encoder else {}
 
     def with_resources(self, rename: Rename) -> Self:
@@ -106,6 +124,8 @@ class ConnectiveConfig(Config):
 
         if not any(document.connectives for document in corpus.documents):
             return f"The corpus {corpus.name} marks no explicit connectives."
+        if self.network:
+            return self.network_obstacle(corpus, needs_signals=True)
         if reason := training_obstacle(corpus):
             return reason
         if not any(document.connectives for document in corpus.split("train")):

@@ -31,11 +31,13 @@ from discdash.tasks.connectives.matrix import (
     one_hot,
 )
 from discdash.tasks.connectives.predictions import Judgement, prediction_table
+from discdash.tasks.connectives.sure_forms import sure_forms, with_sure_forms
 from discdash.tasks.model import WEIGHTS, BySplit, read_weights, write_weights
 
 ENCODER_LENGTH = 6.0
 """The typical length of a standardised contextual vector; a one-hot feature's is 1."""
 
+_SURE_FORMS = "sure forms"
 _BYTES_PER_VALUE = 40  # in the sparse matrices, and in the solver's own copy
 
 
@@ -105,7 +107,10 @@ class ConnectiveModel:
             fit = fit_on_dev(matrix, gold, dev_matrix, dev_gold, span_f1, fitting)
         weights = fit.weights.astype(np.float32)
         weights[len(features) :] *= scale
-        model = cls(config, known, features, weights, fit.bias, fit.chosen, centre)
+        chosen = fit.chosen
+        if config.sure_forms == "accept":
+            chosen = chosen | {_SURE_FORMS: sure_forms(examples)}
+        model = cls(config, known, features, weights, fit.bias, chosen, centre)
         for documents, candidates, rows in found:
             if candidates:
                 model._found.keep(documents, (candidates, rows))
@@ -123,6 +128,7 @@ class ConnectiveModel:
         if matrix is None:
             matrix = one_hot(found, self.config, self._columns, stage(progress, encoded, 1))
         scores = scores + matrix @ self.weights[: len(self.features)]
+        scores = with_sure_forms(found, scores, self.chosen.get(_SURE_FORMS, {}))
         verdicts = expit(scores), scores > 0, resolve_overlaps(found, scores)
         judged: dict[str, dict[Span, Judgement]] = {each.id: {} for each in documents}
         for candidate, *verdict in zip(found, *(each.tolist() for each in verdicts), strict=True):
@@ -160,6 +166,13 @@ class ConnectiveModel:
         if self.config.encoder:
             score = float(self._encoder_scores([candidate], silent)[0])
             parts[f"context as read by {self.config.encoder}"] = score
+        score = sum(parts.values())
+        if score <= 0 and (shares := self.chosen.get(_SURE_FORMS)):
+            others = self.candidates.find([document])
+            raised = with_sure_forms(others, np.full(len(others), score), shares)
+            gain = raised[[each.span for each in others].index(candidate.span)] - score
+            if gain:
+                parts["this form is nearly always a connective"] = float(gain)
         return sorted(parts.items(), key=lambda part: -abs(part[1]))
 
     def _weight(self, feature: str) -> float:

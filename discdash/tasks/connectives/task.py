@@ -39,6 +39,10 @@ class ConnectiveTask(Task):
         "features": Setting("feature set", _FEATURE_SETS, "{} features"),
         **SYNTAX_SETTINGS,
         "protocol": Setting("protocol", {"dev": "tuned on dev", "paper": "tuned as in the paper"}),
+        "sure_forms": Setting(
+            "treatment of sure forms",
+            {"judge": "all forms judged", "accept": "sure forms accepted"},
+        ),
         "encoder": Setting("encoder", {"": "no encoder"}, "vectors from {}"),
     }
     main_settings = ("features", "syntax")
@@ -64,6 +68,10 @@ class ConnectiveTask(Task):
     imported_tables = staticmethod(connective_tables)
 
     def model_class(self, config: ConnectiveConfig) -> type[Model]:
+        if config.network:
+            from discdash.tasks.connectives.network_model import ConnectiveNetworkModel
+
+            return ConnectiveNetworkModel
         from discdash.tasks.connectives.model import ConnectiveModel
 
         return ConnectiveModel

@@ -1,13 +1,11 @@
 """The settings of one experiment on explicit relations."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import training_obstacle
 from discdash.errors import require_choice
-from discdash.files.storage import digest_of
 from discdash.syntax.parser_files import parser_file
 from discdash.tasks.config import Config
 from discdash.tasks.explicit.examples import explicit_relations
@@ -22,6 +20,7 @@ CHOICES: dict[str, dict[str, str]] = {
         "predicted": "The parser's syntax on the same tokens, in training and in testing",
     },
 }
+PRESETS = {"shipped": {"network": "shipped"}}
 _LAYERS = {"ud": {"upos", "heads"}, "ptb": {"xpos", "brackets"}}
 
 
@@ -43,24 +42,30 @@ class ExplicitConfig(Config):
         for name, allowed in CHOICES.items():
             require_choice(name, getattr(self, name), list(allowed))
 
+    @property
+    def uses_encoder(self) -> bool:
+        return bool(self.network)
+
+    def canonical(self) -> Self:
+        return type(self)(self.corpus, network=self.network) if self.network else self
+
+    def resources(self) -> dict[str, str]:
+        return self.network_resources() if self.network else {}
+
     def label(self) -> str:
+        if self.network:
+            return self.network_label()
         return " · ".join([self.syntax.upper(), f"{self.parse} syntax", *self.data_labels()])
 
     def layers_digest(self) -> str:
-        layers = [
-            (
-                [each.arg2_first for each in document.relations],
-                document.paragraph_starts,
-                document.headings,
-            )
-            for document in load_corpus(self.corpus).documents
-        ]
-        return digest_of(layers)
+        return self.roles_digest()
 
     def obstacle(self, corpus: Corpus) -> str | None:
         lack = "has no explicit relation with its connective marked in the text."
         if not any(map(explicit_relations, corpus.documents)):
             return f"The corpus {corpus.name} {lack}"
+        if self.network:
+            return self.network_obstacle(corpus, needs_signals=True)
         if reason := training_obstacle(corpus):
             return reason
         if not any(map(explicit_relations, corpus.split("train"))):

@@ -1,5 +1,6 @@
 """A trained model of explicit relations: given a connective, its arguments and its sense."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,14 +11,16 @@ import pandas as pd
 from discdash.corpus.model import Document, Relation
 from discdash.corpus.senses import likeliest_sense
 from discdash.errors import DiscdashError
+from discdash.network.answers import signalled_answer, with_candidate_senses
+from discdash.network.labels import plain_sense
+from discdash.network.pairing import whole_connectives
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.explicit.arguments import ArgumentModel, Arguments, Passages
 from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.explicit.cuts import CutModel
-from discdash.tasks.explicit.examples import explicit_relations, wording_of
+from discdash.tasks.explicit.examples import explicit_relations, name_of, wording_of
 from discdash.tasks.explicit.matching import second_level
-from discdash.tasks.explicit.pairing import whole_connectives
-from discdash.tasks.explicit.predictions import Answer, prediction_table, usual_senses
+from discdash.tasks.explicit.predictions import answer_of, prediction_table, usual_senses
 from discdash.tasks.explicit.ranker import Ranker
 from discdash.tasks.explicit.senses import SenseModel, sense_features
 from discdash.tasks.explicit.vocabulary import Vocabulary
@@ -36,6 +39,7 @@ class ExplicitModel:
     senses: SenseModel
     usual: dict[str, str]  # each connective's most frequent sense, which is the baseline
     chosen: dict[str, Any]
+    directions: dict[str, str]  # see `_usual_directions`
 
     @property
     def labels(self) -> list[str]:
@@ -69,7 +73,7 @@ class ExplicitModel:
             )
         arguments = ArgumentModel.fit(texts, language, stage(progress, 0, 0.8))
         progress(0.8, "Learning the senses")
-        lessons = [
+        training = [
             (sense_features(each, r.connective_tokens, Arguments(*r.roles), language), _sense(r))
             for each, r in examples
         ]
@@ -79,8 +83,9 @@ class ExplicitModel:
             connectives = [each.connective_tokens for each in gold]
             _, features = _read(arguments, Passages(document, config.syntax), connectives, language)
             tuning += zip(features, map(_sense, gold), strict=True)
-        senses, chosen = SenseModel.fit(lessons, tuning)
-        return cls(config, language, arguments, senses, usual_senses(train, language), chosen)
+        senses, chosen = SenseModel.fit(training, tuning)
+        usual, directions = usual_senses(train, language), _usual_directions(train, language)
+        return cls(config, language, arguments, senses, usual, chosen, directions)
 
     def _read(self, document: Document, connectives: Sequence[Connective]) -> _Reading:
         passages = Passages(document, self.config.syntax)
@@ -92,7 +97,20 @@ class ExplicitModel:
         """Each connective's relation, or `None` where the text lacks an argument."""
         found, features = self._read(document, connectives)
         answers = zip(connectives, found, self.senses.probabilities(features), strict=True)
-        return [_relation(document, *answer) for answer in answers]
+        return [self._relation(document, *answer) for answer in answers]
+
+    def _relation(
+        self, document: Document, connective: Connective, found: Arguments, shares: dict[str, float]
+    ) -> Relation | None:
+        if not found.arg1 or not found.arg2:
+            return None
+        wording = wording_of(document, connective)
+        relation = Relation.from_roles("explicit", [], *found, wording, connective)
+        relation = signalled_answer(relation, shares)
+        # Given the connective and the second level, the third is nearly always the same.
+        name, [sense] = name_of(document, connective, self.language), relation.senses
+        finer = self.directions.get(f"{name} {sense}") or self.directions.get(sense)
+        return replace(relation, senses=(plain_sense(finer),)) if finer else relation
 
     def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
         """A row for each of the corpus's connectives."""
@@ -101,14 +119,16 @@ class ExplicitModel:
             progress(done / len(documents), "Finding arguments and senses")
             gold = explicit_relations(document)
             found = self.relations(document, [each.connective_tokens for each in gold])
-            answered += [(document, g, _answer(r)) for g, r in zip(gold, found, strict=True)]
+            answered += [(document, g, answer_of(r)) for g, r in zip(gold, found, strict=True)]
         return prediction_table(answered, self.usual, self.language)
 
     def annotate(self, document: Document) -> Document:
         """With a relation for each of its connectives, in place of its explicit relations."""
         kept = [each for each in document.relations if each.type != "explicit"]
         found = filter(None, self.relations(document, whole_connectives(document)))
-        return replace(document, relations=(*kept, *found))
+        document = replace(document, relations=(*kept, *found))
+        candidates = [tuple(range(*verdict.span)) for verdict in document.verdicts]
+        return with_candidate_senses(document, self.sense_probabilities(document, candidates))
 
     def sense_probabilities(
         self, document: Document, connectives: Sequence[Connective]
@@ -131,6 +151,7 @@ class ExplicitModel:
             "labels": self.labels,
             "usual": self.usual,
             "chosen": self.chosen,
+            "directions": self.directions,
             "features": {name: part.vocabulary.names for name, part in self._parts.items()},
         }
         arrays = {"cuts": self.arguments.cuts.weights, "senses": self.senses.weights}
@@ -148,7 +169,9 @@ class ExplicitModel:
         }
         arguments = ArgumentModel(CutModel(known["cuts"], arrays["cuts"]), **rankers)
         senses = SenseModel(header["labels"], known["senses"], arrays["senses"])
-        return cls(config, header["language"], arguments, senses, header["usual"], header["chosen"])
+        directions = header.get("directions", {})  # release 0.1 stored none
+        language, usual, chosen = header["language"], header["usual"], header["chosen"]
+        return cls(config, language, arguments, senses, usual, chosen, directions)
 
 
 def _read(
@@ -164,17 +187,13 @@ def _sense(relation: Relation) -> str:
     return second_level(relation.senses[0])
 
 
-def _answer(relation: Relation | None) -> Answer:
-    if relation is None:
-        return Answer()
-    return Answer(*relation.roles, relation.senses[0], relation.probabilities[relation.senses[0]])
-
-
-def _relation(
-    document: Document, connective: Connective, found: Arguments, probabilities: dict[str, float]
-) -> Relation | None:
-    if not found.arg1 or not found.arg2:
-        return None
-    senses, wording = [likeliest_sense(probabilities)], wording_of(document, connective)
-    relation = Relation.from_roles("explicit", senses, *found, wording, connective)
-    return replace(relation, probabilities=probabilities, origin="predicted")
+def _usual_directions(documents: Sequence[Document], language: str) -> dict[str, str]:
+    """The commonest third-level sense of each second-level one: with each connective, and alone."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for document in documents:
+        for relation in explicit_relations(document):
+            name, sense = name_of(document, relation.connective_tokens, language), _sense(relation)
+            if relation.sense(3):
+                counts[f"{name} {sense}", relation.senses[0]] += 1
+                counts[sense, relation.senses[0]] += 1
+    return dict(pair for pair, _ in reversed(counts.most_common()))

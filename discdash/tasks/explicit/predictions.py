@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from discdash.corpus.model import Document, Relation, runs_of
+from discdash.network.answers import cut_to
 from discdash.tasks.explicit.examples import explicit_relations, name_of
 from discdash.tasks.explicit.matching import (
     counted_tokens,
@@ -37,6 +38,13 @@ class Answer(NamedTuple):
     arg2: Sequence[int] = ()
     sense: str = ""
     probability: float = 0.0
+
+
+def answer_of(relation: Relation | None) -> Answer:
+    if relation is None:
+        return Answer()
+    sense = cut_to(2, relation.senses[0])
+    return Answer(*relation.roles, second_level(sense), relation.probabilities[sense])
 
 
 def spans_text(tokens: Iterable[int]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from discdash.corpus.formats.conll2016_output import output_line
 from discdash.corpus.model import Corpus, Document, Relation
 from discdash.evaluation import slices
-from discdash.tasks.explicit.config import ExplicitConfig
+from discdash.tasks.explicit.config import PRESETS, ExplicitConfig
 from discdash.tasks.explicit.examples import explicit_relations, wording_of
 from discdash.tasks.explicit.exchange import TOKEN_COLUMNS, explicit_tables
 from discdash.tasks.explicit.matching import second_level
@@ -22,6 +22,7 @@ class ExplicitTask(Task):
     title = "Explicit relations"
     config_class = ExplicitConfig
     key = KEY
+    presets = PRESETS
     settings = SYNTAX_SETTINGS
     main_settings = ("syntax", "parse")
     metrics = {
@@ -44,6 +45,10 @@ class ExplicitTask(Task):
     imported_tables = staticmethod(explicit_tables)
 
     def model_class(self, config: ExplicitConfig) -> type[Model]:
+        if config.network:
+            from discdash.tasks.explicit.network_model import ExplicitNetworkModel
+
+            return ExplicitNetworkModel
         from discdash.tasks.explicit.model import ExplicitModel
 
         return ExplicitModel

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,11 @@ from scipy.special import expit, softmax
 
 from discdash.corpus.model import Document, Relation, ordered_labels
 from discdash.errors import DiscdashError
+from discdash.network.answers import NO_RELATION, implicit_answer
+from discdash.network.readings import LINKS
 from discdash.progress import Progress, silent
 from discdash.tasks.implicit.config import ImplicitConfig
-from discdash.tasks.implicit.examples import Example, adjacent_pairs, examples_of, with_answers
+from discdash.tasks.implicit.examples import Example, adjacent_pairs, examples_of
 from discdash.tasks.implicit.scores import example_table
 
 MULTI_CLASS = "multi-class"
@@ -68,8 +71,19 @@ class SenseClassifier(ABC):
             columns[f"q:{label}"] = shares[:, at].astype(np.float32)
         return pd.concat([example_table(examples), pd.DataFrame(columns)], axis=1)
 
+    def pair_probabilities(
+        self, document: Document, pairs: Sequence[Relation], assume_related: bool
+    ) -> list[dict[str, float]]:
+        if not pairs:
+            return []
+        logits = self.logits([(document, pair) for pair in pairs]).astype(float)
+        if assume_related and NO_RELATION in self.labels:
+            logits[:, self.labels.index(NO_RELATION)] = -np.inf
+        return [dict(zip(self.labels, row, strict=True)) for row in softmax(logits, 1).tolist()]
+
     def annotate(self, document: Document) -> Document:
+        """With an answer for each adjacent pair, in place of the relations that have no signal."""
         pairs = adjacent_pairs(document)
-        return with_answers(
-            document, pairs, self.labels, self.probabilities([(document, x) for x in pairs])
-        )
+        answers = map(implicit_answer, pairs, self.pair_probabilities(document, pairs, False))
+        relations = [*(each for each in document.relations if each.type not in LINKS), *answers]
+        return replace(document, relations=tuple(sorted(relations, key=lambda x: (x.arg1, x.arg2))))

@@ -32,6 +32,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "best": _SYNTAX_AND_WORDS | {"threshold": "f1"},
     "best-encoder": _SYNTAX_AND_WORDS | {"threshold": "f1", "representation": "cloze"},
     "finetuned": {"classifier": "finetuned"},
+    "shipped": {"network": "shipped"},
     "rutherford-xue": {
         "representation": "brown-3200",
         "composition": "product",
@@ -117,13 +118,13 @@ class ImplicitConfig(Config):
 
     @property
     def is_finetuned(self) -> bool:
-        return self.classifier == "finetuned"
+        return self.classifier == "finetuned" and not self.network
 
     @property
     def uses_encoder(self) -> bool:
-        return self.is_finetuned or any(
-            each.representation in ENCODER_REPRESENTATIONS for each in self.lexicals
-        )
+        if self.is_finetuned or self.network:
+            return True
+        return any(each.representation in ENCODER_REPRESENTATIONS for each in self.lexicals)
 
     def layers(self) -> set[str]:
         """The syntax that the features read."""
@@ -135,6 +136,9 @@ class ImplicitConfig(Config):
         return needed
 
     def canonical(self) -> Self:
+        if self.network:
+            kept = {name: getattr(self, name) for name in ("corpus", "network", "scope", "level")}
+            return type(self)(**kept)
         parse = self.parse if self.layers() or self.scope == "adjacent" else "corpus"
         if self.is_finetuned:
             kept = {name: getattr(self, name) for name in _FINETUNING_SETTINGS}
@@ -155,7 +159,9 @@ class ImplicitConfig(Config):
         config = self.canonical()
         main, *fused = config.lexicals
         parts = ["fine-tuned" if self.is_finetuned else main.representation]
-        if parts[0] not in ("cloze", "fine-tuned"):
+        if self.network:
+            parts = [self.network_label()]
+        elif parts[0] not in ("cloze", "fine-tuned"):
             parts += [main.composition, main.normalization]
         if main.words == "heads":
             parts.append(f"{config.syntax.upper()} heads")
@@ -185,6 +191,8 @@ class ImplicitConfig(Config):
         return " · ".join(parts + self.data_labels())
 
     def resources(self) -> dict[str, str]:
+        if self.network:
+            return self.network_resources()
         if self.is_finetuned:
             return {"encoder": encoders.encoder_digest(self.encoder)}
         main, *fused = self.lexicals
@@ -213,6 +221,8 @@ class ImplicitConfig(Config):
         return replace(self, encoder=encoder, **lexical_settings(map(renamed, self.lexicals)))
 
     def obstacle(self, corpus: Corpus) -> str | None:
+        if self.network:
+            return self.scoring_obstacle(corpus)
         if self.is_finetuned and (reason := encoders.missing_reason()):
             return reason
         if self.uses_encoder and (reason := encoders.obstacle(self.encoder)):
@@ -239,6 +249,10 @@ class ImplicitConfig(Config):
         return None
 
     def scoring_obstacle(self, corpus: Corpus) -> str | None:
+        if self.network:
+            if not examples_of(corpus.documents, self.scope, self.level):
+                return f"{corpus.name} has no example among {CHOICES['scope'][self.scope]}."
+            return self.network_obstacle(corpus)
         has_parser = parser_file(corpus.language) is not None
         if self.uses_parser:
             if has_parser:

@@ -1,11 +1,11 @@
 """Which pairs of arguments an experiment learns from, and their labels."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from discdash.corpus.model import Document, Relation
-
-NO_RELATION = "NoRel"
+from discdash.network.answers import NO_RELATION, sentence_pair, unjoined_sentences
+from discdash.network.labels import FINEST_SENSES, plain_sense
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def examples_of(documents: Iterable[Document], scope: str = "all", level: int = 
         for document in documents
         for index, relation in enumerate(document.relations)
         if relation.type == wanted
-        and (label := relation.sense(level))
+        and (label := label_of(relation, level))
         and (
             scope not in ("within", "across")
             or document.within_sentence(relation) == (scope == "within")
@@ -36,36 +36,23 @@ def examples_of(documents: Iterable[Document], scope: str = "all", level: int = 
 
 def relation_at(document: Document, index: int) -> Relation:
     """The relation that a stored prediction's `relation` column stands for."""
-    return document.relations[index] if index >= 0 else _sentence_pair(document, -index)
+    return document.relations[index] if index >= 0 else sentence_pair(document, -index)
 
 
 def adjacent_pairs(document: Document) -> list[Relation]:
-    """Adjacent sentences of a paragraph where no connective stands at the start of the second."""
-    apart = {*document.paragraph_starts, *(x + step for x in document.headings for step in (0, 1))}
-    return [_sentence_pair(document, at) for at in _unmarked_sentences(document) if at not in apart]
+    """Adjacent sentences of a paragraph that no connective joins."""
+    seconds = unjoined_sentences(document)
+    if not any(relation.connective_tokens for relation in document.relations):
+        # Without arguments, only the syntax says whether a connective links back.
+        seconds = sorted(set(seconds).intersection(_unmarked_sentences(document)))
+    return [sentence_pair(document, second) for second in seconds]
 
 
-def with_answers(
-    document: Document,
-    pairs: Iterable[Relation],
-    labels: Sequence[str],
-    probabilities: Iterable[Iterable[float]],
-) -> Document:
-    """The document with a model's answers on `pairs` in place of its own unmarked relations."""
-    relations = [x for x in document.relations if x.type not in ("implicit", "entrel", "norel")]
-    for pair, row in zip(pairs, probabilities, strict=True):
-        shares = dict(zip(labels, map(float, row), strict=True))
-        best = max(shares, key=shares.__getitem__)
-        kind, senses = ("norel", ()) if best == NO_RELATION else ("implicit", (best,))
-        relations.append(
-            replace(pair, type=kind, senses=senses, probabilities=shares, origin="predicted")
-        )
-    return replace(document, relations=tuple(sorted(relations, key=lambda x: (x.arg1, x.arg2))))
-
-
-def _sentence_pair(document: Document, second: int) -> Relation:
-    start, middle, end = document.sentence_starts[second - 1 : second + 2]
-    return Relation("implicit", (), tuple(range(start, middle)), tuple(range(middle, end)))
+def label_of(relation: Relation, level: int) -> str | None:
+    """`None` if the sense is not annotated that deep. Some are complete at the second level."""
+    if level == 3 and relation.senses and plain_sense(relation.senses[0]) in FINEST_SENSES:
+        return plain_sense(relation.senses[0])
+    return relation.sense(level)
 
 
 def _unmarked_sentences(document: Document) -> list[int]:
@@ -100,7 +87,7 @@ def _sentence_examples(document: Document, level: int) -> Iterator[Example]:
             if document.locate(relation.arg1[-1])[0] == second - 1:
                 joining.setdefault(second, relation)
     for second in _unmarked_sentences(document):
-        label = joining[second].sense(level) if second in joining else NO_RELATION
+        label = label_of(joining[second], level) if second in joining else NO_RELATION
         if label:
             sense = joining[second].senses[0] if second in joining else label
-            yield Example(document, _sentence_pair(document, second), -second, label, sense)
+            yield Example(document, sentence_pair(document, second), -second, label, sense)

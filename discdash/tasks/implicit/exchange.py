@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from discdash.corpus.formats.rels_output import token_ranges
 from discdash.corpus.formats.spans import token_positions
 from discdash.corpus.model import Document, ordered_labels
 from discdash.corpus.senses import TYPES_WITHOUT_SENSE, pdtb_sense
 from discdash.errors import DiscdashError
 from discdash.tasks.implicit.config import CHOICES, ImplicitConfig
 from discdash.tasks.implicit.examples import Example, examples_of
-from discdash.tasks.implicit.rels import token_ranges
 from discdash.tasks.implicit.scores import example_table
 from discdash.tasks.prediction_files import Matching, PredictionFile, Record, plain
 

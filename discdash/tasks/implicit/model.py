@@ -59,8 +59,8 @@ class ImplicitModel(SenseClassifier):
         steps = stage(progress, 0, 0.85 * share), stage(progress, 0.85 * share, share)
         progress(0, "Building features")
         parts = []
-        for split, step in zip(examples, steps, strict=True):
-            pairs = pairs_of(relations_of(split), config.syntax)
+        for found, step in zip(examples, steps, strict=True):
+            pairs = pairs_of(relations_of(found), config.syntax)
             parts.append([block.build(pairs, step) for block in blocks])
         # Equal spread makes one grid of strengths fit every block. Naive Bayes needs true counts.
         scales = [1 / spread(part) if config.classifier == "maxent" else 1.0 for part in parts[0]]

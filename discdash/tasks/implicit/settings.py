@@ -52,7 +52,11 @@ CHOICES: dict[str, dict[Any, str]] = {
         "untyped": "relations whose type the corpus does not give, explicit ones included",
         "adjacent": "all adjacent sentences with no connective; 'no relation' is an outcome",
     },
-    "level": {1: "top-level senses, such as Contingency", 2: "senses such as Contingency.Cause"},
+    "level": {
+        1: "top-level senses, such as Contingency",
+        2: "senses such as Contingency.Cause",
+        3: "senses with their direction, such as Contingency.Cause.Reason",
+    },
 }
 ENCODER_REPRESENTATIONS = {
     "encoder": "a pretrained encoder's vectors of the words in their sentence",

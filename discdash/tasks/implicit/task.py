@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pandas as pd
 
+from discdash.corpus.formats.rels_output import rels_lines, words_at
 from discdash.corpus.model import Document, Relation
 from discdash.evaluation import slices
 from discdash.tasks.implicit.config import CHOICES, PRESETS, ImplicitConfig
 from discdash.tasks.implicit.effort import implicit_seconds
 from discdash.tasks.implicit.examples import examples_of, relation_at
 from discdash.tasks.implicit.exchange import implicit_tables
-from discdash.tasks.implicit.rels import rels_lines, words_at
 from discdash.tasks.implicit.scores import (
     KEY,
     all_senses,
@@ -54,6 +54,10 @@ class ImplicitTask(Task):
     imported_tables = staticmethod(implicit_tables)
 
     def model_class(self, config: ImplicitConfig) -> type[Model]:
+        if config.network:
+            from discdash.tasks.implicit.network_model import ImplicitNetworkModel
+
+            return ImplicitNetworkModel
         if config.is_finetuned:
             from discdash.tasks.implicit.finetuned.model import FinetunedModel
 
@@ -109,4 +113,8 @@ class ImplicitTask(Task):
     def lines(
         self, table: Table, documents: Mapping[str, Document], extension: str, column: str
     ) -> Iterable[str]:
-        return rels_lines(table, documents, column)
+        rows = table[["doc", "relation", column]].itertuples(index=False)
+        return rels_lines(
+            (documents[name], relation_at(documents[name], index), label)
+            for name, index, label in rows
+        )

@@ -5,46 +5,21 @@ from html import escape
 
 import streamlit as st
 
-from discdash.corpus.model import Relation
-from discdash.corpus.senses import by_level
+from discdash.corpus.model import Relation, Span
 from discdash.encoders.encodings import transient
+from discdash.network.answers import NO_RELATION, summed_to
 from discdash.pipeline.analyzer import Analyzer
-from discdash.pipeline.connectives import ENCODER, OWN_RUN, WORD
-from discdash.pipeline.pairs import ShippedPairs
-from discdash.pipeline.result import Analysis, Connective, quoted, trimmed
-from discdash.tasks.explicit.model import ExplicitModel
-from discdash.tasks.implicit.examples import NO_RELATION
-from discdash.ui.demo.items import Item, short_name
-from discdash.ui.widgets.colours import ACCENT, FRAMEWORK_COLOURS, sense_colours
-from discdash.ui.widgets.text import chip_html, literal, show_contributions
+from discdash.pipeline.result import Analysis, FoundRelation, quoted, short_name, trimmed
+from discdash.tasks.model import Explaining
+from discdash.ui import context
+from discdash.ui.access import is_owner
+from discdash.ui.demo.items import Item
+from discdash.ui.demo.meanings import meaning_of
+from discdash.ui.neighbourhoods.nearest import show_nearest_uses
+from discdash.ui.widgets.colours import sense_colours
+from discdash.ui.widgets.text import literal, show_contributions
 from discdash.ui.widgets.trees import DERIVED_TREES, show_trees
 
-_JUDGE_NAMES = {
-    ENCODER: "Encoder",
-    "ptb": "PTB",
-    "ud": "UD",
-    WORD: "Word alone",
-    OWN_RUN: "Your run",
-}
-_MEANINGS = {
-    "Temporal.Asynchronous": "One happens before the other.",
-    "Temporal.Synchronous": "They happen at the same time.",
-    "Contingency.Cause": "One is the reason for the other.",
-    "Contingency.Purpose": "One is the goal of the other.",
-    "Contingency.Condition": "One holds if the other does.",
-    "Contingency.Negative-condition": "One holds unless the other does.",
-    "Comparison.Concession": "One holds in spite of the other.",
-    "Comparison.Contrast": "They differ.",
-    "Comparison.Similarity": "They are alike.",
-    "Expansion.Conjunction": "One adds to the other.",
-    "Expansion.Disjunction": "They are alternatives.",
-    "Expansion.Equivalence": "They say the same.",
-    "Expansion.Exception": "One is an exception to the other.",
-    "Expansion.Instantiation": "One is an example of the other.",
-    "Expansion.Level-of-detail": "One gives the other in more detail.",
-    "Expansion.Manner": "One says how the other is done.",
-    "Expansion.Substitution": "One takes the other's place.",
-}
 _SHOWN = 70  # characters from each end of a long argument
 _MOST_TREES = 4
 
@@ -60,10 +35,18 @@ def show_item(
         _show_arguments(analysis, item)
         sense = item.found.sense if item.found else ""
         _show_probabilities(item.relation.probabilities, sense, before)
-    if item.candidate:
-        _show_verdicts(analyzer, analysis, item.candidate, item.relation)
-    elif item.relation:
-        _show_influences(analyzer, analysis, item.relation)
+    _show_reasons(analyzer, analysis, item)
+    example = item.relation or (item.candidate.words if item.candidate else None)
+    if example and is_owner():
+        similar = st.expander(
+            "Similar uses in the corpus",
+            icon=":material/hub:",
+            key="demo-similar",
+            on_change="rerun",
+        )
+        if similar.open:
+            with similar:
+                show_nearest_uses(context.corpus_name(), analysis.document, example)
     with st.expander("Syntax", icon=":material/account_tree:"):
         words = item.tokens or (item.relation.arg1 + item.relation.arg2 if item.relation else ())
         for sentence, own in analysis.document.by_sentence(words)[:_MOST_TREES]:
@@ -75,17 +58,25 @@ def _answer(analysis: Analysis, item: Item) -> tuple[str, str]:
     found, words = item.found, analysis.document.words(item.tokens)
     if found and found.alternative:
         title = f"Unsure: {found.sense} or {found.alternative}"
-        return title, "An implicit relation. Neither class of senses leads clearly."
+        return title, "An implicit relation. No sense leads clearly."
     if found:
-        title = f"“{words}”: {found.sense}" if words else f"Implicit {found.sense}"
-        return title, _MEANINGS.get(found.sense, "")
+        sense = found.sense if "-as-" in found.fine_sense else found.fine_sense
+        return f"“{words}”: {sense}" if words else f"Implicit {sense}", _remark(found)
     if item.candidate is None:
         return item.verdict.capitalize(), "None of the senses seems to join these two sentences."
     if not item.rejected:
         return f"“{words}” is a connective", "Its two arguments were not found in this text."
     overlapped = item.candidate.probability > 0.5
-    remark = "An overlapping candidate scored higher." if overlapped else "It joins no two clauses."
+    remark = "An overlapping candidate was chosen." if overlapped else "It joins no two clauses."
     return f"“{words}” is not a connective here", remark
+
+
+def _remark(found: FoundRelation) -> str:
+    meaning = meaning_of(found.fine_sense, found.arg2[0] < found.arg1[0])
+    if found.confidence is None:
+        return meaning
+    parts = "Signal, arguments" if found.connective else "Arguments"
+    return f"{meaning} {parts} and sense are all right with a chance of {found.confidence:.0%}."
 
 
 def _show_arguments(analysis: Analysis, item: Item) -> None:
@@ -95,7 +86,7 @@ def _show_arguments(analysis: Analysis, item: Item) -> None:
     for number, argument in enumerate(item.relation.roles, 1):
         text = quoted(analysis.document, trimmed(analysis.document, argument))
         text = f"{text[:_SHOWN]} … {text[-_SHOWN:]}" if len(text) > 2 * _SHOWN + 9 else text
-        lead = f"<i>{escape(fitting)}</i> " * (number == 2 and bool(fitting))
+        lead = f"<i>{escape(fitting)}</i> " if number == 2 and fitting else ""
         marked = f'<span class="dd-arg{number}">{escape(text)}</span>'
         rows.append(f'<b>Arg{number}</b><div dir="auto">{lead}{marked}</div>')
     st.html(f'<div class="demo-arguments">{"".join(rows)}</div>')
@@ -107,12 +98,12 @@ def _show_probabilities(
     """A bar for each class, with the answer under its own; with `before`, how far each moved."""
 
     def with_classes(table: Mapping[str, float]) -> dict[str, float]:
-        return {**by_level(table), **table}
+        return {**summed_to(1, table), **table}
 
     now, earlier = with_classes(shares), with_classes(before or shares)
     labels = [
         label
-        for top in by_level(shares)
+        for top in summed_to(1, shares)
         if top != NO_RELATION or now[top]
         for label in dict.fromkeys([top, sense if sense.startswith(f"{top}.") else top])
     ]
@@ -121,8 +112,9 @@ def _show_probabilities(
         moved = round(100 * now[label]) - round(100 * earlier[label])
         change = f"{'▲' if moved > 0 else '▼'} {abs(moved)}" if moved else ""
         name = "No relation" if label == NO_RELATION else short_name(label)
+        style = "demo-finer" if "." in label else ""
         rows.append(
-            f'<tr class="{"demo-finer" * ("." in label)}"><td style="width:10em">{escape(name)}'
+            f'<tr class="{style}"><td style="width:10em">{escape(name)}'
             f'</td><td style="width:auto"><div style="width:{now[label]:.1%};'
             f'background:{colours[label]}"></div></td><td>{now[label]:.0%}</td>'
             + (f'<td style="width:4em">{change}</td>' if before is not None else "")
@@ -131,38 +123,24 @@ def _show_probabilities(
     st.html(f'<table class="dd-weights">{"".join(rows)}</table>')
 
 
-def _show_influences(analyzer: Analyzer, analysis: Analysis, pair: Relation) -> None:
-    assert analyzer.pairs is not None
-    if isinstance(analyzer.pairs, ShippedPairs):
-        st.caption("**The words that moved it**: blue for the answer, grey against.")
-    else:
-        st.caption("**Your run's reasons**, for (blue) and against. It is not calibrated.")
-    key = analyzer.identity, analysis.text, pair
-    if st.session_state.get("demo.influences", (None,))[0] != key:
-        with st.spinner("Leaving out one word at a time"):
-            influences = analyzer.pairs.influences(analysis.document, pair)
-        st.session_state["demo.influences"] = key, influences
-    show_contributions(st.session_state["demo.influences"][1], 5)
-
-
-def _show_verdicts(
-    analyzer: Analyzer, analysis: Analysis, candidate: Connective, relation: Relation | None
-) -> None:
-    assert analyzer.connectives is not None
-    chips = "".join(
-        chip_html(f"{name} {candidate.verdicts[judge]:.0%}", FRAMEWORK_COLOURS.get(name, ACCENT))
-        for judge, name in _JUDGE_NAMES.items()
-        if judge in candidate.verdicts
-    )
-    lead = f"<span>A connective, at {candidate.probability:.0%}:</span>"
-    st.html(f'<div class="dd-facts" style="gap:0.3rem 0.5rem">{lead}{chips}</div>')
-    reasons = {
-        f"{_JUDGE_NAMES[name]} features": judge.explain(analysis.document, candidate.words)
-        for name, judge in analyzer.connectives.judges.items()
-        if name in candidate.verdicts
-    }
-    if relation and isinstance(analyzer.explicit, ExplicitModel):
-        reasons["Its sense"] = analyzer.explicit.explain(analysis.document, relation)
-    for tab, contributions in zip(st.tabs([*reasons]), reasons.values(), strict=True):
+def _show_reasons(analyzer: Analyzer, analysis: Analysis, item: Item) -> None:
+    """From the model that decided. A network takes a second, so only the open tab is worked out."""
+    questions: dict[str, tuple[str, Relation | Span]] = {}
+    if item.relation:
+        questions["Why this answer"] = "explicit" if item.tokens else "implicit", item.relation
+    if item.candidate:
+        title = f"Why {'no' if item.rejected else 'a'} signal ({item.candidate.probability:.0%})"
+        questions[title] = "connectives", item.candidate.words
+    tabs = st.tabs(list(questions), key=f"demo-why-{item.id}", on_change="rerun")
+    for tab, (layer, example) in zip(tabs, questions.values(), strict=True):
+        model = analyzer.models[layer]
+        if not tab.open or not isinstance(model, Explaining):
+            continue
+        key = analyzer.identity, analysis.text, example
+        if st.session_state.get("demo.reasons", (None,))[0] != key:
+            with tab, st.spinner("Weighing the words"):
+                st.session_state["demo.reasons"] = key, model.explain(analysis.document, example)
         with tab:
-            show_contributions(contributions, 4)
+            subject = "a signal" if layer == "connectives" else "the answer"
+            st.caption(f"What speaks for {subject} (blue), and against (grey).")
+            show_contributions(st.session_state["demo.reasons"][1], 5)

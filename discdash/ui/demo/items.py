@@ -13,10 +13,6 @@ _WITHOUT_SENSE = {
 }
 
 
-def short_name(sense: str) -> str:
-    return sense.rpartition(".")[2] if sense.count(".") == 1 else sense
-
-
 @dataclass(frozen=True)
 class Item:
     """A relation, a pair of sentences with none, or a candidate that has no arguments."""
@@ -48,11 +44,8 @@ class Item:
 
     @property
     def verdict(self) -> str:
-        """A percentage is always that of the sense beside it."""
-        if self.found and self.found.alternative:
-            return f"{short_name(self.found.sense)} or {short_name(self.found.alternative)}?"
         if self.found:
-            return f"{short_name(self.found.sense)} {self.found.probability:.0%}"
+            return self.found.label
         if self.relation:
             return _WITHOUT_SENSE[self.relation.type]
         return "not a connective" if self.rejected else "connective"
@@ -60,13 +53,14 @@ class Item:
 
 def items_of(analysis: Analysis, with_rejected: bool) -> list[Item]:
     """In text order. An implicit relation stands just before its Arg2."""
-    candidates = {each.words[0]: each for each in analysis.connectives}
+    signals = analysis.connectives + analysis.lexicalizations
+    candidates = {each.words[0]: each for each in signals}
     found = {each.words: each for each in analysis.relations}
-    items = [
-        Item(at, each, found.get(each), candidates.get(at) if each.connective_tokens else None)
-        for each in analysis.document.relations
-        for at in [anchor_of(each)]
-    ]
+    items = []
+    for relation in analysis.document.relations:
+        position = anchor_of(relation)
+        candidate = candidates.get(position) if relation.connective_tokens else None
+        items.append(Item(position, relation, found.get(relation), candidate))
     used = {at for item in items for at in item.tokens}
     items += [Item(at, candidate=each) for at, each in candidates.items() if at not in used]
     if with_rejected:

@@ -2,13 +2,16 @@
 
 import pandas as pd
 import streamlit as st
+from huggingface_hub import constants
 
 from discdash.encoders import weights
 from discdash.errors import DiscdashError
+from discdash.jobs import queue
 from discdash.pipeline.analyzer import Analyzer
-from discdash.pipeline.reliability import how_often_right, obvious_pairs_right, score_rows
+from discdash.pipeline.reliability import how_often_right, score_rows
 from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.pipeline.tiers import load_analyzer
+from discdash.runs.comparing import name_of
 from discdash.runs.store import list_runs
 from discdash.ui import context, url
 from discdash.ui.access import is_owner
@@ -17,91 +20,105 @@ from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import literal
 
 _SHIPPED = "shipped"
+_DOWNLOAD = "The accurate tier"
+_LIGHT_ANSWERS = "The light tier answers, which is far less accurate."
 _RUN_MENUS = {
+    "relations": ("The whole parser", "relations_run"),
     "connectives": ("Connectives", "connective_run"),
     "explicit": ("Explicit relations", "explicit_run"),
     "implicit": ("Implicit relations", "implicit_run"),
 }
 
 
-def _has_weights() -> bool:
+def _weights_problem() -> str | None:
+    """`None` if the weights are here. Else why they cannot be fetched, which may be nothing."""
     try:
-        return weights.local_weights() is not None
+        if weights.local_weights():
+            return None
     except DiscdashError as error:
-        st.warning(literal(str(error)), icon=":material/warning:")
-        return False
+        return str(error)
+    if constants.is_offline_mode():
+        return f"The accurate tier needs {weights.NAME}, and HF_HUB_OFFLINE forbids a download."
+    return "" if is_owner() else "The accurate tier's weights are not on this server yet."
 
 
-def choose_models() -> tuple[list[str], bool, bool]:
-    """The user's runs, whether the accurate tier is wanted, and whether it needs no download."""
+def choose_models() -> tuple[list[str], bool]:
+    """The user's runs, and whether the accurate tier is wanted."""
     chosen = []
-    at_hand = _has_weights()
     with st.popover("Models", icon=":material/tune:"):
-        wanted = url.toggle("The accurate tier", "encoder", at_hand, disabled=not at_hand)
+        accurate = url.toggle("The accurate tier", "encoder", True)
         if not is_owner():
-            return [], wanted and at_hand, at_hand
+            return [], accurate
         runs = [run for run in list_runs() if not run.imported]
         for task, (label, key) in _RUN_MENUS.items():
-            own = {run.id: f"{run.label} on {run.corpus_name}" for run in runs if run.task == task}
+            own = {x.id: f"{name_of(x)}, on {x.corpus_name}" for x in runs if x.task == task}
             chosen.append(url.select(label, key, {_SHIPPED: "Shipped model", **own}, pin=False))
-        st.caption("Runs that you train on the other pages appear in these menus.")
-    return [each for each in chosen if each != _SHIPPED], wanted and at_hand, at_hand
+        st.caption("Runs that you train appear in these menus.")
+    return [each for each in chosen if each != _SHIPPED], accurate
 
 
 def loaded(runs: list[str], accurate: bool) -> Analyzer:
     """What cannot be loaded is named and left out, so that the page still works."""
+    problem = _weights_problem() if accurate else None
+    if problem:
+        st.warning(literal(f"{problem} {_LIGHT_ANSWERS}"), icon=":material/warning:")
+    elif problem is not None:
+        _fetch_weights()
+    accurate = accurate and problem is None
     for own, encoder in dict.fromkeys([(tuple(runs), accurate), ((), accurate)]):
         try:
             with st.spinner("Loading the models"):
                 return load_analyzer(own, encoder=encoder)
         except DiscdashError as error:
-            instead = "shipped models answer" if own else "light tier answers"
-            st.warning(literal(f"{error} The {instead} instead."), icon=":material/warning:")
+            instead = "The shipped models answer instead." if own else _LIGHT_ANSWERS
+            st.warning(literal(f"{error} {instead}"), icon=":material/warning:")
     return load_analyzer(encoder=False)
 
 
-def show_tier(analyzer: Analyzer, at_hand: bool) -> None:
-    """Which tier answered, how often it is right, and the way to the other."""
+def _fetch_weights() -> None:
+    """In the background. After a failure or a cancellation, the user says when to try again."""
+    function = f"{weights.__name__}:fetch_weights"
+    job = next((job for job in queue.list_jobs() if job.label == _DOWNLOAD), None)
+    if not st.session_state.get("demo.fetch-started"):
+        st.session_state["demo.fetch-started"] = True
+        job = queue.submit_call("get-accurate", _DOWNLOAD, function)
+    with st.container(key="demo-fetching", gap="xsmall"):
+        if job and job.active:
+            st.caption(
+                f"Fetching {weights.NAME} for the accurate models ({weights.MEGABYTES} MB, once). "
+                "Until it is here, lighter and less accurate ones answer."
+            )
+        else:
+            st.caption(_LIGHT_ANSWERS)
+        label = f"Get the accurate tier ({weights.MEGABYTES} MB, once)"
+        background_button(label, "get-accurate", _DOWNLOAD, function)
+
+
+def show_tier(analyzer: Analyzer, accurate: bool) -> None:
+    """The accurate tier needs no notice, and `loaded` has said why if it was wanted in vain."""
     if any(run.corpus_name == "sample" for run in analyzer.runs):
         context.show_sample_notice()
-    if analyzer.tier not in (LIGHT, ACCURATE):
+    if accurate or analyzer.tier != LIGHT:
         return
-    is_light = analyzer.tier == LIGHT
-    message = f"**The {analyzer.tier} tier answered**{', beside your runs' * bool(analyzer.runs)}. "
-    message += f"On GUM test it gets {how_often_right(analyzer.tier)} right. "
-    message += f"Of obvious implicit senses it gets {obvious_pairs_right(analyzer.tier)}"
-    message += f", and **the accurate tier {obvious_pairs_right(ACCURATE)}**." if is_light else "."
-    with st.container(
-        key=f"demo-tier-{analyzer.tier}", horizontal=True, vertical_alignment="center"
-    ):
-        st.markdown(message, width="stretch")
-        if is_light and not at_hand:
-            if not is_owner():  # only the owner may start a download
-                return
-            background_button(
-                f"Get the accurate tier ({weights.MEGABYTES} MB, once)",
-                "get-accurate",
-                "The accurate tier",
-                f"{weights.__name__}:fetch_weights",
-                on_start=lambda: url.write("encoder", None),
-            )
-            return
+    with st.container(key="demo-tier-light", horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**The light tier answered.** On GUM test it gets {how_often_right(LIGHT)} right.",
+            width="stretch",
+        )
         st.button(
-            f"Use the {ACCURATE if is_light else LIGHT} tier",
-            key="other-tier",
-            type="primary" if is_light else "tertiary",
-            on_click=url.write,
-            args=("encoder", str(int(is_light))),
+            "Use the accurate tier", key="other-tier", on_click=url.write, args=("encoder", "1")
         )
 
 
 def command_for(analyzer: Analyzer) -> str:
     runs = "".join(f" --run {run.id}" for run in analyzer.runs)
-    return f"discdash analyze FILE{runs} --{'' if analyzer.tier == ACCURATE else 'no-'}encoder"
+    tier = " --no-encoder" if analyzer.tier == LIGHT else ""
+    return f"discdash analyze FILE{runs}{tier}"
 
 
 def show_shipped_scores() -> None:
     with st.expander("How good are the shipped models?", icon=":material/speed:"):
+        st.markdown(f"On GUM test the accurate tier gets {how_often_right(ACCURATE)} right.")
         pairs = zip(score_rows(LIGHT), score_rows(ACCURATE), strict=True)
         table = pd.DataFrame([row for pair in pairs for row in pair])
         show_table(table, "shipped-models", scores=True)

@@ -11,8 +11,8 @@ from discdash.pipeline import exports
 from discdash.pipeline.analyzer import Analyzer
 from discdash.pipeline.examples import ARGUMENTS, EXAMPLES
 from discdash.pipeline.result import Analysis
-from discdash.pipeline.shipped import LIGHT
 from discdash.reading.source import Source
+from discdash.tasks.wording import listed
 from discdash.ui import url
 from discdash.ui.demo.details import show_item
 from discdash.ui.demo.items import Item, items_of
@@ -43,7 +43,6 @@ def show_text_analysis(
     identity = digest_of([analyzer.identity, source.to_json()])
     analysis = _remembered(identity, partial(analyzer.analyze, source, limit=PAGE_LIMIT))
     with st.container(key="demo-result", gap="xsmall"):
-        _show_miss(analysis, name)
         frame = st.container(border=True)
         with st.container(horizontal=True, vertical_alignment="center"):
             with_rejected = url.toggle("Rejected candidates", "rejected")
@@ -53,6 +52,7 @@ def show_text_analysis(
             }
             show_downloads(f"{name}-relations", makers)
         st.caption(literal(" ".join([_summary(analysis), *analysis.notes])))
+        _show_miss(analysis, name)
     items = {item.id: item for item in items_of(analysis, with_rejected)}
     key = f"demo-item-{identity}"  # a new text, a new selection
     first = max(items.values(), key=_is_sure, default=None)
@@ -76,19 +76,18 @@ def _is_sure(item: Item) -> bool:
 
 def _summary(analysis: Analysis) -> str:
     implicit = sum(each.type == "implicit" for each in analysis.relations)
-    counts = (
-        counted(len(analysis.connectives), "connective"),
-        counted(implicit, "implicit relation"),
-    )
-    hint = " Click one to see its arguments. An italic word is one that would fit."
-    return f"{' and '.join(counts)}.{hint if analysis.relations else ''}"
+    counts = [counted(len(analysis.connectives), "connective")]
+    if analysis.lexicalizations:
+        counts.append(counted(len(analysis.lexicalizations), "other signal"))
+    counts.append(counted(implicit, "implicit relation"))
+    hint = " An italic word is one that would fit." if implicit else ""
+    return f"{listed(counts)}.{hint}"
 
 
 def _show_miss(analysis: Analysis, name: str) -> None:
     example = EXAMPLES.get(name)
     if example and example.text == analysis.text and (missed := example.missed_in(analysis)):
-        better = " The accurate tier finds it." if analysis.tier == LIGHT else ""
-        st.info(literal(f"These models miss {missed}.{better}"))
+        st.caption(literal(f"These models miss {missed}."))
 
 
 def _exported(analysis: Analysis, name: str, kind: str, with_rejected: bool) -> bytes:
@@ -128,7 +127,7 @@ def choose_arguments() -> tuple[str, str]:
 
 
 def show_pair_analysis(analyzer: Analyzer, first: str, second: str, aside: DeltaGenerator) -> None:
-    if analyzer.pairs is None:
+    if "implicit" not in analyzer.models:
         st.info("The shipped models are for English. Choose an implicit run for this language.")
         return
     identity = digest_of([analyzer.identity, first, second, "pair"])

@@ -2,9 +2,9 @@ import pytest
 from explicit_support import marked
 
 from discdash.corpus.model import Relation
+from discdash.network.pairing import whole_connectives
 from discdash.tasks.explicit.examples import explicit_relations, name_of, wording_of
 from discdash.tasks.explicit.matching import same_argument, same_sense
-from discdash.tasks.explicit.pairing import whole_connectives
 from discdash.tasks.explicit.predictions import split_at
 
 

@@ -1,4 +1,3 @@
-import re
 from xml.etree import ElementTree
 
 import pytest
@@ -6,11 +5,14 @@ from syntax_support import from_arcs
 from ui_support import open_page, page_text
 
 from discdash.encoders import weights
+from discdash.jobs import queue
+from discdash.network.labels import FINEST_SENSES
 from discdash.pipeline.examples import ARGUMENTS, EXAMPLES
 from discdash.runs.training import train
 from discdash.syntax.constituents import with_brackets
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.implicit.config import ImplicitConfig
+from discdash.ui.demo.meanings import meaning_of
 from discdash.ui.demo.own_text import PAGE_LIMIT
 from discdash.ui.widgets.trees import constituent_svg, dependency_svg
 
@@ -110,15 +112,15 @@ def test_trees_are_well_formed_svg_with_literal_words(draw, labels):
     assert texts["<b>&"].get("font-weight") > texts["Type"].get("font-weight")
 
 
-def test_a_relation_shows_its_roles_its_own_percentage_and_both_verdicts():
+def test_a_relation_shows_its_roles_its_direction_and_the_whole_s_percentage():
     app = open_demo()
     app.text_area(key="demo-text").set_value("Since it rained, we sold salt and pepper.").run()
     shown = page_text(app)
     assert 'dd-arg1">we sold salt and pepper<' in shown and 'dd-arg2">it rained<' in shown
     [label] = why(app).options
     sense, percentage = label.split(":")[0].split()[1:]
-    assert re.search(rf">{sense}</td>.*?</td><td>{percentage}</td>", shown)
-    assert ">PTB " in shown and ">UD " in shown and "derived from it" in shown
+    assert sense == "Reason" and f"all right with a chance of {percentage}" in shown
+    assert "Arg2 is the reason for Arg1" in shown and "derived from it" in shown
     app.toggle(key="rejected").set_value(True).run()
     assert any("not a connective" in each and "[and]" in each for each in why(app).options)
 
@@ -127,9 +129,9 @@ def test_trained_runs_replace_the_shipped_models():
     connectives = train(ConnectiveConfig(corpus="sample", features="string"))
     implicit = train(ImplicitConfig(corpus="sample", penalty="l2"))
     shown = page_text(open_demo(example="when", connective_run=connectives.id))
-    assert all(f">{name} " in shown for name in ("Your run", "PTB", "UD"))
+    assert "connectives: string on sample" in shown and "with a chance of" not in shown
     assert "model-written and model-labelled" in shown
-    assert "not calibrated" in page_text(open_demo(mode="pair", implicit_run=implicit.id))
+    assert "implicit: onehot" in page_text(open_demo(mode="pair", implicit_run=implicit.id))
 
 
 def test_a_run_that_cannot_be_loaded_is_named_and_the_page_still_works(home):
@@ -140,16 +142,39 @@ def test_a_run_that_cannot_be_loaded_is_named_and_the_page_still_works(home):
     assert app.text_area(key="demo-text").value and why(app).options
 
 
-def test_without_the_weights_the_light_tier_answers_and_offers_the_other(monkeypatch):
-    monkeypatch.setattr(weights, "local_weights", lambda: None)
+def test_without_the_weights_the_page_fetches_them_once_and_answers_meanwhile(monkeypatch):
+    submitted = []
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
     monkeypatch.setattr(weights, "fetch_weights", pytest.fail)
-    app = open_page("demo", encoder="1")
-    assert "The light tier answered" in page_text(app)
-    assert app.button(key="get-accurate").label == "Get the accurate tier (500 MB, once)"
+    monkeypatch.setattr(queue, "submit_call", lambda *call: submitted.append(call[-1]))
+    app = open_page("demo").run()
+    assert submitted == ["discdash.encoders.weights:fetch_weights"]
+    assert "The light tier answers" in page_text(app) and why(app).options
+    open_demo()
+    assert len(submitted) == 1
+
+
+def test_offline_the_light_tier_answers_and_says_why(monkeypatch):
+    monkeypatch.setattr(queue, "submit_call", pytest.fail)
+    assert "HF_HUB_OFFLINE forbids a download. The light tier" in page_text(open_page("demo"))
 
 
 def test_with_the_weights_the_accurate_tier_answers_and_explains_by_words(base_weights):
-    app = open_page("demo", example="news")
-    assert "The accurate tier answered" in page_text(app)
-    assert "Implicit Contingency" in page_text(app) and "<td>cracks</td>" in page_text(app)
-    assert "The light tier answered" in page_text(app.button(key="other-tier").click().run())
+    app = open_page("demo", example="contrast")
+    shown = page_text(app)
+    assert "light tier" not in shown.split("How good")[0] and not app.warning
+    assert "Implicit Comparison" in shown and "<td>cheap</td>" in shown
+
+
+@pytest.mark.parametrize(
+    ("sense", "arg2_first", "words"),
+    [
+        ("Contingency.Cause.Reason", False, "The second is the reason for the first."),
+        ("Contingency.Cause.Reason", True, "Arg2 is the reason for Arg1."),
+        ("Comparison.Concession.Arg1-as-denier", False, "The first holds in spite of the second."),
+        ("Contingency.Purpose", False, "One is the goal of the other."),
+    ],
+)
+def test_a_direction_is_said_in_words(sense, arg2_first, words):
+    assert meaning_of(sense, arg2_first) == words
+    assert all(meaning_of(each, arg2_first) for each in FINEST_SENSES)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from discdash.tasks.implicit.cues import READINGS, readings_of
+from discdash.network.readings import READINGS, readings_of
 from discdash.tasks.implicit.examples import Example
 
 _POOLING = 32  # examples' worth of the overall shares in each position's prior

@@ -1,0 +1,59 @@
+"""The words before an English connective that belong to it, as in "two days after"."""
+
+import re
+
+from discdash.corpus.model import Document, Span
+from discdash.network.lexicon import Words, normalized
+from discdash.syntax.sentence import Sentence
+
+_TEMPORAL = frozenset(
+    {"after", "before", "later", "earlier", "afterward", "afterwards", "thereafter", "prior"}
+)
+_MODIFIABLE = _TEMPORAL | {"because", "when", "if", "as", "while", "until", "since", "once"}
+_ADVERB = re.compile(
+    "shortly|soon|long|just|right|immediately|only|even|partly|largely|mainly|mostly|simply|"
+    "primarily|chiefly|especially|particularly|precisely|merely|solely"
+)
+_UNIT = re.compile(
+    "(second|minute|moment|hour|day|night|week|fortnight|month|year|decade)s?|century|centuries"
+)
+_QUANTITY = re.compile(
+    r"[\d.,]+|an?|few|several|many|some|half|couple|of|about|almost|nearly|barely|just|only|-|"
+    r"one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand"
+)
+_LASTING = re.compile(r"(wait|stay|last|remain|work|liv|sle[ep]|spen[dt]|tak|took|serv)\w*")
+
+
+def with_modifier(document: Document, span: Span) -> Span:
+    """The connective's span, extended to the left over its modifier if it has one."""
+    index, start = document.locate(span[0])
+    sentence = document.sentences[index]
+    words = normalized(sentence.forms)
+    if start == 0 or words[start] not in _MODIFIABLE or sentence.heads is None:
+        return span
+    first = start
+    if words[start] in _TEMPORAL and _UNIT.fullmatch(words[start - 1]):
+        first = _start_of_measure(sentence, words, start)
+    elif _ADVERB.fullmatch(words[start - 1]) and _attaches_to_clause(sentence, start):
+        first = start - 1
+    return span[0] - (start - first), span[1]
+
+
+def _attaches_to_clause(sentence: Sentence, connective: int) -> bool:
+    """Whether the word before a connective depends on it, or on the clause that it opens."""
+    assert sentence.heads is not None
+    return sentence.heads[connective - 1] in (connective, sentence.heads[connective])
+
+
+def _start_of_measure(sentence: Sentence, words: Words, connective: int) -> int:
+    """In "waited for two days after", the days are how long one waited, and no modifier."""
+    first = connective - 1
+    while first and _QUANTITY.fullmatch(words[first - 1]):
+        first -= 1
+    if words[first] in ("of", "-"):
+        return connective
+    previous = words[first - 1] if first else ""
+    if previous in ("for", "in", "during", "within", "the") or _LASTING.fullmatch(previous):
+        return connective
+    is_argument = sentence.deprels and sentence.deprels[connective - 1].startswith(("obj", "nsubj"))
+    return connective if is_argument else first

@@ -1,0 +1,1 @@
+"""The whole parser: signals, arguments and senses of explicit and implicit relations."""
