@@ -5,6 +5,7 @@ import re
 from discdash.corpus.language import evident_language, has_english_words
 
 _WORD = re.compile(r"[^\W\d_]+")
+_NOT_LATIN = re.compile("[^\0-\u024f]")
 _SAMPLE = 2_000  # words, taken evenly from the whole text
 _ENGLISH_SHARE = 0.4  # of words that the shipped vocabulary must know
 _SHARE_AGAINST_GUESS = 0.85  # the same, where the commonest words point to another language
@@ -15,6 +16,8 @@ def is_foreign_paragraph(text: str) -> bool:
     """Stricter than `looks_english`: a line of names, jargon or misspellings is not foreign."""
     # Initials and the letters of formulas would pass for Portuguese or Italian words.
     words = [word for word in _WORD.findall(text) if len(word) > 1 or not word.isascii()]
+    if has_english_words(words) and not _has_other_script(words):  # most paragraphs, and quickly
+        return False
     is_long = sum(map(str.islower, words)) >= _ENOUGH_WORDS
     if len(text) < 6 or not (is_long or _has_other_script(words) or _is_other_language(words)):
         return False
@@ -23,7 +26,7 @@ def is_foreign_paragraph(text: str) -> bool:
 
 def _has_other_script(words: list[str]) -> bool:
     letters = "".join(words)
-    return 2 * sum(letter > "\u024f" for letter in letters) > len(letters)  # past the Latin blocks
+    return 2 * len(_NOT_LATIN.findall(letters)) > len(letters)
 
 
 def _is_other_language(words: list[str]) -> bool:
