@@ -11,7 +11,6 @@ from discdash.network.runner import Encoded, Runner
 from discdash.network.windows import ARG1, ARG2, NEITHER, Window
 
 _ROLE_WEIGHT = 0.1  # of the words' own roles, beside the scores of an argument's two ends
-_GAP_COST = 6.0  # by how much words inside an argument must lean to neither, to be left out
 
 Anchor = tuple[int, ...]
 
@@ -71,20 +70,7 @@ def _best_span(
     scores = (firsts - np.r_[0, totals[:-1]])[:, None] + lasts + totals
     scores[~np.triu(free & free[:, None])] = -np.inf
     first, last = np.unravel_index(scores.argmax(), scores.shape)
-    rows = [row for row in range(first, last + 1) if free[row]]
-    return _without_asides(rows, gains), scores[first, last]
-
-
-def _without_asides(rows: list[int], gains: np.ndarray) -> list[int]:
-    """Leave out each inner run of words that clearly belongs to neither argument."""
-    while len(rows) > 2:
-        totals = np.r_[0, np.cumsum(gains[rows[1:-1]])]
-        losses = np.triu(totals[:, None] - totals)
-        start, end = np.unravel_index(losses.argmax(), losses.shape)
-        if losses[start, end] < _GAP_COST:
-            break
-        rows = rows[: start + 1] + rows[end + 1 :]
-    return rows
+    return [row for row in range(first, last + 1) if free[row]], scores[first, last]
 
 
 def have_words(document: Document, *arguments: Sequence[int]) -> bool:

@@ -15,6 +15,7 @@ from discdash.network.calibration import Calibration
 from discdash.network.candidates import Candidates
 from discdash.network.confidence import with_confidence
 from discdash.network.lexicon import lexicon_for
+from discdash.network.modifiers import without_modifier
 from discdash.network.occlusion import Contributions, local_window, occlusions
 from discdash.network.readings import are_compatible
 from discdash.network.runner import Encoded, Runner
@@ -79,6 +80,9 @@ class Network:
     def explain_signal(self, document: Document, span: Span) -> Contributions:
         """What each word near a candidate adds to the log odds that it is a signal."""
         head = self.candidates().head_of(document, tuple(range(*span)))
+        if head[0] > span[0]:
+            document, bare = without_modifier(document, span[0], (head[0], span[1]))
+            head = tuple(range(*bare))
         window = local_window(self.runner, document, head[0], back=1)
 
         def log_odds(encoded: Encoded) -> float:

@@ -8,7 +8,8 @@ from scipy.special import expit
 
 from discdash.corpus.model import Document, Span, Verdict
 from discdash.network.candidates import Candidates, overlap
-from discdash.network.modifiers import with_modifier
+from discdash.network.modifiers import with_modifier, without_modifier
+from discdash.network.occlusion import local_window
 from discdash.network.runner import Encoded, Runner
 from discdash.progress import Progress, silent
 
@@ -27,16 +28,29 @@ def with_signals(
         if not spans:
             continue
         own = dict(zip(spans, expit(signal_odds(runner, encoded, spans)).tolist(), strict=True))
-        chosen = _without_overlaps([span for span in spans if own[span] > 0.5])
-        for span in chosen:
-            whole = with_modifier(document, span) if runner.weights.language == "en" else span
-            if any(overlap(whole, other) for other in chosen if other != span):
-                whole = span
-            own[whole] = own.pop(span)
-            accepted.append(whole)
+        if runner.weights.language == "en":
+            own = _with_modifiers(runner, document, own)
+        accepted += _without_overlaps([span for span in own if own[span] > 0.5])
         probabilities |= own
     verdicts = tuple(Verdict(span, probabilities[span]) for span in sorted(probabilities))
     return replace(document, connectives=tuple(sorted(accepted)), verdicts=verdicts)
+
+
+def _with_modifiers(
+    runner: Runner, document: Document, probabilities: dict[Span, float]
+) -> dict[Span, float]:
+    """Corpora overlook most modified connectives, so each is judged without its modifier."""
+    judged = {}
+    for span, probability in probabilities.items():
+        whole = with_modifier(document, span)
+        if whole not in probabilities:  # "even if" is a candidate of its own
+            plain, head = without_modifier(document, whole[0], span)
+            encoded = runner.encode(local_window(runner, plain, head[0], back=1))
+            alone = float(expit(signal_odds(runner, encoded, [head])[0]))
+            if alone > 0.5:
+                span, probability = whole, alone
+        judged[span] = probability
+    return judged
 
 
 def signal_odds(runner: Runner, encoded: Encoded, spans: Sequence[Span]) -> np.ndarray:

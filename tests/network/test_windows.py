@@ -24,9 +24,9 @@ def arguments_from(wanted, ends_at):
     return choose_arguments(window, roles, ends, np.ones(rows, bool))
 
 
-def test_an_aside_is_left_out_of_an_argument():
-    found = arguments_from([ARG1, NEITHER, NEITHER, ARG1, NEITHER, ARG2, ARG2], [1, 4, 6, 7])
-    assert (found.arg1, found.arg2) == ([10, 13], [15, 16])
+def test_arg1_may_surround_arg2():
+    found = arguments_from([NEITHER, ARG1, ARG2, ARG2, ARG1, NEITHER], [2, 5, 3, 4])
+    assert (found.arg1, found.arg2) == ([11, 14], [12, 13])
     assert np.isclose(found.probability, 0.9**4)
 
 
