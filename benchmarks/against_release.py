@@ -1,6 +1,6 @@
-"""Whole runs of the first release and of the present code, side by side on GUM.
+"""Whole runs of an earlier commit and of the present code, side by side on GUM.
 
-    python benchmarks/against_release.py [--parts runs chart scaling]
+    python benchmarks/against_release.py COMMIT [--parts runs chart scaling]
 
 Needs a git checkout, a fetched GUM and a POSIX system; for the chart, also chromium on PATH and the
 dev extra. Each side has a data folder of its own, and trains once unmeasured to compile its code.
@@ -27,7 +27,6 @@ from discdash.corpus.library import load_corpus, stored_path
 from discdash.corpus.serialization import make_corpus, write_corpus
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "c11d6a9"
 PRODUCT = "implicit --composition product --representation"
 RUNS = (
     "implicit",
@@ -88,9 +87,10 @@ class Side:
         shutil.rmtree(self.home / "runs", ignore_errors=True)
 
 
-def prepared_sides(folder: Path) -> list[Side]:
+def prepared_sides(folder: Path, commit: str) -> list[Side]:
     archive, release = folder / "release.tar", folder / "release"
-    subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=ROOT, check=True)
+    if subprocess.run(["git", "archive", "--output", archive, commit], cwd=ROOT).returncode:
+        sys.exit(f"{commit!r} is no commit of this repository.")
     shutil.unpack_archive(archive, release, filter="data")
     sides = [Side(release, folder / "before"), Side(ROOT, folder / "now")]
     sample = load_corpus("sample").documents
@@ -103,7 +103,7 @@ def prepared_sides(folder: Path) -> list[Side]:
     return sides
 
 
-def report(what: str, before: float, now: float, remark: str) -> None:
+def report(what: str, before: float, now: float, remark: str = "") -> None:
     print(f"{what:<60}{before:9.2f}{now:9.2f}{before / now:8.2f}  {remark}", flush=True)
 
 
@@ -119,12 +119,12 @@ def compare_runs(sides: Sequence[Side]) -> None:
         )
         report(command, before.seconds, now.seconds, ", ".join(scores))
     totals = [sum(pair[at].seconds for pair in costs.values()) for at in (0, 1)]
-    report("all six", totals[0], totals[1], "target: 2.5")
+    report("all six", totals[0], totals[1])
     cached = [[side.discdash(RUNS[0]).seconds for side in sides] for _ in range(3)]
     medians = [statistics.median(column) for column in zip(*cached, strict=True)]
-    report("a cached answer, median of 3", medians[0], medians[1], "target: 2")
+    report("a cached answer, median of 3", medians[0], medians[1])
     before, now = costs[f"{PRODUCT} cnw-200"]
-    report("the cnw-200 product's peak, MB", before.megabytes, now.megabytes, "target: 1.5")
+    report("the cnw-200 product's peak, MB", before.megabytes, now.megabytes)
 
 
 def compare_scaling(sides: Sequence[Side]) -> None:
@@ -135,9 +135,9 @@ def compare_scaling(sides: Sequence[Side]) -> None:
         _, once, tenfold = map(str.split, side.python("-c", SCALING).result.splitlines())
         growth.append((float(once[0]), float(tenfold[0]), f"{once[1]}, then {tenfold[1]}"))
     before, now = growth
-    report("the hpca-50 product on the sample", before[0], now[0], "")
+    report("the hpca-50 product on the sample", before[0], now[0])
     report("on ten copies of it", before[1], now[1], f"test {before[2]} and {now[2]}")
-    report("times the time", before[1] / before[0], now[1] / now[0], "target: 12 or less")
+    report("times the time", before[1] / before[0], now[1] / now[0])
 
 
 def family_seconds(server: psutil.Process) -> float:
@@ -184,8 +184,8 @@ def compare_charts(sides: Sequence[Side]) -> None:
         for side in sides:
             side.forget_runs()
         before, now = (train_to_chart(side, page) for side in sides)
-    report("from Train to the chart, four models", before[0], now[0], "target: 2.5")
-    report("the same on the clock", before[1], now[1], "target: 2.5, given two idle cores")
+    report("from Train to the chart, four models", before[0], now[0])
+    report("the same on the clock", before[1], now[1])
 
 
 PARTS = {"runs": compare_runs, "chart": compare_charts, "scaling": compare_scaling}
@@ -193,14 +193,15 @@ PARTS = {"runs": compare_runs, "chart": compare_charts, "scaling": compare_scali
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("commit", help="a commit, tag or branch to compare with")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parts = parser.parse_args().parts
+    arguments = parser.parse_args()
     if not stored_path("gum").is_file():
         sys.exit("This benchmark needs GUM: discdash corpus fetch gum")
     with tempfile.TemporaryDirectory() as folder:
-        sides = prepared_sides(Path(folder))
-        print(f"{'seconds of CPU':<60}{RELEASE:>9}{'now':>9}{'ratio':>8}")
-        for part in parts:
+        sides = prepared_sides(Path(folder), arguments.commit)
+        print(f"{'seconds of CPU':<60}{arguments.commit[:8]:>9}{'now':>9}{'ratio':>8}")
+        for part in arguments.parts:
             PARTS[part](sides)
 
 
