@@ -29,6 +29,7 @@ def analyze(code: Path, home: Path, file: Path, option: str) -> Cost:
         cwd=code,
         env=os.environ | {"PYTHONPATH": str(code), "DISCDASH_HOME": str(home)},
         stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     )
     _, process.returncode, usage = os.wait4(process.pid, 0)
     if process.returncode:
