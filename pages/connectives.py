@@ -7,12 +7,11 @@ from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.ui import context, url
 from discdash.ui.comparison.differences import show_differences
 from discdash.ui.comparison.effects import show_effects
-from discdash.ui.comparison.rows import compare
+from discdash.ui.comparison.gathering import gather
 from discdash.ui.comparison.scores import show_scores
 from discdash.ui.connectives import glossary
 from discdash.ui.connectives.choices import choose_models
 from discdash.ui.connectives.errors import show_errors
-from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
 
@@ -34,22 +33,16 @@ else:
         if run.imported and run.corpus_digest == corpus.digest
     }
     grid, wanted = choose_models(corpus, {run.id: run.label for run in imported.values()})
-    configs = training.supported(grid, corpus)
-    # An encoder may mean a large download, which is the user's to start.
-    trained = training.finished_runs(configs, auto=not any(each.encoder for each in configs))
     further = [imported[run_id] for run_id in wanted]
-    runs = on.ready([*trained.values(), *further])
-    commands = on.commands(configs)
+    comparison, commands = gather("connectives", corpus, on, grid, further)
 
     with st.container():
-        training.show_warnings(runs)
-        if any(each.parse == "predicted" and "brackets" in each.layers for each in configs):
+        if any(each.parse == "predicted" and "brackets" in each.layers for each in grid):
             st.caption(
                 "Predicted constituent trees are derived by rules from the parser's dependencies "
                 "and tags, so PTB and UD share the parser's mistakes."
             )
-        if runs:
-            comparison = compare(runs, on, configs, {}, further)
+        if comparison:
             metric = comparison.choose_metric()
             commands += show_effects(comparison, metric)
             show_scores(comparison, metric, with_train=True)

@@ -11,11 +11,10 @@ from discdash.tasks.task import SYNTAX_SETTINGS
 from discdash.ui import context, url
 from discdash.ui.comparison.differences import show_differences
 from discdash.ui.comparison.effects import show_effects
-from discdash.ui.comparison.rows import compare
+from discdash.ui.comparison.gathering import gather
 from discdash.ui.comparison.scores import show_scores
 from discdash.ui.explicit import glossary
 from discdash.ui.explicit.errors import show_errors
-from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
 
@@ -52,15 +51,11 @@ else:
     chosen = [config for config in grid if config.syntax in syntaxes and config.parse in parses]
     if not chosen and not wanted:
         st.info("Choose at least one framework and one source of syntax.")
-    with st.container():
-        configs = training.supported(chosen, corpus)
     further = [imported[run_id] for run_id in wanted]
-    runs = on.ready([*training.finished_runs(configs).values(), *further])
-    commands = on.commands(configs)
+    comparison, commands = gather("explicit", corpus, on, chosen, further)
 
     with st.container():
-        training.show_warnings(runs)
-        if any(config.syntax == "ptb" and config.uses_parser for config in configs):
+        if any(config.syntax == "ptb" and config.uses_parser for config in chosen):
             st.caption(
                 "Predicted PTB trees are derived from predicted UD trees, and share their mistakes."
             )
@@ -69,8 +64,7 @@ else:
                 "Most of this corpus has no trees, and there is no parser for its language, so "
                 "the model reads its words and any tags."
             )
-        if runs:
-            comparison = compare(runs, on, configs, {}, further)
+        if comparison:
             metric = comparison.choose_metric()
             commands += show_effects(comparison, metric)
             show_scores(comparison, metric)

@@ -5,12 +5,11 @@ import streamlit as st
 from discdash.ui import context, url
 from discdash.ui.comparison.differences import show_differences
 from discdash.ui.comparison.effects import show_effects
-from discdash.ui.comparison.rows import compare
+from discdash.ui.comparison.gathering import gather
 from discdash.ui.comparison.scores import show_scores
 from discdash.ui.implicit import glossary
 from discdash.ui.implicit.choices import choose_models
 from discdash.ui.implicit.heat_map import show_heat_map
-from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import choose_scored_on
 from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
@@ -22,25 +21,24 @@ page_header(
 corpus = context.current_corpus()
 on = choose_scored_on(corpus)
 selection = choose_models(corpus)
-with st.container():
-    configs = training.supported([*selection.grid, *selection.presets.values()], corpus)
-# An encoder may mean a large download, which is the user's to start.
-trained = training.finished_runs(configs, auto=not any(each.uses_encoder for each in configs))
-runs = on.ready([*trained.values(), *selection.imported])
-commands = on.commands(configs)
+comparison, commands = gather(
+    "implicit",
+    corpus,
+    on,
+    selection.grid,
+    selection.imported,
+    selection.presets,
+    **selection.examples,
+)
 
 with st.container():
-    training.show_warnings(runs)
-    if runs:
-        grid = [config for config in configs if config in selection.grid]
-        presets = {name: each for name, each in selection.presets.items() if each in configs}
-        comparison = compare(runs, on, grid, presets, selection.imported)
+    if comparison:
         metric = comparison.choose_metric()
         commands += show_effects(comparison, metric)
         show_scores(comparison, metric)
         show_heat_map(comparison)
         commands += show_differences(comparison, metric)
-        pair = dict(zip(("run", "versus"), (run.id for run in runs), strict=False))
+        pair = dict(zip(("run", "versus"), comparison.runs, strict=False))
         label = "See the errors, example by example"
         url.link("errors", label, ":material/troubleshoot:", task="implicit", **pair, **on.url_keys)
 

@@ -11,12 +11,12 @@ from urllib.parse import parse_qs, urlsplit
 import pandas as pd
 import pytest
 from toy_store import store_toy
-from ui_support import CHROMIUM, PATIENCE, browser_page, running_server
+from ui_support import CHROMIUM, PATIENCE, browser_page, running_server, settle
 
 from discdash.corpus.library import corpus_names, stored_path
 from discdash.jobs import queue
 from discdash.runs.store import find_run, list_runs
-from discdash.runs.training import train
+from discdash.runs.training import evaluate, train
 from discdash.runs.trash import delete_run
 from discdash.tasks.implicit.config import ImplicitConfig
 
@@ -209,12 +209,12 @@ def test_neither_a_link_nor_a_visit_trains_deleted_runs_again(visit):
 def test_a_poll_with_the_old_address_does_not_undo_a_click(visit):
     page = visit(f"{ONE_MODEL}&normalization=none&normalization=segment&penalty=l1")
     first, _ = queue.list_jobs()
-    pill(page, "segment-l2").click()
+    pill(page, "separate sums at unit length").click()
     expect(button(page, "Train 1 model")).to_be_visible()
     drawn(page)
 
     page.evaluate("held = []")
-    pill(page, "segment-l2").click()
+    pill(page, "separate sums at unit length").click()
     wait_for_polls(page, 1)
     queue.cancel(first.id)  # so that a poll redraws the page
     wait_for_polls(page, 2)
@@ -255,6 +255,22 @@ def test_one_back_undoes_one_action_and_the_split_follows(visit):
     expect(page.get_by_text("Is the difference real?")).to_be_visible()
 
 
+def test_back_undoes_what_a_link_set_in_the_sidebar(visit):
+    store_toy("other", seed=2)
+    evaluate(find_run(ImplicitConfig(corpus="toy")), "other")
+    page = visit("across?corpus=toy&task=implicit&model=default&with=other&train=own")
+    cell = page.locator(".st-key-chart-transfer .mark-rect path").last
+    cell.hover()
+    settle(page)  # a chart is painted before it listens
+    cell.click()
+    expect(page.locator("h1")).to_have_text("Errors")
+    wait_for_key(drawn(page), "on", "other")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Across corpora")
+    go_to(drawn(page), "Runs")
+    assert "on" not in query(page)
+
+
 def test_a_job_that_ends_leaves_the_examples_and_the_dialog_open(visit):
     page = visit(f"{ONE_MODEL}&normalization=l2&normalization=none")
     run = find_run(ImplicitConfig(corpus="toy"))
@@ -283,6 +299,6 @@ def test_a_job_that_ends_leaves_the_examples_and_the_dialog_open(visit):
 
     chart = download(page, button(page, "SVG").last)
     assert chart.suggested_filename.startswith(
-        "implicit-differences_mean-binary-f1_toy_test_concat_"
+        "implicit-differences_mean-binary-recall_toy_test_one-hot"
     )
-    assert "Baseline: onehot · l2" in chart.path().read_text("utf-8")
+    assert "Baseline: unit length" in chart.path().read_text("utf-8")

@@ -21,6 +21,7 @@ from discdash.ui.task_views import view_of
 from discdash.ui.widgets.colours import ACCENT, FRAMEWORK_COLOURS, OTHER_COLOURS, sense_colours
 from discdash.ui.widgets.scored_on import ScoredOn
 
+SHIPPED = "shipped"  # the preset of the demo's network
 _IMPORTED = "imported"
 
 
@@ -79,7 +80,7 @@ class Comparison:
         scorer = self.scorer
         if scorer.all_senses:
             return sense_colours(scorer.labels) | {scorer.all_senses: ACCENT}
-        known = FRAMEWORK_COLOURS | {_IMPORTED: OTHER_COLOURS[2]}
+        known = FRAMEWORK_COLOURS | {_IMPORTED: OTHER_COLOURS[2], "network": OTHER_COLOURS[1]}
         return {row.group: known.get(row.group, ACCENT) for row in self.ready}
 
     def drawn(self, tables: Mapping[ModelRow, pd.DataFrame], metric: str) -> pd.DataFrame:
@@ -158,7 +159,10 @@ def compare(
         row = ModelRow(run_id(config), name, config.label(), view.framework(config), config)
         rows[row.id] = row
     for name, config in presets.items():
-        row = ModelRow(run_id(config), f"preset {name}", config.label(), view.framework(config))
+        if name == SHIPPED:
+            row = ModelRow(run_id(config), describe(config), config.label(), "network")
+        else:
+            row = ModelRow(run_id(config), f"preset {name}", config.label(), view.framework(config))
         rows.setdefault(row.id, row)
     for run in imported:
         rows[run.id] = ModelRow(run.id, _imported_name(run), _imported_name(run), _IMPORTED)
@@ -167,7 +171,7 @@ def compare(
         notable = {name for config in grid for name in notable_settings(config)}
         shared = max((describe(config, notable - set(varying)) for config in grid), key=len)
     if shared and len(rows) > len(grid):
-        shared += " (not of presets or imported runs)"
+        shared += " (of the grid only)"
     return Comparison(list(rows.values()), {run.id: run for run in runs}, on, shared)
 
 

@@ -42,6 +42,7 @@ class Selection:
     grid: list[ImplicitConfig]
     presets: dict[str, ImplicitConfig]
     imported: list[Run]
+    examples: dict[str, Any]  # the scope and the level
 
 
 def choose_models(corpus: Corpus) -> Selection:
@@ -59,7 +60,8 @@ def choose_models(corpus: Corpus) -> Selection:
                 fixed: dict[str, Any] = {"fuse": _fusion()}
                 axes["arguments"] = _axis("Arguments", "arguments")
             with rows:
-                shared = {"corpus": corpus.name, **_examples(corpus)}
+                examples = _examples(corpus)
+                shared = {"corpus": corpus.name, **examples}
                 presets = choose_presets()
                 imported = choose_imported(corpus, shared["scope"], shared["level"])
                 shared["encoder"] = _encoder()
@@ -71,7 +73,9 @@ def choose_models(corpus: Corpus) -> Selection:
     further = {name: ImplicitConfig(**(PRESETS[name] | shared)).canonical() for name in presets}
     if finetuned := further.get("finetuned"):
         show_estimate(finetuned)
-    return Selection([config for config in grid if not config.is_finetuned], further, imported)
+    return Selection(
+        [config for config in grid if not config.is_finetuned], further, imported, examples
+    )
 
 
 def _show_disabled(reasons: Mapping[str, str | None]) -> None:
