@@ -10,7 +10,8 @@ from discdash.corpus.groups import GROUP, NO_GROUP, WHOLE
 from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation.bootstrap import FEWEST_DOCUMENTS
 from discdash.evaluation.rates import divide
-from discdash.texts.index import RelationIndex, Text
+from discdash.texts.index import RelationIndex
+from discdash.texts.indexing import Text
 from discdash.texts.rates.measures import is_pair
 
 FILE = "file"  # matches the texts whose files have one name, in different folders

@@ -62,7 +62,8 @@ class Figures:
             f"{x.sentences_per_paragraph:.1f} sentences a paragraph."
             for x in self.table.grouping.summary.loc[list(groups)].itertuples()
         ]
-        st.caption(literal("\n".join(lines)))
+        if lines:
+            st.caption(literal("\n".join(lines)))
         for message in [*self.table.notes(groups), *warnings]:
             st.warning(literal(message), icon=":material/warning:")
 

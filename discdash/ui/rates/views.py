@@ -95,6 +95,7 @@ def _by_text(figures: Figures, controls: DeltaGenerator) -> list[str]:
     table, grouping = figures.table, figures.table.grouping
     with controls:
         row = url.select("In the chart", "row", table.names, pin=False, width=260)
+    figures.describe([])
     rows, told = figures.commonest()
     texts, rates = grouping.per_text(), table.by_text(list(dict.fromkeys([*rows, row])))
     marks = texts.assign(rate=rates[row], per=table.units[table.names.index(row)])
