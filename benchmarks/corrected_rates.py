@@ -19,7 +19,8 @@ from discdash.corpus.model import Document
 from discdash.corpus.search import hits_in, is_word, kind_of
 from discdash.evaluation.prediction_powered import corrected_rates
 from discdash.evaluation.rates import Rates, interval
-from discdash.pipeline.scoring import from_raw_text, with_text
+from discdash.network.matching import as_running_text
+from discdash.pipeline.scoring import from_raw_text
 from discdash.pipeline.tiers import load_analyzer
 from discdash.texts.rates.measures import SCALES, Measure, Row, is_pair
 
@@ -85,7 +86,7 @@ def main() -> None:
     parser.add_argument("--tier", choices=["light", "accurate"], default="light")
     parser.add_argument("--studies", type=int, default=2000)
     options = parser.parse_args()
-    gold = [with_text(document) for document in load_corpus("gum").split("dev")]
+    gold = [as_running_text(document) for document in load_corpus("gum").split("dev")]
     analyzer = load_analyzer(encoder=options.tier == "accurate")
     report(gold, [analyzer.annotate(from_raw_text(analyzer, x)) for x in gold], options.studies)
 
