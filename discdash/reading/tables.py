@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from discdash.corpus.formats.cells import Row, delimited_rows, filled
+from discdash.corpus.formats.cells import NumberedRow, delimited_rows, filled
 from discdash.corpus.formats.grids import usual_width
 from discdash.corpus.formats.json_records import json_records, refuse
 from discdash.corpus.formats.sources import SourceFile
@@ -69,7 +69,7 @@ def read_text_table(file: SourceFile, column: str = "", markup: str = "") -> Tex
     return TextTable(column, list(cells), rows, (*notes, *file.guesses.values()))
 
 
-def _rows(file: SourceFile, notes: list[str]) -> list[Row]:
+def _rows(file: SourceFile, notes: list[str]) -> list[NumberedRow]:
     if file.head(2) == b"PK":
         sheets = read_sheets(file, keep_lines=True)
         sizes = {name: sum(len("".join(row)) for _, row in rows) for name, rows in sheets.items()}
@@ -105,7 +105,7 @@ def _separator(lines: Sequence[str]) -> str:
     return max(evenness, key=evenness.__getitem__)
 
 
-def _by_column(rows: Sequence[Row], file: str, notes: list[str]) -> dict[str, list[str]]:
+def _by_column(rows: Sequence[NumberedRow], file: str, notes: list[str]) -> dict[str, list[str]]:
     """Each column's cells by its name. A title above the header is passed over."""
     wide = [at for at, (_, row) in enumerate(rows) if len(row) - row.count("") > 1]
     rows = rows[wide[0] :] if wide else rows

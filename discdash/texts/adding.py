@@ -36,13 +36,13 @@ from discdash.texts.corrections import Corrections
 from discdash.texts.folders import Folder, ReadOptions, folder_at
 from discdash.texts.storing import Outcome, replace_corpus, undisturbed, work_lock
 from discdash.texts.unfinished import Shelf, open_shelf
-from discdash.texts.workers import Result, Task, analyse_all, identity_of
+from discdash.texts.workers import Result, WorkItem, analyse_all, identity_of
 
 FORMAT = "raw texts"
 _SYNTAX_NOTE = "Tags and trees are the parser's, not gold."
 _MOST_NAMED = 5
 
-_Run = Callable[[Sequence[Task], Progress], Iterable[tuple[Task, Result]]]
+_Run = Callable[[Sequence[WorkItem], Progress], Iterable[tuple[WorkItem, Result]]]
 
 
 def stored_models(name: str) -> dict[str, Any] | None:
@@ -192,10 +192,10 @@ class _Work:
         )
         texts = self._analyse_given(plan.texts, identity, run, stage(progress, 0, share))
         if self.was_reanalysed:
-            tasks = {
+            items = {
                 x.id: self._again(x.stored, identity) for x in texts if x.stored and not x.given
             }
-            if failures := self._run(tasks, run, stage(progress, share, 1)):
+            if failures := self._run(items, run, stage(progress, share, 1)):
                 name, cause = next(iter(failures.items()))
                 raise DiscdashError(f"These models cannot analyse the stored text {name}. {cause}")
         if self.was_reanalysed or not self.stored:
@@ -205,7 +205,7 @@ class _Work:
     def _analyse_given(
         self, texts: Sequence[Text], identity: str, run: _Run, progress: Progress
     ) -> list[Text]:
-        tasks, failures = {}, {}
+        items, failures = {}, {}
         for done, text in enumerate(texts):
             if not (given := text.given):
                 continue
@@ -214,8 +214,8 @@ class _Work:
                 failures[text.id] = given.problem
             elif self.was_reanalysed or not text.stored or text.stored.source != given.digest:
                 key, load = digest_of([identity, given.digest]), partial(getattr, given, "source")
-                tasks[text.id] = Task(key, given.name, len(given.text), load)
-        failures |= self._run(tasks, run, progress)
+                items[text.id] = WorkItem(key, given.name, len(given.text), load)
+        failures |= self._run(items, run, progress)
         kept = []
         for text in texts:
             if not (text.given and text.id in failures):
@@ -230,24 +230,24 @@ class _Work:
             raise DiscdashError(f"None of the files could be analysed. {causes}")
         return kept
 
-    def _again(self, stored: StoredText, identity: str) -> Task:
+    def _again(self, stored: StoredText, identity: str) -> WorkItem:
         key = _stored_key(stored)
         load = partial(self.shelf.get, key)
-        return Task(digest_of([identity, key]), stored.id, len(stored.text), load)
+        return WorkItem(digest_of([identity, key]), stored.id, len(stored.text), load)
 
-    def _run(self, tasks: dict[str, Task], run: _Run, progress: Progress) -> dict[str, str]:
+    def _run(self, items: dict[str, WorkItem], run: _Run, progress: Progress) -> dict[str, str]:
         """Put these texts' analyses on the shelf. Gives the cause for each that has none."""
-        distinct = {task.key: task for task in tasks.values()}
+        distinct = {item.key: item for item in items.values()}
         causes = {}
-        for task, result in run(
+        for item, result in run(
             [x for x in distinct.values() if not self.shelf.has(x.key)], progress
         ):
             if isinstance(result, str):
-                causes[task.key] = result.replace(task.name, "The file", 1)
+                causes[item.key] = result.replace(item.name, "The file", 1)
             else:
-                self.shelf.put(task.key, result)
-        self.keys |= {name: task.key for name, task in tasks.items() if task.key not in causes}
-        return {name: causes[task.key] for name, task in tasks.items() if task.key in causes}
+                self.shelf.put(item.key, result)
+        self.keys |= {name: item.key for name, item in items.items() if item.key not in causes}
+        return {name: causes[item.key] for name, item in items.items() if item.key in causes}
 
     def store(self, plan: Plan, split: str) -> Outcome:
         unplaced = [Document(text.id, split_name(split_of(text)), ()) for text in plan.texts]

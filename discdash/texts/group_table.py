@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
-from discdash.corpus.formats.cells import Row
+from discdash.corpus.formats.cells import NumberedRow
 from discdash.corpus.formats.grids import Grid, read_grids, usual_width
 from discdash.corpus.formats.recognition import Kind, kind_of
 from discdash.corpus.formats.sources import SourceFile
@@ -22,11 +22,11 @@ def columns_from(
     tables: Sequence[SourceFile], ids: Sequence[str], report: ImportReport, insist: bool
 ) -> Columns:
     """Unless told to `insist`, a table that names none of the texts is passed over."""
-    index = _Index(ids)
+    finder = _TextFinder(ids)
     columns: Columns = defaultdict(dict)
     for file in tables:
         try:
-            for identifier, values in _read(file, index, report).items():
+            for identifier, values in _read(file, finder, report).items():
                 columns[identifier] |= values
         except _NoGroups as error:
             if insist:
@@ -44,7 +44,7 @@ def columns_from(
 def names_texts(file: SourceFile, ids: Sequence[str]) -> bool:
     """Whether a column of this table holds the names of most of these texts, or mostly such."""
     try:
-        named, _, grid = _key_column(file, _Index(ids))
+        named, _, grid = _key_column(file, _TextFinder(ids))
     except DiscdashError:
         return False
     return grid is not None and 2 * named > min(len(ids), len(grid.rows))
@@ -63,7 +63,7 @@ class _NoGroups(DiscdashError):
     """The file is some other table."""
 
 
-class _Index:
+class _TextFinder:
     """Finds a text by its name, with or without folders, extension and leading zeros."""
 
     def __init__(self, ids: Sequence[str]) -> None:
@@ -103,11 +103,11 @@ def _without_zeros(name: str) -> str:
     return re.sub(r"(?<!\d)0+(?=\d)|(?<=\d)\.0$", "", name)
 
 
-def _all_rows(grid: Grid) -> list[Row]:
+def _all_rows(grid: Grid) -> list[NumberedRow]:
     return [grid.header, *grid.rows] if grid.header[0] else grid.rows
 
 
-def _key_column(file: SourceFile, index: _Index) -> tuple[int, int, Grid | None]:
+def _key_column(file: SourceFile, finder: _TextFinder) -> tuple[int, int, Grid | None]:
     """How many texts the best column names, its position, and its sheet."""
     kind = Kind.WORKBOOK if kind_of(file) is Kind.WORKBOOK else Kind.TEXT
     best: tuple[int, int, Grid | None] = 0, 0, None
@@ -115,7 +115,7 @@ def _key_column(file: SourceFile, index: _Index) -> tuple[int, int, Grid | None]
         rows = _all_rows(grid)
         for at in range(usual_width(rows)):
             cells = (row[at] for _, row in rows if at < len(row))
-            named = len({each for cell in cells for each in index.find(cell)})
+            named = len({each for cell in cells for each in finder.find(cell)})
             if named > best[0]:
                 best = named, at, grid
     return best
@@ -127,21 +127,21 @@ def _is_own_output(grid: Grid) -> bool:
     return {"arg1", "arg2"} <= set(names) or any(name.startswith("type: ") for name in names)
 
 
-def _read(file: SourceFile, index: _Index, report: ImportReport) -> Columns:
-    named, key, grid = _key_column(file, index)
+def _read(file: SourceFile, finder: _TextFinder, report: ImportReport) -> Columns:
+    named, key, grid = _key_column(file, finder)
     if grid is None:
-        example = index.example
+        example = finder.example
         raise _NoGroups(f"{file.name} has no column of the texts' names, such as {example!r}.")
     if _is_own_output(grid):
         raise _NoGroups(f"{file.name} is a table of results.")
-    header, rows = _header_and_rows(grid, key, index, report)
+    header, rows = _header_and_rows(grid, key, finder, report)
     if not header:
         raise _NoGroups(f"{file.name} has no column besides that of the texts' names.")
     columns: Columns = {}
     for line, cells in rows:
         place, name = Place(grid.name, line), "".join(cells[key : key + 1])
         values = {column: cells[at] for at, column in header.items() if "".join(cells[at : at + 1])}
-        if not (found := index.find(name)):
+        if not (found := finder.find(name)):
             report.flaw("Rows of the table of groups that name no text", place)
         elif len(found) > 1:
             cause = f"{name!r} could be {found[0]} or {found[1]}"
@@ -155,12 +155,12 @@ def _read(file: SourceFile, index: _Index, report: ImportReport) -> Columns:
 
 
 def _header_and_rows(
-    grid: Grid, key: int, index: _Index, report: ImportReport
-) -> tuple[Mapping[int, str], list[Row]]:
+    grid: Grid, key: int, finder: _TextFinder, report: ImportReport
+) -> tuple[Mapping[int, str], list[NumberedRow]]:
     """The header is the first row, unless that names a text. Columns without one get numbers."""
     rows = _all_rows(grid)
     first = rows[0][1]
-    if index.find("".join(first[key : key + 1])):
+    if finder.find("".join(first[key : key + 1])):
         report.warn(f"{grid.name} has no header row, so its columns are known by their numbers.")
         first = []
     header: dict[int, str] = {}

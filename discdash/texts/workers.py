@@ -35,7 +35,7 @@ _LOADING = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Task:
+class WorkItem:
     key: str  # under which its result is kept
     name: str
     size: int  # in characters
@@ -97,13 +97,13 @@ def _end_with_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def worker_count(tasks: Sequence[Task], jobs: int) -> int:
+def worker_count(items: Sequence[WorkItem], jobs: int) -> int:
     """`jobs`, or else one for each core, as far as there is memory and work for them."""
     if not jobs:
         memory = psutil.virtual_memory().available // _BYTES_PER_WORKER
-        work = sum(task.size for task in tasks) // _CHARACTERS_PER_WORKER
+        work = sum(item.size for item in items) // _CHARACTERS_PER_WORKER
         jobs = min(cpu_count(), memory, work)
-    return max(min(jobs, len(tasks)), 1)
+    return max(min(jobs, len(items)), 1)
 
 
 def analyse_all(
@@ -111,31 +111,31 @@ def analyse_all(
     models: Models,
     jobs: int,
     scheduler: str,
-    tasks: Sequence[Task],
+    items: Sequence[WorkItem],
     progress: Progress,
-) -> Iterator[tuple[Task, Result]]:
+) -> Iterator[tuple[WorkItem, Result]]:
     """Each result as it is ready. It is the same wherever it is computed."""
     arguments = models, identity_of(analyzer)
-    if scheduler and tasks:
+    if scheduler and items:
         from discdash.sweeps.cluster import connected
 
         with connected(scheduler) as client:
 
-            def submit(task: Task) -> Any:
-                return client.submit(_work, *arguments, task.name, task.load(), pure=False)
+            def submit(item: WorkItem) -> Any:
+                return client.submit(_work, *arguments, item.name, item.load(), pure=False)
 
             def workers() -> int:
                 return len(client.nthreads())
 
-            yield from _gather(tasks, submit, _WAITING_ON_CLUSTER, workers, progress)
-    elif (count := worker_count(tasks, jobs)) > 1:
+            yield from _gather(items, submit, _WAITING_ON_CLUSTER, workers, progress)
+    elif (count := worker_count(items, jobs)) > 1:
         pool = ProcessPoolExecutor(
             count, initializer=_end_with_parent, initargs=(os.getpid(),), env=_ONE_THREAD
         )
         try:
             yield from _gather(
-                tasks,
-                lambda task: pool.submit(_work, *arguments, task.name, task.load()),
+                items,
+                lambda item: pool.submit(_work, *arguments, item.name, item.load()),
                 4 * count,
                 lambda: count,
                 progress,
@@ -143,30 +143,30 @@ def analyse_all(
         finally:
             pool.shutdown(kill_workers=True)
     else:
-        done, total = 0, sum(task.size for task in tasks) or 1
-        for number, task in enumerate(tasks, 1):
-            prefix = f"Text {number:,} of {len(tasks):,}, {task.name}: "
-            step = stage(progress, done / total, (done + task.size) / total, prefix)
+        done, total = 0, sum(item.size for item in items) or 1
+        for number, item in enumerate(items, 1):
+            prefix = f"Text {number:,} of {len(items):,}, {item.name}: "
+            step = stage(progress, done / total, (done + item.size) / total, prefix)
             step(0, "analysing")
-            yield task, _analyse(analyzer, task.name, task.load(), step)
-            done += task.size
+            yield item, _analyse(analyzer, item.name, item.load(), step)
+            done += item.size
 
 
 def _gather(
-    tasks: Sequence[Task],
-    submit: Callable[[Task], Any],
+    items: Sequence[WorkItem],
+    submit: Callable[[WorkItem], Any],
     most_waiting: int,
     workers: Callable[[], int],
     progress: Progress,
-) -> Iterator[tuple[Task, Result]]:
+) -> Iterator[tuple[WorkItem, Result]]:
     """The longest go first, so that no worker is left with one at the end."""
-    unsent = iter(sorted(tasks, key=lambda task: -task.size))
-    waiting: dict[Any, Task] = {}
-    finished, done, total = 0, 0, sum(task.size for task in tasks) or 1
-    while finished < len(tasks):
+    unsent = iter(sorted(items, key=lambda item: -item.size))
+    waiting: dict[Any, WorkItem] = {}
+    finished, done, total = 0, 0, sum(item.size for item in items) or 1
+    while finished < len(items):
         try:
             waiting |= {submit(x): x for x in islice(unsent, most_waiting - len(waiting))}
-            message = f"{finished:,} of {len(tasks):,} texts analysed; workers: {workers()}"
+            message = f"{finished:,} of {len(items):,} texts analysed; workers: {workers()}"
             results = [(future, future.result()) for future in _next_finished(list(waiting))]
         except DiscdashError:
             raise
@@ -179,9 +179,9 @@ def _gather(
             ) from error
         progress(done / total, message)
         for future, result in results:
-            task = waiting.pop(future)
-            finished, done = finished + 1, done + task.size
-            yield task, result
+            item = waiting.pop(future)
+            finished, done = finished + 1, done + item.size
+            yield item, result
 
 
 def _next_finished(futures: Sequence[Any]) -> list[Any]:

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from discdash.corpus.report import Defect, Place
 
-Row = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
 
 _INVISIBLE = re.compile("[\0\xad\u200b\ufeff]")
 _ESCAPED_QUOTE = "\ufdd0"  # not a character, so no text holds it
 
 
-def filled(rows: Iterable[Row], keep_lines: bool = False) -> list[Row]:
+def filled(rows: Iterable[NumberedRow], keep_lines: bool = False) -> list[NumberedRow]:
     """The rows that are not empty. Unless told to `keep_lines`, a cell becomes one line."""
     cleaned = ((line, [_clean(cell, keep_lines) for cell in cells]) for line, cells in rows)
     return [(line, cells) for line, cells in cleaned if any(cells)]
@@ -38,7 +38,7 @@ def delimited_rows(
     name: str,
     set_aside: Callable[[Defect], None],
     keep_lines: bool = False,
-) -> list[Row]:
+) -> list[NumberedRow]:
     """The rows from the line with the index `start` on."""
     lines = lines[start:]
     # Some programs write \" for a quote. Elsewhere it occurs only where a cell ends in \.
@@ -62,7 +62,7 @@ def delimited_rows(
 
 def _quoted_rows(
     lines: Sequence[str], first: Place, delimiter: str, defects: list[Defect]
-) -> Iterator[Row]:
+) -> Iterator[NumberedRow]:
     """After a row that cannot be read, reading resumes at the line after its first."""
     padded = re.compile(f'" +(?={re.escape(delimiter)}|$)')
     at = 0

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from discdash.corpus.formats.cells import Row, delimited_rows, filled, split_line
+from discdash.corpus.formats.cells import NumberedRow, delimited_rows, filled, split_line
 from discdash.corpus.formats.columns import REQUIRED, match_columns
 from discdash.corpus.formats.json_records import json_records, refuse
 from discdash.corpus.formats.options import ImportOptions
@@ -23,8 +23,8 @@ _HEADER_WITHIN = 50
 @dataclass
 class Grid:
     name: str  # of the file, and of the sheet if there are several
-    header: Row
-    rows: list[Row]
+    header: NumberedRow
+    rows: list[NumberedRow]
     layout: TableLayout
 
 
@@ -80,7 +80,7 @@ def _sheet_grids(file: SourceFile, chosen: Mapping[str, str], options: ImportOpt
     return grids
 
 
-def _grid(file: SourceFile, rows: list[Row], header_row: int) -> Grid:
+def _grid(file: SourceFile, rows: list[NumberedRow], header_row: int) -> Grid:
     below = [row for row in rows if row[0] > header_row]
     if header_row:
         header = next((cells for line, cells in rows if line == header_row), None)
@@ -96,7 +96,7 @@ def _grid(file: SourceFile, rows: list[Row], header_row: int) -> Grid:
     return Grid(file.name, (header_row, header), below, layout)
 
 
-def usual_width(rows: Sequence[Row]) -> int:
+def usual_width(rows: Sequence[NumberedRow]) -> int:
     widths = Counter(len(cells) for _, cells in rows)
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
@@ -108,12 +108,12 @@ def _roles_named(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
     return len(roles) if roles & {"sense", *named} else 0
 
 
-def _header_row(rows: Sequence[Row], chosen: Mapping[str, str], given: int | None) -> int:
+def _header_row(rows: Sequence[NumberedRow], chosen: Mapping[str, str], given: int | None) -> int:
     """The row that names most roles; else the first full one, unless it looks like data."""
     if given is not None:
         return given
 
-    def fitness(row: Row) -> tuple[int, int]:
+    def fitness(row: NumberedRow) -> tuple[int, int]:
         return _roles_named(row[1], chosen), min(sum(map(bool, row[1])), len(REQUIRED))
 
     line, cells = max(rows, key=fitness)
@@ -127,7 +127,7 @@ def _header_row(rows: Sequence[Row], chosen: Mapping[str, str], given: int | Non
     return 0 if is_data else line
 
 
-def _opening(lines: Sequence[str], delimiter: str) -> list[Row]:
+def _opening(lines: Sequence[str], delimiter: str) -> list[NumberedRow]:
     numbered = ((at, line) for at, line in enumerate(lines, 1) if line.strip(delimiter + " "))
     first = itertools.islice(numbered, _HEADER_WITHIN)
     return filled((at, split_line(line, delimiter)) for at, line in first)
@@ -145,7 +145,7 @@ def _delimiter(lines: Sequence[str], chosen: Mapping[str, str]) -> str:
     return max(SEPARATORS.values(), key=fitness)
 
 
-def _json_rows(file: SourceFile, set_aside: Callable[[Defect], None]) -> list[Row]:
+def _json_rows(file: SourceFile, set_aside: Callable[[Defect], None]) -> list[NumberedRow]:
     records = list(json_records(file, set_aside))
     keys = list(dict.fromkeys(key for _, record in records for key in record))[:MAX_TABLE_COLUMNS]
     rows = [(line, [cell_text(record.get(key)) for key in keys]) for line, record in records]

@@ -36,13 +36,13 @@ _PARTS = ("arg1", "arg2", "connective")
 
 
 @dataclass
-class _Row:
+class _AddressedRelation:
     mark: OffsetRelation
     addresses: list[str]  # Gorn addresses of each part
 
 
 def read_pdtb2(reading: Reading) -> list[Draft]:
-    documents: dict[str, list[_Row]] = {}
+    documents: dict[str, list[_AddressedRelation]] = {}
     pipes = reading.of_kind(Kind.PDTB2_PIPES)
     for file in pipes or reading.of_kind(Kind.PDTB2_CSV):
         for place, cells in _pipe_rows(file, reading) if pipes else _csv_rows(file, reading):
@@ -99,7 +99,7 @@ def _csv_rows(file: SourceFile, reading: Reading) -> Iterator[tuple[Place, dict[
         raise place.error(str(error), _AS_DISTRIBUTED) from None
 
 
-def _row(cells: Mapping[str, str], place: Place) -> _Row:
+def _row(cells: Mapping[str, str], place: Place) -> _AddressedRelation:
     mark = OffsetRelation(
         place,
         cells["relation"],
@@ -108,10 +108,12 @@ def _row(cells: Mapping[str, str], place: Place) -> _Row:
         [character_spans(cells[f"{part}_spanlist"], place) for part in _PARTS],
         [cells[f"{part}_rawtext"] for part in _PARTS],
     )
-    return _Row(mark, [cells[f"{part}_gornlist"] for part in _PARTS])
+    return _AddressedRelation(mark, [cells[f"{part}_gornlist"] for part in _PARTS])
 
 
-def _from_trees(name: str, rows: Sequence[_Row], parses: list[Parse], reading: Reading) -> Draft:
+def _from_trees(
+    name: str, rows: Sequence[_AddressedRelation], parses: list[Parse], reading: Reading
+) -> Draft:
     draft = Draft(name, rows[0].mark.place, [each.sentence() for each in parses if each.forms])
     starts = [0]
     for parse in parses:

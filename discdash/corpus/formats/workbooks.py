@@ -7,7 +7,7 @@ import warnings
 from bisect import bisect_left, bisect_right
 from typing import Any
 
-from discdash.corpus.formats.cells import Row, filled
+from discdash.corpus.formats.cells import NumberedRow, filled
 from discdash.corpus.formats.sources import SourceFile, checked_members
 from discdash.corpus.limits import MAX_TABLE_COLUMNS
 from discdash.corpus.report import Place
@@ -15,7 +15,7 @@ from discdash.corpus.report import Place
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell [^>]*?ref=.([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})")
 
 
-def read_sheets(file: SourceFile, keep_lines: bool = False) -> dict[str, list[Row]]:
+def read_sheets(file: SourceFile, keep_lines: bool = False) -> dict[str, list[NumberedRow]]:
     """The sheets that are not empty, by title."""
     import openpyxl
 
@@ -31,9 +31,9 @@ def read_sheets(file: SourceFile, keep_lines: bool = False) -> dict[str, list[Ro
         ) from error
 
 
-def _rows(sheet: Any, keep_lines: bool) -> list[Row]:
+def _rows(sheet: Any, keep_lines: bool) -> list[NumberedRow]:
     sheet.reset_dimensions()  # some programs store a wrong size, which would cut the table short
-    rows: list[Row] = []
+    rows: list[NumberedRow] = []
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
         cells = [cell_text(value) for value in values[:MAX_TABLE_COLUMNS]]
         rows += filled([(line, cells)], keep_lines)
@@ -41,7 +41,7 @@ def _rows(sheet: Any, keep_lines: bool) -> list[Row]:
     return rows
 
 
-def _fill_merged(sheet: Any, rows: list[Row]) -> None:
+def _fill_merged(sheet: Any, rows: list[NumberedRow]) -> None:
     """A cell merged downwards is stored in its first row only, and holds for all of them."""
     from openpyxl.utils import column_index_from_string
 

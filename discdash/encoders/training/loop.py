@@ -22,10 +22,10 @@ _MOMENTS = ("exp_avg", "exp_avg_sq", "step")
 
 
 def batches_of(
-    items: Sequence[Item], length: Callable[[Item], int], pieces: int, chance: random.Random
+    items: Sequence[Item], length: Callable[[Item], int], pieces: int, rng: random.Random
 ) -> list[list[Item]]:
     """One epoch in batches of about `pieces` word pieces; like lengths go together, to pad less."""
-    shuffled = chance.sample(list(items), len(items))
+    shuffled = rng.sample(list(items), len(items))
     pool = _BATCHES_PER_SORT * pieces * len(items) // sum(map(length, items)) + 1
     batches: list[list[Item]] = []
     for start in range(0, len(shuffled), pool):
@@ -34,7 +34,7 @@ def batches_of(
             if batches[-1] and length(item) * (len(batches[-1]) + 0.5) > pieces:
                 batches.append([])
             batches[-1].append(item)
-    chance.shuffle(batches)
+    rng.shuffle(batches)
     return batches
 
 

@@ -18,18 +18,18 @@ from discdash.tasks.prediction_files import Matching, PredictionFile, Record, pl
 _TAGS = {f"{key}={tag}-conn": tag for key in ("conn", "seg") for tag in "bi"}
 
 
-class Decision(NamedTuple):
+class SpanAnswer(NamedTuple):
     candidate: bool
     probability: float
     accepted: bool
     predicted: bool
 
 
-_FOUND = Decision(True, 1.0, True, True)
-_REJECTED = Decision(True, 0.0, False, False)
-_UNLISTED = Decision(False, 0.0, False, False)
+_FOUND = SpanAnswer(True, 1.0, True, True)
+_REJECTED = SpanAnswer(True, 0.0, False, False)
+_UNLISTED = SpanAnswer(False, 0.0, False, False)
 
-Decisions = dict[str, dict[Span, Decision]]
+SpanAnswers = dict[str, dict[Span, SpanAnswer]]
 """By document."""
 
 
@@ -40,22 +40,22 @@ def connective_tables(
     corpus = matching.corpus
     if not any(document.connectives for document in corpus.documents):
         raise DiscdashError(f"{corpus.name} marks no connectives to score predictions against.")
-    decisions: Decisions = {}
+    answers: SpanAnswers = {}
     for file in files:
         for record in file.records:
-            _add_row(record, decisions, matching)
+            _add_row(record, answers, matching)
         for blocks in _documents(file):
-            _add_document(blocks, file.name, decisions, matching)
+            _add_document(blocks, file.name, answers, matching)
     known = CandidateList.from_training(corpus.split("train"), corpus.language)
     tables = {}
     for split, documents in matching.splits().items():
-        if absent := [document.id for document in documents if document.id not in decisions]:
+        if absent := [document.id for document in documents if document.id not in answers]:
             place = Place(matching.first_place(split).file)
             lack = f"{len(absent)} of the {len(documents)} documents of {split}, first {absent[0]},"
             if any(file.blocks for file in files):
                 raise place.error(f"{lack} are missing", "Give every document of a split.")
             matching.notes.append(f"{place}: {lack} have no row, and so no connective.")
-        rows = [row for each in documents for row in _rows(each, decisions.get(each.id, {}), known)]
+        rows = [row for each in documents for row in _rows(each, answers.get(each.id, {}), known)]
         columns = [
             "doc",
             "start",
@@ -64,7 +64,7 @@ def connective_tables(
             "connective",
             "length",
             "gold",
-            *Decision._fields,
+            *SpanAnswer._fields,
         ]
         if rows:
             tables[split] = pd.DataFrame(rows, columns=columns)
@@ -76,17 +76,17 @@ def connective_tables(
 
 
 def _rows(
-    document: Document, decisions: dict[Span, Decision], known: CandidateList
+    document: Document, answers: dict[Span, SpanAnswer], known: CandidateList
 ) -> Iterator[tuple[object, ...]]:
     gold = dict.fromkeys(document.connectives, _UNLISTED)
     listed = {candidate.span: _REJECTED for candidate in known.find([document])}
-    for span, decision in sorted((gold | listed | decisions).items()):
+    for span, answer in sorted((gold | listed | answers).items()):
         head = known.head_of(form_at(document, span))
         length = len(document.sentences[document.locate(span[0])[0]])
-        yield document.id, *span, document.genre, head, length, span in gold, *decision
+        yield document.id, *span, document.genre, head, length, span in gold, *answer
 
 
-def _add_row(record: Record, decisions: Decisions, matching: Matching) -> None:
+def _add_row(record: Record, answers: SpanAnswers, matching: Matching) -> None:
     if not (document := matching.document(record.text("doc"), record.place)):
         return
     span = start, end = record.integer("start"), record.integer("end")
@@ -100,7 +100,7 @@ def _add_row(record: Record, decisions: Decisions, matching: Matching) -> None:
     if text and plain(text).replace(" ", "") != plain(words).replace(" ", ""):
         cause = f"the text is {text[:40]!r}, but tokens {start} to {end} are {words[:40]!r}"
         raise record.place.error(cause, counting)
-    if span in (found := decisions.setdefault(document.id, {})):
+    if span in (found := answers.setdefault(document.id, {})):
         raise record.place.error("this span already has a row", "Keep one row for each span.")
     if "probability" in record.cells and "predicted" not in record.cells:
         raise record.place.error(
@@ -108,7 +108,7 @@ def _add_row(record: Record, decisions: Decisions, matching: Matching) -> None:
         )
     predicted = record.truth("predicted", True)
     accepted = record.truth("accepted", predicted) or predicted
-    found[span] = Decision(
+    found[span] = SpanAnswer(
         record.truth("candidate", True) or accepted,
         record.probability("probability", float(accepted)),
         accepted,
@@ -143,12 +143,12 @@ def _tag(misc: str) -> str:
 
 
 def _add_document(
-    blocks: Sequence[ConlluSentence], file: str, decisions: Decisions, matching: Matching
+    blocks: Sequence[ConlluSentence], file: str, answers: SpanAnswers, matching: Matching
 ) -> None:
     places = [Place(file, line) for block in blocks for line in block.lines]
     if not (document := matching.document(blocks[0].new_document or "", places[0])):
         return
-    if document.id in decisions:
+    if document.id in answers:
         raise places[0].error(f"{document.id} is here twice", "Give each document once.")
     _require_same_tokens(
         [form for each in blocks for form in each.sentence.forms], places, document
@@ -161,7 +161,7 @@ def _add_document(
             spans[-1] = spans[-1][0], at + 1
         elif tag == "i":
             matching.ignore("an I label follows no B, so it opens no connective", places[at])
-    decisions[document.id] = dict.fromkeys(spans, _FOUND)
+    answers[document.id] = dict.fromkeys(spans, _FOUND)
 
 
 def _require_same_tokens(forms: Sequence[str], places: Sequence[Place], document: Document) -> None:

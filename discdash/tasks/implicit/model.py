@@ -14,7 +14,7 @@ from discdash.learning.selection import Candidate, Labelled
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.implicit.arguments import pairs_of
 from discdash.tasks.implicit.blocks import make_blocks
-from discdash.tasks.implicit.blocks.base import Block, Contributions
+from discdash.tasks.implicit.blocks.base import Contributions, FeatureBlock
 from discdash.tasks.implicit.classifier import (
     MULTI_CLASS,
     Relations,
@@ -31,7 +31,7 @@ from discdash.tasks.model import WEIGHTS, BySplit, read_weights, write_weights
 class ImplicitModel(SenseClassifier):
     config: ImplicitConfig
     labels: list[str]
-    blocks: list[Block]
+    blocks: list[FeatureBlock]
     widths: list[int]
     weights: np.ndarray  # features by (one binary classifier per label, then the multi-class one)
     bias: np.ndarray
@@ -106,7 +106,7 @@ class ImplicitModel(SenseClassifier):
             scores = scores + part.times(weights)
         return scores
 
-    def _by_block(self) -> Iterator[tuple[Block, np.ndarray]]:
+    def _by_block(self) -> Iterator[tuple[FeatureBlock, np.ndarray]]:
         return zip(self.blocks, np.split(self.weights, np.cumsum(self.widths)[:-1]), strict=True)
 
     def explain(

@@ -6,7 +6,7 @@ from typing import Any
 from discdash.encoders.frozen import load_encoder
 from discdash.representations.base import Embedding
 from discdash.representations.library import load_representation
-from discdash.tasks.implicit.blocks.base import Block
+from discdash.tasks.implicit.blocks.base import FeatureBlock
 from discdash.tasks.implicit.blocks.cloze import CLOZE_PARTS, ClozeBlock
 from discdash.tasks.implicit.blocks.counts import CountBlock
 from discdash.tasks.implicit.blocks.extras import TemplateBlock
@@ -15,10 +15,12 @@ from discdash.tasks.implicit.config import ImplicitConfig
 from discdash.tasks.implicit.settings import Lexical
 
 
-def make_blocks(config: ImplicitConfig, states: Sequence[dict[str, Any]] = ()) -> list[Block]:
+def make_blocks(
+    config: ImplicitConfig, states: Sequence[dict[str, Any]] = ()
+) -> list[FeatureBlock]:
     """Blocks with their stored states, or blocks that have yet to see training data."""
     stored = iter(states)
-    blocks: list[Block] = []
+    blocks: list[FeatureBlock] = []
     for lexical in config.lexicals:
         if lexical.representation == "cloze":
             encoder = load_encoder(config.encoder)
@@ -30,7 +32,7 @@ def make_blocks(config: ImplicitConfig, states: Sequence[dict[str, Any]] = ()) -
     return blocks
 
 
-def _lexical_block(config: ImplicitConfig, lexical: Lexical, state: dict[str, Any]) -> Block:
+def _lexical_block(config: ImplicitConfig, lexical: Lexical, state: dict[str, Any]) -> FeatureBlock:
     sides = {"both": (0, 1), "arg1": (0,), "arg2": (1,)}[config.arguments]
     if len(sides) == 1:
         # There are no word pairs to sum over, and the other argument's length must not show.

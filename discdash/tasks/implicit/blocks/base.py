@@ -13,7 +13,7 @@ from discdash.tasks.implicit.arguments import Pair
 Contributions = list[tuple[str, float]]
 
 
-class Block(Protocol):
+class FeatureBlock(Protocol):
     state: dict[str, Any]  # what it learned from the training pairs: arrays and JSON values
 
     def build(self, pairs: Sequence[Pair], progress: Progress) -> Matrix:
