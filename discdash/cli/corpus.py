@@ -245,8 +245,9 @@ def _analyse_texts(name: str, path: str, as_json: bool, **options: Any) -> None:
         plan, outcome = add_texts(name, path, **options, progress=progress)
     about, documents = streamed(name, apply_corrections=False)
     report = import_report(name)
-    for skip in report.skips if report else ():
-        note(f"Skipped: {skip.file}: {skip.reason}")
+    if report:
+        for skip in report.skips:
+            note(f"Skipped: {skip.file}: {skip.reason}")
     decisions = {"kept": outcome.kept, "set_aside": [x._asdict() for x in outcome.set_aside]}
     _describe(about, report, as_json, documents(), changes=plan.changes(), decisions=decisions)
     note(plan.summary())

@@ -35,7 +35,8 @@ class Tree:
             node = child
             for mark in marks:
                 if mark == ")":
-                    position += not node.children
+                    if not node.children:
+                        position += 1
                     node.end = position
                     node = node.parent or holder
                 else:

@@ -103,16 +103,12 @@ def _without_zeros(name: str) -> str:
     return re.sub(r"(?<!\d)0+(?=\d)|(?<=\d)\.0$", "", name)
 
 
-def _all_rows(grid: Grid) -> list[NumberedRow]:
-    return [grid.header, *grid.rows] if grid.header[0] else grid.rows
-
-
 def _key_column(file: SourceFile, finder: _TextFinder) -> tuple[int, int, Grid | None]:
     """How many texts the best column names, its position, and its sheet."""
     kind = Kind.WORKBOOK if kind_of(file) is Kind.WORKBOOK else Kind.TEXT
     best: tuple[int, int, Grid | None] = 0, 0, None
     for grid in read_grids(file, kind, {}):
-        rows = _all_rows(grid)
+        rows = grid.all_rows
         for at in range(usual_width(rows)):
             cells = (row[at] for _, row in rows if at < len(row))
             named = len({each for cell in cells for each in finder.find(cell)})
@@ -123,7 +119,7 @@ def _key_column(file: SourceFile, finder: _TextFinder) -> tuple[int, int, Grid |
 
 def _is_own_output(grid: Grid) -> bool:
     """A table of relations or of rates that discdash wrote, which also names the texts."""
-    names = _all_rows(grid)[0][1]
+    names = grid.all_rows[0][1]
     return {"arg1", "arg2"} <= set(names) or any(name.startswith("type: ") for name in names)
 
 
@@ -158,7 +154,7 @@ def _header_and_rows(
     grid: Grid, key: int, finder: _TextFinder, report: ImportReport
 ) -> tuple[Mapping[int, str], list[NumberedRow]]:
     """The header is the first row, unless that names a text. Columns without one get numbers."""
-    rows = _all_rows(grid)
+    rows = grid.all_rows
     first = rows[0][1]
     if finder.find("".join(first[key : key + 1])):
         report.warn(f"{grid.name} has no header row, so its columns are known by their numbers.")
@@ -168,6 +164,7 @@ def _header_and_rows(
         name = "".join(first[at : at + 1])
         if at != key:
             header[at] = name if name and name not in header.values() else f"column {at + 1}"
-    filled = {at for _, cells in rows[bool(first) :] for at, cell in enumerate(cells) if cell}
+    body = rows[1:] if first else rows
+    filled = {at for _, cells in body for at, cell in enumerate(cells) if cell}
     kept = {at: name for at, name in header.items() if at in filled}
     return kept, [row for row in rows if row[1] != first]

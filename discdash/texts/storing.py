@@ -87,8 +87,10 @@ def _carry_decisions(name: str, file: Path, earlier_names: Mapping[str, str]) ->
     corrections, outcome = Corrections(name), Outcome()
     stored = map(with_text, read_documents(library.stored_path(name)))
     checked = {each.id: each for each in stored if corrections.with_withdrawals(each)}
+    if not checked:
+        return outcome
     rows: list[tuple[Document, Decision]] = []
-    for new in map(with_text, read_documents(file)) if checked else ():
+    for new in map(with_text, read_documents(file)):
         old = checked.pop(earlier_names.get(new.id, new.id), None)
         if not old and text_key(new) in corrections.digests:  # it has another name by now
             old = checked.pop(next((k for k, x in checked.items() if x.text == new.text), ""), None)

@@ -132,7 +132,8 @@ class _Origin:
             data = self._get(name) if self.is_remote else self._copy(name)
         except requests.RequestException as error:
             # Hundreds of files would each wait out their retries on a server that serves none.
-            self._refusals_in_a_row += web.status_of(error) in (None, *web.BUSY_STATUSES)
+            if web.status_of(error) in (None, *web.BUSY_STATUSES):
+                self._refusals_in_a_row += 1
             if isinstance(error, web.LongWaitError) or self._refusals_in_a_row >= CONNECTIONS:
                 self._has_stopped = True
             raise DiscdashError(web.cause_of(error)) from error

@@ -22,7 +22,7 @@ def layout_of(document: Document) -> dict[str, Any]:
     A token is its span, followed by its form where the text spells that differently.
     """
     tokens = [
-        [start, end, form][: 2 + (document.text[start:end] != form)]
+        [start, end] if document.text[start:end] == form else [start, end, form]
         for (start, end), form in zip(document.offsets, document.forms, strict=True)
     ]
     starts = document.sentence_starts

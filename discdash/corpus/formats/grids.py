@@ -27,6 +27,11 @@ class Grid:
     rows: list[NumberedRow]
     layout: TableLayout
 
+    @property
+    def all_rows(self) -> list[NumberedRow]:
+        """With the header, if the file has one."""
+        return [self.header, *self.rows] if self.header[0] else self.rows
+
 
 def read_grids(
     file: SourceFile,

@@ -69,7 +69,8 @@ def _options(draft: Draft) -> Iterator[tuple[DraftRelation, list[_Option]]]:
                 cost = _IN_SECOND + math.log(to_two) / 2 if to_two else _OPENS_SECOND
             elif start in first:
                 cost = _IN_FIRST if to_one else _OPENS_FIRST
-                cost += _ANOTHER_SENTENCE * is_across
+                if is_across:
+                    cost += _ANOTHER_SENTENCE
             elif start > one:
                 cost = _BETWEEN + math.log(to_two)
             elif not (to_one or is_across):

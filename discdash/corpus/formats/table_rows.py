@@ -51,7 +51,7 @@ def read_records(reading: Reading) -> list[Record]:
     for grid in (grid for _, grid in grids if grid.name not in names):
         reading.report.warn(
             f"{grid.name}: not read, since it lacks the arguments or the sense "
-            f"(rows: {len(grid.rows) + bool(grid.header[0]):,})."
+            f"(rows: {len(grid.all_rows):,})."
         )
     return records
 

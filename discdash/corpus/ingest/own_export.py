@@ -53,7 +53,8 @@ def read_export(files: Sequence[SourceFile], reading: Reading) -> Corpus | None:
             report.skip("raw text or annotation missing", Place(name), "document")
             continue
         documents.append(edited := _as_annotated(document, raw, marked, reading))
-        changed += edited is not document
+        if edited is not document:
+            changed += 1
         report.kept.update(document=1, relation=len(edited.relations))
     for name in inside:
         if name.startswith(f"{ANNOTATION}/"):

@@ -100,7 +100,8 @@ class ConnectiveConfig(Config):
             return self.network_label()
         parts = [self.features]
         if self.layers:
-            parts.append(self.framework + " predicted" * (self.parse == "predicted"))
+            is_predicted = self.parse == "predicted"
+            parts.append(f"{self.framework} predicted" if is_predicted else self.framework)
         if self.protocol == "paper":
             parts.append("paper's protocol")
         if self.encoder:

@@ -28,8 +28,10 @@ def with_sure_forms(
     candidates: Sequence[Candidate], scores: np.ndarray, shares: Mapping[str, float]
 ) -> np.ndarray:
     """A sure form that the classifier rejects gets the log odds of its share."""
+    if not shares:
+        return scores
     scores = scores.copy()
-    for at in _standing_alone(candidates) if shares else ():
+    for at in _standing_alone(candidates):
         form = candidates[at].occurrence.form
         if form in shares and scores[at] <= 0:
             scores[at] = logit(shares[form])

@@ -64,8 +64,11 @@ def gap_features(passage: Passage) -> Iterator[list[str]]:
         left = right - 1
         if left in marked:
             opener, since = words[left], right
-        pause += pauses[pause + 1] < right
-        behind, ahead = pauses[pause], pauses[pause + 1 + (pauses[pause + 1] == right)]
+        if pauses[pause + 1] < right:
+            pause += 1
+        behind, ahead = pauses[pause], pauses[pause + 1]
+        if ahead == right:
+            ahead = pauses[pause + 2]
         verb_behind, verb_ahead = verbs[right] > verbs[behind], verbs[ahead] > verbs[right]
         clauses = f"{verb_behind} {verb_ahead}"
         mark, opened, closed = s.marks[right], s.opens[right], s.closes[left]

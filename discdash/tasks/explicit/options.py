@@ -59,7 +59,7 @@ class Describer:
             return [*found, f"{side} at the start"]
         if gap in sentence.beside:
             return [*found, f"{side} at the connective {gap in sentence.own}"]
-        outside = sentence.segments[sentence.segment_of[gap - (side == "start")]]
+        outside = sentence.segments[sentence.segment_of[gap - 1 if side == "start" else gap]]
         return [
             *found,
             f"{side} mark {s.marks[gap]}",

@@ -113,8 +113,10 @@ def stretch_tokens(passage: Passage, start: int, end: int) -> range:
     forms = passage.document.forms
     low, high = passage.document.sentence_starts[passage.index : passage.index + 2]
     first, after = passage.positions[start], passage.positions[end - 1] + 1
-    first -= first > low and forms[first - 1] in ("$", "£", "€", "#")
-    after += after < high and forms[after] == "%"
+    if first > low and forms[first - 1] in ("$", "£", "€", "#"):
+        first -= 1
+    if after < high and forms[after] == "%":
+        after += 1
     for opener, closer in _CLOSERS.items():
         inside = forms[first:after]
         opened, closed = inside.count(opener), inside.count(closer)

@@ -31,7 +31,8 @@ def _polarities(argument: Argument, lexicon: Lexicon) -> list[str]:
     found = []
     for at, (word, lemma) in enumerate(zip(words, argument.lemmas, strict=True)):
         negated = not _NEGATIONS.isdisjoint(words[max(0, at - _NEGATION_REACH) : at])
-        for kind in lexicon.get(word) or lexicon.get(lemma) or ["neutral"] * word.isalpha():
+        unlisted = ["neutral"] if word.isalpha() else []
+        for kind in lexicon.get(word) or lexicon.get(lemma) or unlisted:
             found.append("negated positive" if negated and kind == "positive" else kind)
     return found
 
