@@ -46,9 +46,9 @@ def corpus_for(config: Config, corpus: str | None = None, progress: Progress = s
     return with_predicted_syntax(loaded, progress) if config.uses_parser else loaded
 
 
-def own_corpus(run: Run, progress: Progress = silent) -> Corpus:
+def own_corpus(run: Run) -> Corpus:
     """The corpus that a run was trained on, under whatever name it now has."""
-    return corpus_for(run.config, own_corpus_name(run), progress)
+    return corpus_for(run.config, own_corpus_name(run))
 
 
 @contextmanager

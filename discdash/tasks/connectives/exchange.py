@@ -13,6 +13,7 @@ from discdash.errors import DiscdashError
 from discdash.syntax.conllu import ConlluSentence
 from discdash.tasks.config import Config
 from discdash.tasks.connectives.candidates import CandidateList, form_at
+from discdash.tasks.connectives.predictions import COLUMNS
 from discdash.tasks.prediction_files import Matching, PredictionFile, Record, plain
 
 _TAGS = {f"{key}={tag}-conn": tag for key in ("conn", "seg") for tag in "bi"}
@@ -56,18 +57,8 @@ def connective_tables(
                 raise place.error(f"{lack} are missing", "Give every document of a split.")
             matching.notes.append(f"{place}: {lack} have no row, and so no connective.")
         rows = [row for each in documents for row in _rows(each, answers.get(each.id, {}), known)]
-        columns = [
-            "doc",
-            "start",
-            "end",
-            "genre",
-            "connective",
-            "length",
-            "gold",
-            *SpanAnswer._fields,
-        ]
         if rows:
-            tables[split] = pd.DataFrame(rows, columns=columns)
+            tables[split] = pd.DataFrame(rows, columns=list(COLUMNS))
     if not tables:
         raise DiscdashError(
             f"{files[0].name}: its documents have no connective, gold or predicted."

@@ -178,7 +178,7 @@ class ConnectiveModel:
     def _weight(self, feature: str) -> float:
         return float(self.weights[self._columns[feature]]) if feature in self._columns else 0.0
 
-    def save(self, folder: Path, name: str = WEIGHTS) -> None:
+    def save(self, folder: Path) -> None:
         header = {
             "language": self.candidates.language,
             "forms": sorted(self.candidates.forms),
@@ -189,11 +189,11 @@ class ConnectiveModel:
         arrays = {"weights": self.weights}
         if self.centre is not None:
             arrays["centre"] = self.centre
-        write_weights(folder / name, header, arrays)
+        write_weights(folder / WEIGHTS, header, arrays)
 
     @classmethod
-    def load(cls, folder: Path, config: ConnectiveConfig, name: str = WEIGHTS) -> Self:
-        header, arrays = read_weights(folder / name)
+    def load(cls, folder: Path, config: ConnectiveConfig) -> Self:
+        header, arrays = read_weights(folder / WEIGHTS)
         known = CandidateList(frozenset(map(tuple, header["forms"])), header["language"])
         stored = header["features"], arrays["weights"], header["bias"], header["chosen"]
         return cls(config, known, *stored, arrays.get("centre"))

@@ -10,7 +10,7 @@ from discdash.corpus.model import Document, Span
 from discdash.tasks.connectives.candidates import form_at
 from discdash.tasks.connectives.english import head_form
 
-_COLUMNS = {
+COLUMNS = {
     "doc": "str",
     "start": "int64",
     "end": "int64",
@@ -43,4 +43,4 @@ def prediction_table(
             about = document.id, *span, document.genre, name_of(form_at(document, span)), length
             answer = judgements.get(span, Judgement())
             rows.append((*about, span in gold, span in judgements, *answer))
-    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)

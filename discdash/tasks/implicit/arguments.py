@@ -50,12 +50,7 @@ class Argument:
 
     @cached_property
     def text(self) -> str:
-        spaced = (
-            sentence.forms[at] + ("" if at in sentence.glued and at + 1 in positions else " ")
-            for sentence, positions in self.pieces
-            for at in positions
-        )
-        return "".join(spaced).rstrip()
+        return self.document.words(self.positions)
 
     def selected(self, words: str) -> Pieces:
         """All the words, or the head alone."""

@@ -123,7 +123,7 @@ class ImplicitModel(SenseClassifier):
         ]
         return sorted(found, key=lambda contribution: -abs(contribution[1]))
 
-    def save(self, folder: Path, name: str = WEIGHTS) -> None:
+    def save(self, folder: Path) -> None:
         arrays, states = {"weights": self.weights, "bias": self.bias}, []
         for at, block in enumerate(self.blocks):
             held = {k: v for k, v in block.state.items() if isinstance(v, np.ndarray)}
@@ -135,11 +135,11 @@ class ImplicitModel(SenseClassifier):
             "chosen": self.chosen,
             "states": states,
         }
-        write_weights(folder / name, header, arrays, compress=self.n_features < 100_000)
+        write_weights(folder / WEIGHTS, header, arrays, compress=self.n_features < 100_000)
 
     @classmethod
-    def load(cls, folder: Path, config: ImplicitConfig, name: str = WEIGHTS) -> Self:
-        header, arrays = read_weights(folder / name)
+    def load(cls, folder: Path, config: ImplicitConfig) -> Self:
+        header, arrays = read_weights(folder / WEIGHTS)
         weights, bias = arrays.pop("weights"), arrays.pop("bias")
         for key, array in arrays.items():
             at, part = key.split(".")

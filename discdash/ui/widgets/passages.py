@@ -62,12 +62,6 @@ def passage_html(
     )
 
 
-def show_passage(
-    document: Document, highlights: Sequence[Highlight], context: int = CONTEXT_TOKENS
-) -> None:
-    st.html(passage_html(document, highlights, context))
-
-
 def show_tags(sentence: Sentence, highlight: Collection[int]) -> None:
     """Each word over its UD and PTB tags, as far as the sentence has them."""
     cells = []
