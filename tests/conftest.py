@@ -1,9 +1,11 @@
+import gc
 import os
 import string
 import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import discdash  # noqa: F401  (it turns telemetry off before any library reads the setting)
@@ -17,6 +19,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# With several corpora and libraries in one process, the default makes Python search them too often.
+gc.set_threshold(50_000)
 
 BASE_WEIGHTS = os.environ.get("DISCDASH_ENCODER", "")
 
@@ -35,6 +40,14 @@ def shared_home(tmp_path_factory):
         patch.setenv("HF_HUB_OFFLINE", "1")
         patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_search_for_components():
+    """Each AppTest would read the metadata of every installed package, and discdash needs none."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -74,10 +87,14 @@ def samples():
 
 @pytest.fixture(scope="session")
 def gum_home(mirror, tmp_path_factory):
+    """Parallel workers share it, so that GUM is read and parsed once."""
     from discdash.corpus.library import fetch_corpus
 
-    folder = tmp_path_factory.mktemp("gum-home")
-    with pytest.MonkeyPatch.context() as patch:
+    base = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        base = base.parent
+    folder = base / "gum-home"
+    with FileLock(base / "gum-home.lock"), pytest.MonkeyPatch.context() as patch:
         patch.setenv("DISCDASH_HOME", str(folder))
         fetch_corpus("gum")
     return folder

@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 
 from corpus_files import write_files
@@ -83,9 +84,11 @@ def test_the_sample_has_roles():
     assert {each.arg2_first for each in relations} == {True, False}
 
 
-def test_gum_stored_without_roles_gains_them_from_its_download(mirror, monkeypatch):
-    stored = library.fetch_corpus("gum")
-    bare = [replace(doc, relations=(), paragraph_starts=()) for doc in stored.documents[:1]]
-    write_corpus(replace(stored, documents=tuple(bare)), library.stored_path("gum"))
-    monkeypatch.setattr(library, "read_header", lambda path: {"digest": stored.digest})
-    assert library.load_corpus("gum") == stored
+def test_gum_stored_without_roles_gains_them_from_its_download(gum, tmp_path, monkeypatch):
+    download = library.downloads_path("gum")
+    monkeypatch.setenv("DISCDASH_HOME", str(tmp_path))
+    shutil.copytree(download, library.downloads_path("gum"))
+    bare = [replace(doc, relations=(), paragraph_starts=()) for doc in gum.documents[:1]]
+    write_corpus(replace(gum, documents=tuple(bare)), library.stored_path("gum"))
+    monkeypatch.setattr(library, "read_header", lambda path: {"digest": gum.digest})
+    assert library.load_corpus("gum") == gum

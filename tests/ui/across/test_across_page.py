@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 from sweep_support import in_process
-from toy_store import idle_queue, relabelled, store_toy, toy, trained_home  # noqa: F401
+from toy_store import relabelled, store_toy
 from ui_support import open_page, page_text
 
 from discdash.corpus.library import stored_path
