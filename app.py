@@ -13,12 +13,6 @@ PAGE_FOLDER = Path(__file__).resolve().parent / "pages"
 # Section, then script and URL path, title and icon.
 PAGES = {
     "": [("demo", "Live demo", "edit_note")],
-    "Your texts": [
-        ("texts", "Add texts", "note_add"),
-        ("rates", "Rates", "bar_chart"),
-        ("search", "Search", "manage_search"),
-        ("correct", "Correct", "rule"),
-    ],
     "Experiments": [
         ("implicit", "Implicit relations", "compare_arrows"),
         ("connectives", "Connectives", "link"),
@@ -27,6 +21,12 @@ PAGES = {
         ("errors", "Errors", "troubleshoot"),
         ("neighbourhoods", "Neighbourhoods", "scatter_plot"),
         ("findings", "Findings", "fact_check"),
+    ],
+    "Your texts": [
+        ("texts", "Add texts", "note_add"),
+        ("rates", "Rates", "bar_chart"),
+        ("search", "Search", "manage_search"),
+        ("correct", "Correct", "rule"),
     ],
     "Library": [("data", "Data", "database"), ("runs", "Runs", "history")],
 }

@@ -6,7 +6,8 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.ui import url
-from discdash.ui.demo import models, modes, own_text
+from discdash.ui.access import is_owner
+from discdash.ui.demo import models, modes, own_text, side_by_side
 from discdash.ui.texts.keeping import show_keep_button
 from discdash.ui.widgets import text
 
@@ -17,13 +18,16 @@ with st.container(horizontal=True, vertical_alignment="center"):
     mode = url.select(
         "Mode", "mode", choices, kind="segments", pin=False, label_visibility="collapsed"
     )
-    runs, accurate = models.choose_models()
-st.caption(
-    "See how the parts of a text relate: cause, time, contrast or elaboration. Paste your own "
-    "text, and click a mark for its two arguments."
+    wanted = models.choose_models()
+st.html(
+    '<p class="dd-lead">Paste a text to see how its parts relate, by cause, time, contrast or '
+    "elaboration, and click a mark for the two parts that it joins.</p>"
 )
 notices = st.container()
-main, aside = st.columns([11, 8], gap="medium")
+is_comparing = len(wanted) == 2
+main, aside = (
+    (st.container(), st.container()) if is_comparing else st.columns([11, 8], gap="medium")
+)
 # The boxes come first, so that they are there while the models load.
 with main:
     if mode == "text":
@@ -31,20 +35,32 @@ with main:
     else:
         first, second = modes.choose_arguments()
 with notices:
-    analyzer = models.loaded(runs, accurate)
-    models.show_tier(analyzer, accurate)
+    analyzers = models.load_models(wanted)
 with main:
     try:
-        if mode == "text":
-            modes.show_text_analysis(analyzer, source, name, aside)
-            show_keep_button(analyzer, source, name)
+        if mode == "pair":
+            columns = side_by_side.titled_columns(analyzers) if is_comparing else [aside]
+            for side, column in enumerate(columns):
+                with column:
+                    modes.show_pair_analysis(analyzers[side], first, second, side)
+        elif is_comparing:
+            side_by_side.show_both(analyzers, source)
         else:
-            modes.show_pair_analysis(analyzer, first, second, aside)
+            modes.show_text_analysis(analyzers[0], source, name, aside)
+            show_keep_button(analyzers[0], source, name)
     except DiscdashError as error:
         st.warning(text.literal(str(error)), icon=":material/info:")
+    if is_owner():
+        with st.container(key="demo-onward", gap="xsmall"):
+            st.markdown("**What makes a model good at this?** The experiments find out.")
+            with st.container(horizontal=True):
+                url.link("implicit", "One-hot, Brown or vectors?", ":material/compare_arrows:")
+                url.link("connectives", "PTB or UD syntax?", ":material/link:")
+                url.link("findings", "Do the papers hold?", ":material/fact_check:")
 own_text.watch_editor(source.text if mode == "text" else None)
 
-st.caption(text.literal(f"Models: {analyzer.description}."))
+if not is_comparing:
+    st.caption(text.literal(f"Models: {analyzers[0].description}."))
 models.show_shipped_scores()
 text.show_terms(
     {
@@ -68,4 +84,4 @@ text.show_terms(
         "Universal Dependencies' links between words.",
     }
 )
-text.show_commands([models.command_for(analyzer)])
+text.show_commands([models.command_for(each) for each in analyzers])

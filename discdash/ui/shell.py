@@ -14,6 +14,7 @@ from discdash.ui.widgets.text import literal
 
 PUBLIC_PAGE = "demo"
 _HERE = Path(__file__).parent
+_SCRIPTS = ("history.js", "menu.js")
 _SLOW_IMPORTS = ("pandas", "altair", "discdash.runs.store")
 
 
@@ -44,7 +45,7 @@ def run_page(page: st.Page, name: str) -> None:
     st.set_page_config(page_title=f"{page.title} · discdash")
     st.logo(_HERE / "logo.svg", size="large")
     st.html(_HERE / "style.css")
-    script = (_HERE / "history.js").read_text(encoding="utf-8")
+    script = "".join((_HERE / file).read_text(encoding="utf-8") for file in _SCRIPTS)
     st.html(f'<i class="dd-script"></i><script>{script}</script>', unsafe_allow_javascript=True)
     url.enter_page(name)
     try:

@@ -1,7 +1,7 @@
 """Preview a corpus and add it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -173,6 +173,7 @@ def _stage(source: _Source, key: str, options: ImportOptions) -> Path | None:
     """Read the files into a temporary corpus, with menus for the options. `None` until it reads."""
     menus, bar = st.container(), st.empty()
     file = table = None
+    missing: Sequence[str] = ()
 
     def progress(fraction: float, message: str) -> None:
         bar.progress(fraction, literal(message))
@@ -183,14 +184,13 @@ def _stage(source: _Source, key: str, options: ImportOptions) -> Path | None:
         table = report.tables[0] if report and report.tables else None
         bar.empty()
     except UnmappedColumns as error:
-        table = error.layout
-        wanted = f"Choose a column for: {', '.join(error.missing)}."
+        table, missing = error.layout, error.missing
+        wanted = f"Choose a column for: {', '.join(missing)}."
         cause = "" if error.cause.startswith("no column") else f"{table.file}: {error.cause}. "
         bar.info(literal(cause + wanted), icon=":material/table:")
     except (DiscdashError, OSError) as error:
         bar.error(literal(error), icon=":material/error:")
+    has_choices = options != ImportOptions(options.language)
     with menus:
-        show_options(
-            key, table, expanded=file is None or options != ImportOptions(options.language)
-        )
+        show_options(key, table, missing, expanded=file is None or has_choices)
     return file

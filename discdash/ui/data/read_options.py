@@ -1,5 +1,7 @@
 """The menus for how a corpus's files are read. They are read before the files, and drawn after."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from discdash.corpus.formats.columns import HEADERS, REQUIRED
@@ -8,13 +10,13 @@ from discdash.corpus.report import SEPARATORS, TableLayout
 from discdash.files.decoding import ENCODINGS, encoding_label
 from discdash.ui.widgets.text import literal
 
-_AUTOMATIC, _UNUSED = "(automatic)", "(none)"
+_AUTOMATIC, _UNUSED = "Automatic", "(none)"
 _LAYOUT = ("encoding", "sheet", "header_row", "separator")
 
 
 def _chosen(key: str) -> str:
     value = st.session_state.get(key)
-    return "" if value in (None, _AUTOMATIC) else str(value)
+    return "" if value is None else str(value)
 
 
 def _columns_key(key: str) -> str:
@@ -39,7 +41,10 @@ def flags_for(options: ImportOptions) -> list[str]:
     return flags
 
 
-def show_options(key: str, table: TableLayout | None, expanded: bool) -> None:
+def show_options(
+    key: str, table: TableLayout | None, missing: Sequence[str], expanded: bool
+) -> None:
+    """`missing` are the roles for which no column was found."""
     # Choices that make the files unreadable must stay on the page, to be taken back.
     if table:
         st.session_state[f"{key}.table"] = table
@@ -55,12 +60,12 @@ def show_options(key: str, table: TableLayout | None, expanded: bool) -> None:
             if table:
                 _show_layout(key, table)
         if table:
-            _show_columns(_columns_key(key), table.header)
+            _show_columns(_columns_key(key), table.header, missing)
 
 
-def _menu(label: str, key: str, options: dict[str, str]) -> None:
-    named = {_AUTOMATIC: _AUTOMATIC} | options
-    st.selectbox(label, list(named), format_func=named.__getitem__, key=key, width=215)
+def _menu(label: str, key: str, options: dict[str, str], unset: str = _AUTOMATIC) -> None:
+    named = options.__getitem__
+    st.selectbox(label, options, None, format_func=named, key=key, placeholder=unset, width=215)
 
 
 def _show_layout(key: str, table: TableLayout) -> None:
@@ -79,7 +84,7 @@ def _show_layout(key: str, table: TableLayout) -> None:
         )
 
 
-def _show_columns(key: str, header: list[str]) -> None:
+def _show_columns(key: str, header: list[str], missing: Sequence[str]) -> None:
     names = {
         name if header.count(name) == 1 else str(number): (
             name if header.count(name) == 1 else f"{name} (column {number})"
@@ -89,4 +94,5 @@ def _show_columns(key: str, header: list[str]) -> None:
     with st.container(horizontal=True):
         for role in HEADERS:
             unused = {} if role in REQUIRED else {_UNUSED: _UNUSED}
-            _menu(role.capitalize(), f"{key}.{role}", unused | names)
+            unset = "Choose a column" if role in missing else _AUTOMATIC
+            _menu(role.capitalize(), f"{key}.{role}", unused | names, unset)

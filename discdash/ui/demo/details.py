@@ -26,8 +26,13 @@ _MOST_TREES = 4
 
 @transient()
 def show_item(
-    analyzer: Analyzer, analysis: Analysis, item: Item, before: Mapping[str, float] | None = None
+    analyzer: Analyzer,
+    analysis: Analysis,
+    item: Item,
+    before: Mapping[str, float] | None = None,
+    side: int = 0,
 ) -> None:
+    """`side` is 1 for the second of two analyses, which leaves out the similar uses."""
     title, remark = _answer(analysis, item)
     st.subheader(literal(title), anchor=False)
     st.caption(literal(remark))
@@ -35,9 +40,9 @@ def show_item(
         _show_arguments(analysis, item)
         sense = item.found.sense if item.found else ""
         _show_probabilities(item.relation.probabilities, sense, before)
-    _show_reasons(analyzer, analysis, item)
+    _show_reasons(analyzer, analysis, item, side)
     example = item.relation or (item.candidate.words if item.candidate else None)
-    if example and is_owner():
+    if example and is_owner() and not side:
         similar = st.expander(
             "Similar uses in the corpus",
             icon=":material/hub:",
@@ -123,7 +128,7 @@ def _show_probabilities(
     st.html(f'<table class="dd-weights">{"".join(rows)}</table>')
 
 
-def _show_reasons(analyzer: Analyzer, analysis: Analysis, item: Item) -> None:
+def _show_reasons(analyzer: Analyzer, analysis: Analysis, item: Item, side: int) -> None:
     """From the model that decided. A network takes a second, so only the open tab is worked out."""
     questions: dict[str, tuple[str, Relation | Span]] = {}
     if item.relation:
@@ -131,16 +136,17 @@ def _show_reasons(analyzer: Analyzer, analysis: Analysis, item: Item) -> None:
     if item.candidate:
         title = f"Why {'no' if item.rejected else 'a'} signal ({item.candidate.probability:.0%})"
         questions[title] = "connectives", item.candidate.words
-    tabs = st.tabs(list(questions), key=f"demo-why-{item.id}", on_change="rerun")
+    tabs = st.tabs(list(questions), key=f"demo-why-{side}-{item.id}", on_change="rerun")
+    kept = f"demo.reasons.{side}"
     for tab, (layer, example) in zip(tabs, questions.values(), strict=True):
         model = analyzer.models[layer]
         if not tab.open or not isinstance(model, Explaining):
             continue
         key = analyzer.identity, analysis.text, example
-        if st.session_state.get("demo.reasons", (None,))[0] != key:
+        if st.session_state.get(kept, (None,))[0] != key:
             with tab, st.spinner("Weighing the words"):
-                st.session_state["demo.reasons"] = key, model.explain(analysis.document, example)
+                st.session_state[kept] = key, model.explain(analysis.document, example)
         with tab:
             subject = "a signal" if layer == "connectives" else "the answer"
             st.caption(f"What speaks for {subject} (blue), and against (grey).")
-            show_contributions(st.session_state["demo.reasons"][1], 5)
+            show_contributions(st.session_state[kept][1], 5)

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
-from discdash.corpus.model import Relation
+from discdash.corpus.model import Document, Relation
+from discdash.pipeline.exports import one_line
 from discdash.pipeline.result import Analysis, Connective, FoundRelation, anchor_of
 from discdash.ui.widgets.colours import ACCENT, GREY, sense_colour
 
+Place = tuple[int, int]  # a position in tokens, and how many of them are marked
+
+_CONTEXT_WORDS = 3
 _WITHOUT_SENSE = {
     "norel": "no relation",
     "entrel": "same topic only",
@@ -37,6 +41,11 @@ class Item:
         return f"candidate-{self.position}-{len(self.tokens)}"
 
     @property
+    def place(self) -> Place:
+        """Where it is marked, by which another model's item is matched with it."""
+        return self.position, len(self.tokens)
+
+    @property
     def colour(self) -> str:
         if self.found:
             return sense_colour(self.found.sense)
@@ -66,3 +75,11 @@ def items_of(analysis: Analysis, with_rejected: bool) -> list[Item]:
     if with_rejected:
         items += [Item(each.words[0], candidate=each, rejected=True) for each in analysis.rejected]
     return sorted(items, key=lambda item: (item.position, bool(item.tokens), item.rejected))
+
+
+def in_context(document: Document, item: Item) -> str:
+    """Its words in brackets, with a few on each side."""
+    start, end = item.position, item.position + len(item.tokens)
+    before = document.words(range(max(start - _CONTEXT_WORDS, 0), start))
+    after = document.words(range(end, min(end + _CONTEXT_WORDS, len(document.forms))))
+    return one_line(f"{before} [{document.words(item.tokens) or ' '}] {after}")

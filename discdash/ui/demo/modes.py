@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.pipeline import exports
 from discdash.pipeline.analyzer import Analyzer
@@ -15,33 +16,38 @@ from discdash.reading.source import Source
 from discdash.tasks.wording import listed
 from discdash.ui import url
 from discdash.ui.demo.details import show_item
-from discdash.ui.demo.items import Item, items_of
+from discdash.ui.demo.items import Item, in_context, items_of
 from discdash.ui.demo.own_text import PAGE_LIMIT
 from discdash.ui.demo.passage import show_passage
 from discdash.ui.widgets.tables import show_downloads
 from discdash.ui.widgets.text import counted, literal
 
 _ARGUMENT_LIMIT = 2_000
-_CONTEXT_WORDS = 3
 _DOWNLOADS = {"json": "json", "csv": "csv", "conllu": "conllu", "jsonl": "conll2016"}
 
 
-def _remembered(key: str, make: Callable[[], Analysis]) -> Analysis:
+def _remembered(key: str, make: Callable[[], Analysis], side: int) -> Analysis:
     """Kept in the visitor's session alone, so that a click does not analyse the text again."""
-    if st.session_state.get("demo.analysis", (None,))[0] != key:
+    kept = f"demo.analysis.{side}"
+    if st.session_state.get(kept, (None,))[0] != key:
         with st.spinner("Analysing"):
-            st.session_state["demo.analysis"] = key, make()
-    return st.session_state["demo.analysis"][1]
+            st.session_state[kept] = key, make()
+    return st.session_state[kept][1]
+
+
+def analysed(analyzer: Analyzer, source: Source, side: int = 0) -> tuple[str, Analysis]:
+    """An identity for the text under these models, and its analysis."""
+    if not source.text.strip():
+        raise DiscdashError("The text is empty. Paste some, upload a file or choose an example.")
+    identity = digest_of([analyzer.identity, source.to_json()])
+    analyze = partial(analyzer.analyze, source, limit=PAGE_LIMIT)
+    return identity, _remembered(identity, analyze, side)
 
 
 def show_text_analysis(
     analyzer: Analyzer, source: Source, name: str, aside: DeltaGenerator
 ) -> None:
-    if not source.text.strip():
-        st.info("The text is empty. Paste some, upload a file or choose an example.")
-        return
-    identity = digest_of([analyzer.identity, source.to_json()])
-    analysis = _remembered(identity, partial(analyzer.analyze, source, limit=PAGE_LIMIT))
+    identity, analysis = analysed(analyzer, source)
     with st.container(key="demo-result", gap="xsmall"):
         frame = st.container(border=True)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -63,7 +69,10 @@ def show_text_analysis(
         pick = partial(st.session_state.__setitem__, key)
         show_passage(analysis.document, source, [*items.values()], selected, identity, pick)
     if items:
-        labels = {x.id: _label(analysis, x, at) for at, x in enumerate(items.values(), 1)}
+        labels = {  # numbered, since Streamlit tells options apart by their labels
+            item.id: f"{number}. {item.verdict}:  {in_context(analysis.document, item)}"
+            for number, item in enumerate(items.values(), 1)
+        }
         with aside, st.container(key="demo-reasons", gap="xsmall"):
             named = labels.__getitem__
             st.selectbox("Why?", labels, format_func=named, key=key, label_visibility="collapsed")
@@ -98,16 +107,6 @@ def _exported(analysis: Analysis, name: str, kind: str, with_rejected: bool) -> 
     return content.encode(errors="replace")
 
 
-def _label(analysis: Analysis, item: Item, number: int) -> str:
-    """Numbered, since Streamlit tells options apart by their labels."""
-    document, start = analysis.document, item.position
-    end = start + len(item.tokens)
-    before = document.words(range(max(start - _CONTEXT_WORDS, 0), start))
-    after = document.words(range(end, min(end + _CONTEXT_WORDS, len(document.forms))))
-    context = f"{before} [{document.words(item.tokens) or ' '}] {after}"
-    return f"{number}. {item.verdict}:  {exports.one_line(context)}"
-
-
 def choose_arguments() -> tuple[str, str]:
     def keep(swap: bool) -> None:
         typed = st.session_state["demo-arg1"], st.session_state["demo-arg2"]
@@ -126,16 +125,16 @@ def choose_arguments() -> tuple[str, str]:
     return first, second
 
 
-def show_pair_analysis(analyzer: Analyzer, first: str, second: str, aside: DeltaGenerator) -> None:
+def show_pair_analysis(analyzer: Analyzer, first: str, second: str, side: int = 0) -> None:
     if "implicit" not in analyzer.models:
         st.info("The shipped models are for English. Choose an implicit run for this language.")
         return
     identity = digest_of([analyzer.identity, first, second, "pair"])
-    analysis = _remembered(identity, partial(analyzer.relate, first, second))
+    analysis = _remembered(identity, partial(analyzer.relate, first, second), side)
     [item], [pair] = items_of(analysis, with_rejected=False), analysis.relations
     # Per choice of models, the last two different pairs' probabilities.
     history = st.session_state.setdefault(f"demo.history.{analyzer.identity}", [])
     if pair.probabilities not in history[-1:]:
         history[:] = [*history[-1:], pair.probabilities]
-    with aside, st.container(gap="xsmall"):
-        show_item(analyzer, analysis, item, before=history[0])
+    with st.container(gap="xsmall"):
+        show_item(analyzer, analysis, item, history[0], side)

@@ -46,11 +46,13 @@ def show_passage(
     selected: str,
     analysis_key: str,
     on_pick: Callable[[str], None],
+    side: int = 0,
 ) -> None:
     """A click names its analysis, so one that crosses an edit of the text selects nothing."""
+    key = f"demo-passage-{side}"
 
     def pick() -> None:
-        picked = st.session_state["demo-passage"]["picked"]
+        picked = st.session_state[key]["picked"]
         if picked and picked["analysis"] == analysis_key:
             on_pick(picked["id"])
 
@@ -68,4 +70,4 @@ def show_passage(
         "items": [_described(document, item) for item in items],
         "selected": selected,
     }
-    passage(key="demo-passage", data=data, on_picked_change=pick)
+    passage(key=key, data=data, on_picked_change=pick)

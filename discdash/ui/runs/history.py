@@ -25,6 +25,8 @@ from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import counted, literal
 
+_TASKS_WITH_PAGES = ("implicit", "connectives", "explicit")
+
 
 def show_jobs() -> None:
     listed = queue.list_jobs()
@@ -144,6 +146,16 @@ def _show_actions(run: Run, on: ScoredOn, corpus_name: str | None) -> None:
         if corpus_name:
             keys = on.url_keys | {"corpus": corpus_name, "task": run.task, "run": run.id}
             url.link("errors", "See its errors", ":material/troubleshoot:", **keys)
+        if corpus_name and run.imported and run.task in _TASKS_WITH_PAGES:
+            _link_to_comparison(run, on.url_keys | {"corpus": corpus_name})
+
+
+def _link_to_comparison(run: Run, keys: dict[str, str]) -> None:
+    """To its task's page, on the examples that it was scored on."""
+    settings = task_named(run.task).example_settings
+    keys = keys | {name: str(getattr(run.config, name)) for name in settings}
+    label = "Compare it with trained models"
+    url.link(run.task, label, ":material/compare_arrows:", imported=run.id, **keys)
 
 
 def _listing(values: dict[str, Any]) -> str:

@@ -69,6 +69,8 @@ def test_upload_map_add_and_remove():
     content = table([row[:3] for row in ROWS], ("Before", "After", "Tag")).encode()
     app.file_uploader[0].set_value([("my table.csv", content, "text/csv")]).run()
     assert "Choose a column for: arg1, arg2, sense" in page_text(app)
+    asking = [each.label for each in app.selectbox if each.placeholder == "Choose a column"]
+    assert asking == ["Arg1", "Arg2", "Sense"]
     next(each for each in app.text_input if each.label == "Language").set_value(NO_PARSER)
     for role, header in {"Arg1": "Before", "Arg2": "After", "Sense": "Tag"}.items():
         next(each for each in app.selectbox if each.label == role).set_value(header)

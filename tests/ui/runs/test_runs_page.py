@@ -1,4 +1,5 @@
 from dataclasses import replace
+from urllib.parse import parse_qs
 
 import pytest
 from toy_store import store_toy
@@ -95,13 +96,15 @@ def test_commands_name_a_corpus_as_it_is_now_called():
     assert "discdash implicit --corpus renamed" in opened(run=run.id, all="1").code[-1].value
 
 
-def test_an_imported_runs_kind_of_f1_is_named():
+def test_an_imported_run_leads_to_its_comparison_and_its_kind_of_f1_is_named():
     run = find_run(ImplicitConfig(corpus="toy"))
     table = run.predictions()[["doc", "relation", "predicted"]].to_csv(index=False)
     theirs = import_predictions(files_from_uploads([("a.csv", table.encode())]), "toy")
     metrics = opened().dataframe[0].value.set_index("Id")["Metric"]
     assert (metrics[run.id], metrics[theirs.id]) == ("mean binary F1", "mean multi-class F1")
-    tables = open_page("implicit", corpus="toy", imported=theirs.id).dataframe
+    link = opened(run=theirs.id).get("page_link")[-1].proto
+    assert link.label == "Compare it with trained models"
+    tables = open_page("implicit", **parse_qs(link.query_string)).dataframe
     scores = next(table.value for table in tables if "Model" in table.value)
     assert ["multi-class" in name for name in scores["Model"]] == [False] * 4 + [True, False]
 
