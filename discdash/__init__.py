@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from discdash.tasks.connectives.config import ConnectiveConfig
     from discdash.tasks.explicit.config import ExplicitConfig
     from discdash.tasks.implicit.config import ImplicitConfig
+    from discdash.tasks.relations.config import RelationsConfig
     from discdash.texts.study import open_corpus
 
 # ONNX Runtime and Hugging Face's libraries report usage unless these are set before their import.
@@ -26,6 +27,7 @@ __all__ = [
     "DiscdashError",
     "ExplicitConfig",
     "ImplicitConfig",
+    "RelationsConfig",
     "analyze",
     "compare_runs",
     "effects",
@@ -42,6 +44,7 @@ _MODULES = {
     "DiscdashError": "errors",
     "ExplicitConfig": "tasks.explicit.config",
     "ImplicitConfig": "tasks.implicit.config",
+    "RelationsConfig": "tasks.relations.config",
     "analyze": "pipeline.tiers",
     "compare_runs": "runs.comparing",
     "effects": "runs.effects",

@@ -21,7 +21,7 @@ page_header(
     "Which features, from which kind of syntax, tell a classifier the difference?",
 )
 corpus = context.current_corpus()
-commands = []
+commands: list[str] = []
 if reason := ConnectiveConfig(features="string").obstacle(corpus):
     st.info(literal(f"{reason} Choose another corpus in the sidebar, or add one."))
     url.link("data", "Add a corpus", ":material/database:")

@@ -32,7 +32,7 @@ imported = {
     for run in list_runs("explicit")
     if run.imported and run.corpus_digest == corpus.digest
 }
-commands = []
+commands: list[str] = []
 if not possible and not imported:
     st.info(literal(f"{obstacles[grid[-1]]} Choose another corpus in the sidebar, or add one."))
     url.link("data", "Add a corpus", ":material/database:")

@@ -76,7 +76,7 @@ def effects_of_runs(
     names: dict[str, str] = {}  # one corpus may have been stored under several names
     notes = []
     for run in found:
-        if run.imported or getattr(run.config, "network", ""):
+        if run.imported or run.config.network:
             notes.append(f"{run.label} is left out: it is no cell of a grid.")
             continue
         name = names.setdefault(run.corpus_digest, run.corpus_name)
@@ -128,7 +128,7 @@ def _measured(grid: Grid, contrasts: Sequence[Contrast], scores: np.ndarray) -> 
     records = []
     for column, contrast in enumerate(contrasts):
         setting = setting_of(grid.task, contrast.factor)
-        record = {
+        record: Record = {
             "factor": contrast.factor,
             "level": _as_option(contrast.level),
             "against": _as_option(contrast.against),

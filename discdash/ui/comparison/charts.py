@@ -126,7 +126,7 @@ def interval_chart(
         layers.append(row.add_params(pick("mark")))
     chart: Any
     if has_panels:
-        chart = in_panels(alt.layer(*layers), table, rows)
+        chart = in_panels(alt.LayerChart(layer=layers), table, rows)
         chart = chart.resolve_scale(x="independent")
     else:
         chart = alt.layer(*layers, data=table, height=alt.Step(_ROW_HEIGHT))

@@ -132,7 +132,9 @@ def _show_download(job: queue.Job | None) -> None:
         show_failure(job)
     with st.container(key="demo-light", horizontal=True, vertical_alignment="center"):
         st.markdown(_LIGHT_ANSWERS, width="stretch")
-        st.button(f"Get the accurate tier ({size})", key="get-accurate", on_click=_start_download)
+        if st.button(f"Get the accurate tier ({size})", key="get-accurate"):
+            _start_download()
+            st.rerun()
 
 
 def command_for(analyzer: Analyzer) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -30,11 +31,12 @@ def show_both(analyzers: Sequence[Analyzer], source: Source) -> None:
     document, either = results[0][1].document, right | left
     differences = {at: _difference(left.get(at), right.get(at)) for at in sorted(either)}
     labels = {}
-    for number, (place, difference) in enumerate(differences.items(), 1):
-        labels[place] = f"{number}. {difference or 'same'}:  {in_context(document, either[place])}"
-    differing = [place for place, difference in differences.items() if difference]
+    for number, (at, difference) in enumerate(differences.items(), 1):
+        labels[at] = f"{number}. {difference or 'same'}:  {in_context(document, either[at])}"
+    differing = [at for at, difference in differences.items() if difference]
     key = f"demo-place-{results[0][0]}-{results[1][0]}"
-    if (place := st.session_state.get(key)) not in labels:
+    place: Any = st.session_state.get(key)
+    if place not in labels:
         place = next(iter(differing or labels), None)
     st.session_state[key] = place
     with st.container(key="demo-result"):
