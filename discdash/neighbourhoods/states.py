@@ -1,40 +1,25 @@
-"""The states by which uses are compared."""
-
-from functools import cache
+"""The states by which uses are compared: those of the shipped network's encoder."""
 
 import numpy as np
 
 from discdash.corpus.model import Document
-from discdash.encoders import weights
-from discdash.encoders.networks import read_pieces
-from discdash.encoders.pieces import MOST_PIECES, Pieces
-from discdash.encoders.runtime import Encoder
-
-_CONTEXT_PIECES = 30
+from discdash.network.named import SHIPPED, network_digest, network_named
 
 
 def model_digest() -> str:
-    return weights.NAME
+    return network_digest(SHIPPED)[:16]
 
 
 def document_states(document: Document) -> np.ndarray:
     """A row for each word, and then one for the gap before each sentence."""
-    pieces, encoder = _model()
-    words, gaps = [], []
-    before: list[int] = []
-    for sentence in document.sentences:
-        by_word = pieces.of_words(sentence)
-        own = [piece for word in by_word for piece in word]
-        context = before[-_CONTEXT_PIECES:] if len(own) + _CONTEXT_PIECES < MOST_PIECES else []
-        start = [pieces.opening, *context, pieces.mask, *pieces.of_text(",")]
-        states = encoder.states([*start, *own, pieces.closing])
-        gaps.append(states[1 + len(context)])
-        words.append(states[np.cumsum([len(start), *map(len, by_word[:-1])])])
-        before = own
-    return np.vstack([*words, *gaps])
-
-
-@cache
-def _model() -> tuple[Pieces, Encoder]:
-    folder = weights.fetch_weights()
-    return read_pieces(folder), Encoder(folder)
+    by_window, gaps = [], {}
+    for encoded in network_named(SHIPPED).runner.windows(document):
+        window = encoded.window
+        by_window.append(encoded.states[np.isin(window.sentence_of, encoded.own)])
+        for index, state in zip(window.sentences[1:], encoded.gap_states, strict=True):
+            if index in encoded.own:
+                gaps[index] = state
+    words = np.vstack(by_window)
+    # A window's first sentence has no gap, so its first word stands in.
+    starts = document.sentence_starts[:-1]
+    return np.vstack([words, *(gaps.get(at, words[start]) for at, start in enumerate(starts))])
