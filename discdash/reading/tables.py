@@ -1,4 +1,4 @@
-"""A table with one text in each row, whose other columns are ways to group the texts."""
+"""Tables of texts, with one text in each row; and the reading that tables of groups share."""
 
 import csv
 import re
@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from discdash.corpus.formats.cells import NumberedRow, delimited_rows, filled
-from discdash.corpus.formats.grids import usual_width
-from discdash.corpus.formats.json_records import json_records, refuse
+from discdash.corpus.formats.cells import NumberedRow, delimited_rows
+from discdash.corpus.formats.grids import json_rows, usual_width
+from discdash.corpus.formats.json_records import refuse
 from discdash.corpus.formats.sources import SourceFile
-from discdash.corpus.formats.workbooks import cell_text, read_sheets
+from discdash.corpus.formats.workbooks import read_sheets
 from discdash.corpus.report import SEPARATORS, Place
 from discdash.errors import require_choice
 from discdash.reading.lines import is_prose
@@ -39,7 +39,14 @@ class TextTable:
 def read_text_table(file: SourceFile, column: str = "", markup: str = "") -> TextTable | None:
     """The texts in `column`, or else in the column with most prose. `None` if no column has any."""
     notes: list[str] = []
-    cells = _by_column(_rows(file, notes), file.name, notes)
+    if not (sheets := sheets_of(file)):
+        return None
+    sizes = {title: sum(len("".join(row)) for _, row in rows) for title, rows in sheets.items()}
+    title = max(sizes, key=sizes.__getitem__)
+    if len(sheets) > 1:
+        notes.append(f"{file.name}: only the fullest sheet, {title!r}, is read.")
+    header, body = _header_and_body(sheets[title], file.name, notes)
+    cells = by_column(header, body, file.name)
     prose = [name for name, values in cells.items() if _holds_prose(name, values)]
     if column:
         require_choice("column", column, cells)
@@ -69,23 +76,43 @@ def read_text_table(file: SourceFile, column: str = "", markup: str = "") -> Tex
     return TextTable(column, list(cells), rows, (*notes, *file.guesses.values()))
 
 
-def _rows(file: SourceFile, notes: list[str]) -> list[NumberedRow]:
-    if file.head(2) == b"PK":
+def sheets_of(file: SourceFile) -> dict[str, list[NumberedRow]]:
+    """Each sheet's rows, from the header on. Any file but a workbook is one sheet, called ""."""
+    if file.head(4) == b"PK\x03\x04":
         sheets = read_sheets(file, keep_lines=True)
-        sizes = {name: sum(len("".join(row)) for _, row in rows) for name, rows in sheets.items()}
-        title = max(sizes, key=sizes.__getitem__, default="")
-        if len(sheets) > 1:
-            notes.append(f"{file.name}: only the fullest sheet, {title!r}, is read.")
-        return sheets.get(title, [])
-    if file.path.suffix.lower() == ".jsonl":
-        records = list(json_records(file))
-        keys = list(dict.fromkeys(key for _, record in records for key in record))
-        rows = [(line, [cell_text(record.get(key)) for key in keys]) for line, record in records]
-        return filled([(0, keys), *rows], keep_lines=True)
-    lines = file.lines()
-    start = 1 if lines[0].startswith("sep=") else 0  # Excel's line that names the separator
-    separator = _separator(lines[start : start + _SAMPLE])
-    return delimited_rows(lines, start, separator, file.name, refuse, keep_lines=True)
+    elif file.path.suffix.lower() == ".jsonl":
+        sheets = {"": json_rows(file, keep_lines=True)}
+    else:
+        lines = file.lines()
+        start = 1 if lines[0].startswith("sep=") else 0  # Excel's line that names the separator
+        separator = _separator(lines[start : start + _SAMPLE])
+        sheets = {"": delimited_rows(lines, start, separator, file.name, refuse, keep_lines=True)}
+    return {title: _below_title(rows) for title, rows in sheets.items() if rows}
+
+
+def _below_title(rows: list[NumberedRow]) -> list[NumberedRow]:
+    """A title fills one cell. So does the header ",text", which pandas writes for one column."""
+    has_two_columns = usual_width(rows) == 2
+    for at, (_, row) in enumerate(rows):
+        if len(row) - row.count("") > 1 or (has_two_columns and any(row[1:])):
+            return rows[at:]
+    return rows
+
+
+def by_column(
+    header: Sequence[str], rows: Sequence[NumberedRow], file: str
+) -> dict[str, list[str]]:
+    """Each column's cells. A column with no name, or with a repeated one, goes by its number."""
+    for line, row in rows:
+        if any(row[len(header) :]):
+            raise Place(file, line).error(
+                "more cells than columns", "Put quotes around each cell that holds the separator."
+            )
+    columns: dict[str, list[str]] = {}
+    for at, written in enumerate(map(_one_line, header)):
+        name = written if written and written not in columns else f"column {at + 1}"
+        columns[name] = [row[at] if at < len(row) else "" for _, row in rows]
+    return columns
 
 
 def _separator(lines: Sequence[str]) -> str:
@@ -105,12 +132,10 @@ def _separator(lines: Sequence[str]) -> str:
     return max(evenness, key=evenness.__getitem__)
 
 
-def _by_column(rows: Sequence[NumberedRow], file: str, notes: list[str]) -> dict[str, list[str]]:
-    """Each column's cells by its name. A title above the header is passed over."""
-    wide = [at for at, (_, row) in enumerate(rows) if len(row) - row.count("") > 1]
-    rows = rows[wide[0] :] if wide else rows
-    if not rows:
-        return {}
+def _header_and_body(
+    rows: Sequence[NumberedRow], file: str, notes: list[str]
+) -> tuple[list[str], Sequence[NumberedRow]]:
+    """The first row is the header, unless it looks like data."""
     header = rows[0][1]
     body = [(line, row) for line, row in rows if row != header]
     seen = {pair for _, row in body for pair in enumerate(row) if pair[1]}
@@ -120,17 +145,8 @@ def _by_column(rows: Sequence[NumberedRow], file: str, notes: list[str]) -> dict
     )
     if is_data and not any(map(_ID_COLUMN.search, header)):
         notes.append(f"{file} seems to have no header, so its columns are known by their numbers.")
-        header, body = [""] * usual_width(rows), list(rows)
-    for line, row in body:
-        if any(row[len(header) :]):
-            raise Place(file, line).error(
-                "more cells than columns", "Put quotes around each text that holds the separator."
-            )
-    columns: dict[str, list[str]] = {}
-    for at, written in enumerate(map(_one_line, header)):
-        name = written if written and written not in columns else f"column {at + 1}"
-        columns[name] = [row[at] if at < len(row) else "" for _, row in body]
-    return columns
+        return [""] * usual_width(rows), rows
+    return header, body
 
 
 def _holds_prose(name: str, cells: Sequence[str]) -> bool:

@@ -3,16 +3,17 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from discdash.corpus.formats.cells import NumberedRow
-from discdash.corpus.formats.grids import Grid, read_grids, usual_width
-from discdash.corpus.formats.recognition import Kind, kind_of
+from discdash.corpus.formats.cells import NumberedRow, filled
+from discdash.corpus.formats.grids import usual_width
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.report import ImportReport, Place
 from discdash.errors import DiscdashError
 from discdash.reading.files import SUFFIXES
+from discdash.reading.tables import by_column, sheets_of
 
 Columns = dict[str, dict[str, str]]
 """For each text's id, its value in each column."""
@@ -21,7 +22,7 @@ Columns = dict[str, dict[str, str]]
 def columns_from(
     tables: Sequence[SourceFile], ids: Sequence[str], report: ImportReport, insist: bool
 ) -> Columns:
-    """Unless told to `insist`, a table that names none of the texts is passed over."""
+    """A table that gives no groups is an error with `insist`, and otherwise a warning."""
     finder = _TextFinder(ids)
     columns: Columns = defaultdict(dict)
     for file in tables:
@@ -42,12 +43,12 @@ def columns_from(
 
 
 def names_texts(file: SourceFile, ids: Sequence[str]) -> bool:
-    """Whether a column of this table holds the names of most of these texts, or mostly such."""
+    """Whether one column names over half of these texts, or names a text in over half its rows."""
     try:
-        named, _, grid = _key_column(file, _TextFinder(ids))
+        sheet = _best_sheet(file, _TextFinder(ids))
     except DiscdashError:
         return False
-    return grid is not None and 2 * named > min(len(ids), len(grid.rows))
+    return sheet is not None and 2 * sheet.named > min(len(ids), len(sheet.rows) - 1)
 
 
 def _warn_of_spellings(columns: Columns, report: ImportReport) -> None:
@@ -60,7 +61,7 @@ def _warn_of_spellings(columns: Columns, report: ImportReport) -> None:
 
 
 class _NoGroups(DiscdashError):
-    """The file is some other table."""
+    """The table names none of the texts, or says nothing about them."""
 
 
 class _TextFinder:
@@ -103,68 +104,54 @@ def _without_zeros(name: str) -> str:
     return re.sub(r"(?<!\d)0+(?=\d)|(?<=\d)\.0$", "", name)
 
 
-def _key_column(file: SourceFile, finder: _TextFinder) -> tuple[int, int, Grid | None]:
-    """How many texts the best column names, its position, and its sheet."""
-    kind = Kind.WORKBOOK if kind_of(file) is Kind.WORKBOOK else Kind.TEXT
-    best: tuple[int, int, Grid | None] = 0, 0, None
-    for grid in read_grids(file, kind, {}):
-        rows = grid.all_rows
+class _Sheet(NamedTuple):
+    name: str  # the file's, and the sheet's if there are several
+    rows: list[NumberedRow]
+    key: int  # the column of the texts' names
+    named: int  # how many texts that column names
+
+
+def _best_sheet(file: SourceFile, finder: _TextFinder) -> _Sheet | None:
+    """The sheet and column that name most texts, if any names one."""
+    sheets, candidates = sheets_of(file), []
+    for title, rows in sheets.items():
+        name = f"{file.name}, sheet {title}" if len(sheets) > 1 else file.name
+        rows = filled(rows)  # each cell as one line
         for at in range(usual_width(rows)):
             cells = (row[at] for _, row in rows if at < len(row))
-            named = len({each for cell in cells for each in finder.find(cell)})
-            if named > best[0]:
-                best = named, at, grid
-    return best
-
-
-def _is_own_output(grid: Grid) -> bool:
-    """A table of relations or of rates that discdash wrote, which also names the texts."""
-    names = grid.all_rows[0][1]
-    return {"arg1", "arg2"} <= set(names) or any(name.startswith("type: ") for name in names)
+            if named := {each for cell in cells for each in finder.find(cell)}:
+                candidates.append(_Sheet(name, rows, at, len(named)))
+    return max(candidates, key=lambda sheet: sheet.named, default=None)
 
 
 def _read(file: SourceFile, finder: _TextFinder, report: ImportReport) -> Columns:
-    named, key, grid = _key_column(file, finder)
-    if grid is None:
+    if not (sheet := _best_sheet(file, finder)):
         example = finder.example
         raise _NoGroups(f"{file.name} has no column of the texts' names, such as {example!r}.")
-    if _is_own_output(grid):
+    header = sheet.rows[0][1]
+    # The tables of relations and of rates that discdash writes name the texts too.
+    if {"arg1", "arg2"} <= set(header) or any(name.startswith("type: ") for name in header):
         raise _NoGroups(f"{file.name} is a table of results.")
-    header, rows = _header_and_rows(grid, key, finder, report)
-    if not header:
+    if sheet.key >= len(header) or finder.find(header[sheet.key]):
+        report.warn(f"{sheet.name} has no header row, so its columns are known by their numbers.")
+        header = [""] * usual_width(sheet.rows)
+    body = [(line, row) for line, row in sheet.rows if row != header]
+    cells = by_column(header, body, sheet.name)
+    names = cells.pop(list(cells)[sheet.key])
+    cells = {column: values for column, values in cells.items() if any(values)}
+    if not cells:
         raise _NoGroups(f"{file.name} has no column besides that of the texts' names.")
+
     columns: Columns = {}
-    for line, cells in rows:
-        place, name = Place(grid.name, line), "".join(cells[key : key + 1])
-        values = {column: cells[at] for at, column in header.items() if "".join(cells[at : at + 1])}
+    for at, (line, _) in enumerate(body):
+        place, name = Place(sheet.name, line), names[at]
+        groups = {column: values[at] for column, values in cells.items() if values[at]}
         if not (found := finder.find(name)):
             report.flaw("Rows of the table of groups that name no text", place)
         elif len(found) > 1:
             cause = f"{name!r} could be {found[0]} or {found[1]}"
             raise place.error(cause, "Write each name in full, with its subfolder.")
-        elif any(cells[len(grid.layout.header) :]):
-            raise place.error("more cells than columns", "Put quotes around a cell with a comma.")
-        elif columns.setdefault(found[0], values) != values:
+        elif columns.setdefault(found[0], groups) != groups:
             raise place.error(f"a second row for {name!r}, with other values", "Remove one.")
-    report.remarks.append(f"{grid.name} groups {named:,} texts by: {', '.join(header.values())}.")
+    report.remarks.append(f"{sheet.name} groups {sheet.named:,} texts by: {', '.join(cells)}.")
     return columns
-
-
-def _header_and_rows(
-    grid: Grid, key: int, finder: _TextFinder, report: ImportReport
-) -> tuple[Mapping[int, str], list[NumberedRow]]:
-    """The header is the first row, unless that names a text. Columns without one get numbers."""
-    rows = grid.all_rows
-    first = rows[0][1]
-    if finder.find("".join(first[key : key + 1])):
-        report.warn(f"{grid.name} has no header row, so its columns are known by their numbers.")
-        first = []
-    header: dict[int, str] = {}
-    for at in range(len(grid.layout.header)):
-        name = "".join(first[at : at + 1])
-        if at != key:
-            header[at] = name if name and name not in header.values() else f"column {at + 1}"
-    body = rows[1:] if first else rows
-    filled = {at for _, cells in body for at, cell in enumerate(cells) if cell}
-    kept = {at: name for at, name in header.items() if at in filled}
-    return kept, [row for row in rows if row[1] != first]

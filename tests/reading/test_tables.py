@@ -51,6 +51,12 @@ def test_each_row_is_a_text_with_its_paragraphs_and_groups(name, content):
     assert "from the column 'full_text'" in read.notes[0]
 
 
+@pytest.mark.parametrize("header", ["PK,text", ",text"])
+def test_a_header_is_taken_neither_for_a_zip_nor_for_a_title(header):
+    read = table(f"{header}\n0,We all left.\n1,They came too.\n", column="text")
+    assert [row.source.text for row in read.rows] == ["We all left.", "They came too."]
+
+
 def test_a_published_table_of_essays():
     read = table((Path(__file__).with_name("cases") / "essays-in-rows.csv").read_bytes())
     assert [row.columns["level"] for row in read.rows] == ["B1", "B2", "B1"]

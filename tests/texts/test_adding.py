@@ -302,6 +302,21 @@ def test_an_unclear_table_of_groups_is_refused(table, message):
         columns_from(files, ["a/one", "b/one", "b/two"], ImportReport(), insist=True)
 
 
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("t.csv", "Essays of 2021\nfile,level\na,B1\nb,B2\n"),
+        ("t.csv", "sep=;\nfile;level\na;B1\nb;B2\n"),
+        ("t.csv", ",level\na,B1\nb,B2\n"),
+        ("t.jsonl", '{"file": "a", "level": "B1"}\n{"file": "b", "level": "B2"}\n'),
+    ],
+)
+def test_a_table_of_groups_is_read_as_one_of_texts_is(name, table):
+    files = files_from_uploads([(name, table.encode())])
+    columns = columns_from(files, ["a", "b"], ImportReport(), insist=True)
+    assert columns == {"a": {"level": "B1"}, "b": {"level": "B2"}}
+
+
 def test_groups_that_differ_only_in_case_are_pointed_out():
     files, report = files_from_uploads([("t.csv", b"file,level\na,B1\nb,b1\n")]), ImportReport()
     assert columns_from(files, ["a", "b"], report, insist=True)["b"] == {"level": "b1"}

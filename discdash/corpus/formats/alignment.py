@@ -1,9 +1,7 @@
-"""From character offsets in a text to token positions."""
+"""A raw text's tokens and paragraphs, by their character offsets."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 
 from discdash.corpus.formats.tokenizing import Segmenter, sentence_at
@@ -14,43 +12,29 @@ from discdash.syntax.sentence import Sentence
 _PLAIN_QUOTES = str.maketrans("“”‘’`", "\"\"'''")
 
 
-@dataclass
-class TokenizedText:
-    sentences: list[Sentence]
-    starts: list[int]  # of each token, in characters
-    ends: list[int]
-    length: int
-
-    def positions(self, spans: Sequence[Span]) -> list[int]:
-        """The tokens that the spans touch. A span beyond the text gives one beyond the tokens."""
-        found: list[int] = []
-        for start, end in spans:
-            if end > self.length:
-                found.append(len(self.starts))
-            elif start < end:
-                found += range(bisect_right(self.ends, start), bisect_left(self.starts, end))
-        return found
-
-    def paragraph_starts(self, text: str) -> list[int]:
-        """The sentences that follow an empty line."""
-        firsts = accumulate(map(len, self.sentences[:-1]))
-        return [
-            index
-            for index, first in enumerate(firsts, 1)
-            if text.count("\n", self.ends[first - 1], self.starts[first]) > 1
-        ]
+Tokenized = tuple[list[Sentence], list[Span]]
+"""A text's sentences, and each token's characters in it."""
 
 
-def tokenize(text: str, segment: Segmenter) -> TokenizedText:
+def paragraph_starts(
+    text: str, sentences: Sequence[Sentence], offsets: Sequence[Span]
+) -> list[int]:
+    """The sentences that follow an empty line."""
+    firsts = accumulate(map(len, sentences[:-1]))
+    return [
+        index
+        for index, first in enumerate(firsts, 1)
+        if text.count("\n", offsets[first - 1][1], offsets[first][0]) > 1
+    ]
+
+
+def tokenize(text: str, segment: Segmenter) -> Tokenized:
     segments = segment(text)
-    return _tokenized(
-        text,
-        [sentence_at(text, tokens) for tokens in segments],
-        [token for tokens in segments for token in tokens],
-    )
+    sentences = [sentence_at(text, tokens) for tokens in segments]
+    return sentences, [token for tokens in segments for token in tokens]
 
 
-def align_trees(text: str, parses: Sequence[Parse]) -> TokenizedText | None:
+def align_trees(text: str, parses: Sequence[Parse]) -> Tokenized | None:
     """Take the tokens from treebank trees, or give `None` if they are not this text's."""
     places = [match.start() for match in re.finditer(r"\S", text)]
     letters = "".join(text[at] for at in places).translate(_PLAIN_QUOTES)
@@ -72,7 +56,7 @@ def align_trees(text: str, parses: Sequence[Parse]) -> TokenizedText | None:
             tokens.append((places[at], places[cursor - 1] + 1))
     if not forms or found < 0.8 * len(forms):
         return None
-    return _tokenized(text, [parse.sentence() for parse in parses if parse.forms], tokens)
+    return [parse.sentence() for parse in parses if parse.forms], tokens
 
 
 def boundary_fit(text: str, spans: Sequence[Span]) -> float:
@@ -85,8 +69,3 @@ def boundary_fit(text: str, spans: Sequence[Span]) -> float:
         return end <= len(text) and piece == piece.strip() and not within_word
 
     return sum(fits(*span) for span in spans) / len(spans) if spans else 1.0
-
-
-def _tokenized(text: str, sentences: list[Sentence], tokens: list[Span]) -> TokenizedText:
-    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
-    return TokenizedText(sentences, starts, ends, len(text))

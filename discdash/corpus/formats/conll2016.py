@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from discdash.corpus.formats.alignment import TokenizedText
+from discdash.corpus.formats.alignment import Tokenized, paragraph_starts
 from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.json_records import json_records
 from discdash.corpus.formats.offsets import (
@@ -27,7 +27,6 @@ from discdash.syntax.ptb import read_trees, unescape
 from discdash.syntax.sentence import ROOT, Sentence
 
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
-_Parsed = tuple[list[Sentence], list[Span]]  # with each token's characters
 _REMEDY = "Use the shared task's layout, described in docs/formats.md."
 
 
@@ -62,10 +61,8 @@ def _add_text(draft: Draft, raw: SourceFile, offsets: list[Span]) -> None:
     text = raw.text()
     fitting = sum(text[a:b] == form for (a, b), form in zip(offsets, draft.forms(), strict=True))
     if offsets and fitting >= 0.8 * len(offsets):
-        starts, ends = map(list, zip(*offsets, strict=True))
-        tokens = TokenizedText(draft.sentences, starts, ends, len(text))
         draft.text, draft.offsets = text, offsets
-        draft.paragraph_starts = tokens.paragraph_starts(text)
+        draft.paragraph_starts = paragraph_starts(text, draft.sentences, offsets)
 
 
 def _relations(
@@ -108,13 +105,13 @@ def _relation(record: dict[str, Any], place: Place) -> tuple[OffsetRelation, Dra
     )
 
 
-def _parses_beside(relations: SourceFile, reading: Reading) -> dict[str, _Parsed]:
+def _parses_beside(relations: SourceFile, reading: Reading) -> dict[str, Tokenized]:
     files = reading.of_kind(Kind.CONLL_PARSES)
     beside = [file for file in files if file.path.parent == relations.path.parent] or files
     return {name: parsed for file in beside for name, parsed in _parses(file, reading)}
 
 
-def _parses(file: SourceFile, reading: Reading) -> Iterator[tuple[str, _Parsed]]:
+def _parses(file: SourceFile, reading: Reading) -> Iterator[tuple[str, Tokenized]]:
     try:
         documents = list(json.loads(file.text()).items())
     except json.JSONDecodeError as error:

@@ -44,7 +44,7 @@ def read_grids(
     if kind is Kind.WORKBOOK:
         return _sheet_grids(file, chosen, options)
     if kind is Kind.JSON_TABLE:
-        rows = _json_rows(file, set_aside)
+        rows = json_rows(file, set_aside)
         if not rows:
             return []
         layout = TableLayout(file.name, rows[0][1], header_row=None)
@@ -150,8 +150,11 @@ def _delimiter(lines: Sequence[str], chosen: Mapping[str, str]) -> str:
     return max(SEPARATORS.values(), key=fitness)
 
 
-def _json_rows(file: SourceFile, set_aside: Callable[[Defect], None]) -> list[NumberedRow]:
+def json_rows(
+    file: SourceFile, set_aside: Callable[[Defect], None] = refuse, keep_lines: bool = False
+) -> list[NumberedRow]:
+    """The objects' keys as a header, and then a row for each object."""
     records = list(json_records(file, set_aside))
     keys = list(dict.fromkeys(key for _, record in records for key in record))[:MAX_TABLE_COLUMNS]
     rows = [(line, [cell_text(record.get(key)) for key in keys]) for line, record in records]
-    return filled([(1, keys), *rows])
+    return filled([(1, keys), *rows], keep_lines)

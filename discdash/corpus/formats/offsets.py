@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from discdash.corpus.formats.alignment import align_trees, boundary_fit, tokenize
+from discdash.corpus.formats.alignment import align_trees, boundary_fit, paragraph_starts, tokenize
 from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind
@@ -13,6 +13,7 @@ from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.tokenizing import Segmenter
 from discdash.corpus.limits import MAX_DOCUMENT_CHARS
 from discdash.corpus.model import Span
+from discdash.corpus.raw_text import tokens_in
 from discdash.corpus.report import Place
 
 _GOOD_FIT = 0.9
@@ -137,16 +138,22 @@ def _draft(marked: MarkedText, segment: Segmenter, reading: Reading) -> Draft:
         reading.report.flaw(
             "Documents whose trees do not match their text, and were left out", marked.id
         )
-    tokens = tokens or tokenize(text, segment)
+    sentences, offsets = tokens or tokenize(text, segment)
+
+    def positions(spans: Sequence[Span]) -> list[int]:
+        if any(end > len(text) for _, end in spans):
+            return [len(offsets)]  # past the last token, so that `finish` skips the relation
+        return tokens_in(offsets, [(start, end) for start, end in spans if start < end])
+
     entries = []
     for mark in marked.marks:
-        arg1, arg2, signal = map(tokens.positions, mark.parts)
+        arg1, arg2, signal = map(positions, mark.parts)
         written = " ".join(" ".join(text[start:end] for start, end in mark.parts[2]).split())
         connective = mark.connective.strip(" _") or written.lower()
         entry = DraftRelation(mark.place, mark.type, mark.senses, arg1, arg2, connective, signal)
         entry.source_fields = mark.source_fields
         entries.append(entry)
-    draft = Draft(marked.id, marked.place, tokens.sentences, entries, split=marked.split)
-    draft.text, draft.offsets = marked.text, list(zip(tokens.starts, tokens.ends, strict=True))
-    draft.paragraph_starts = () if marked.is_rebuilt else tokens.paragraph_starts(text)
+    draft = Draft(marked.id, marked.place, sentences, entries, split=marked.split)
+    draft.text, draft.offsets = marked.text, offsets
+    draft.paragraph_starts = () if marked.is_rebuilt else paragraph_starts(text, sentences, offsets)
     return draft
