@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from discdash.corpus.library import load_corpus
-from discdash.corpus.model import Document
-from discdash.corpus.search import hits_in, is_word, kind_of
+from discdash.corpus.model import Document, is_word
+from discdash.corpus.search import hits_in, kind_of
 from discdash.evaluation.prediction_powered import corrected_rates
 from discdash.evaluation.rates import Rates, interval
 from discdash.network.matching import as_running_text

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from discdash.corpus.model import Document, Relation, runs_of
-from discdash.corpus.search import Hit, connective_of, hits_in, is_word
+from discdash.corpus.model import Document, Relation, is_word, runs_of
+from discdash.corpus.search import Hit, connective_of, hits_in
 from discdash.corpus.senses import by_level
 
 CONTEXT = 18  # tokens on each side

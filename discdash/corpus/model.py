@@ -17,6 +17,11 @@ Span = tuple[int, int]
 Origin = Literal["annotated", "predicted", "corrected"]
 
 
+def is_word(token: str) -> bool:
+    """Whether it has a letter or a digit."""
+    return token.isalnum() or any(map(str.isalnum, token))
+
+
 def runs_of(positions: Iterable[int]) -> list[Span]:
     """Each run of consecutive positions."""
     runs: list[Span] = []
@@ -166,6 +171,10 @@ class Document:
     @cached_property
     def forms(self) -> tuple[str, ...]:
         return tuple(chain.from_iterable(sentence.forms for sentence in self.sentences))
+
+    @cached_property
+    def word_count(self) -> int:
+        return sum(map(is_word, self.forms))
 
     @cached_property
     def sentence_starts(self) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """What an import read, kept and skipped."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,6 +9,12 @@ from discdash.errors import DiscdashError
 
 SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 PLACES_SHOWN = 3
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """As in "a, b, c and 7 more"."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 class Defect(DiscdashError):

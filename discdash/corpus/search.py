@@ -92,10 +92,6 @@ def find_uses(corpus: Corpus, form: str, use: str) -> list[tuple[Document, Span]
     return sorted(found, key=lambda pair: corpus.splits.index(pair[0].split))
 
 
-def is_word(token: str) -> bool:
-    return token.isalnum() or any(map(str.isalnum, token))
-
-
 def pieces_of(text: str) -> list[str]:
     """Its words and marks as a search compares them. A match starts and ends with a piece."""
     return _PIECE.findall(unicodedata.normalize("NFKC", text).casefold().translate(_ALIKE))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from discdash.corpus.model import Document, LeftOut
+from discdash.corpus.model import Document, LeftOut, is_word
 from discdash.reading.formats import markup_of
 from discdash.reading.passage import Passage
 from discdash.reading.source import MARKUP_NAMES, Source
@@ -15,7 +15,6 @@ LIST_MARK = "list mark"
 
 _ANALYSED = 255
 _SAME_BYTES = re.compile(rb"([^\xff])\1*+")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _STOP = re.compile("[.!?…。！？]")
 _FEWEST_WORDS = 12  # that need a stop
 _MOST_WORDS_PER_STOP = 80
@@ -24,8 +23,8 @@ _MOST_WORDS_PER_STOP = 80
 class Omissions:
     """The spans that the readers pass over, each with its reason."""
 
-    def __init__(self, spans: Iterable[LeftOut] = ()) -> None:
-        self.spans = list(spans)
+    def __init__(self) -> None:
+        self.spans: list[LeftOut] = []
 
     def add(self, passage: Passage, reason: str) -> None:
         if passage.text:
@@ -53,7 +52,7 @@ class Omissions:
         spans: list[LeftOut] = []
         for run in _SAME_BYTES.finditer(codes):
             written, reason = text[run.start() : run.end()], reasons[codes[run.start()]]
-            if written.isspace() or (reason == MARKUP and not _LETTER_OR_DIGIT.search(written)):
+            if written.isspace() or (reason == MARKUP and not is_word(written)):
                 continue
             start, end = run.end() - len(written.lstrip()), run.start() + len(written.rstrip())
             if spans and spans[-1].reason == reason and not text[spans[-1].end : start].strip():
@@ -67,12 +66,8 @@ def words_left_out(document: Document) -> Counter[str]:
     counts: Counter[str] = Counter()
     for start, end, reason in document.left_out:
         if reason not in (MARKUP, LIST_MARK):
-            counts[reason] += _count_words(document.text[start:end].split())
-    return +counts
-
-
-def _count_words(forms: Iterable[str]) -> int:
-    return sum(1 for form in forms if _LETTER_OR_DIGIT.search(form))
+            counts[reason] += sum(map(is_word, document.text[start:end].split()))
+    return +counts  # without the reasons whose count is 0
 
 
 def notes_on(source: Source, document: Document) -> list[str]:
@@ -80,7 +75,7 @@ def notes_on(source: Source, document: Document) -> list[str]:
     notes = list(source.notes)
     if not source.markup and (guess := markup_of(source)) != "plain":
         notes.append(f"Taken for {MARKUP_NAMES[guess]}, which is a guess.")
-    words = _count_words(document.forms)
+    words = document.word_count
     stops = sum(1 for form in document.forms if _STOP.search(form))
     if words >= _FEWEST_WORDS and words > stops * _MOST_WORDS_PER_STOP:
         notes.append("The text has little or no punctuation, so its sentences are guesses.")

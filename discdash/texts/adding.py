@@ -1,9 +1,10 @@
-"""Raw texts become a stored corpus, or change one, with few analyses in memory at a time.
+"""Add raw texts to a stored corpus, update them or remove them.
 
-Each analysis is put aside as soon as it is made, so work that is cut short goes on from there.
+Each analysis goes to a shelf on disk as soon as it is made. So few are in memory at a time, and
+interrupted work can resume.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -31,18 +32,16 @@ from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.pipeline.tiers import load_analyzer
 from discdash.progress import Progress, silent, stage
 from discdash.reading.accounting import LEFT_OUT_NOTE, notes_on, words_left_out
-from discdash.texts.changes import Plan, StoredText, Text, make_plan, split_of
+from discdash.texts.changes import Plan, PlannedText, StoredText, make_plan, split_of
 from discdash.texts.corrections import Corrections
-from discdash.texts.folders import Folder, ReadOptions, folder_at
+from discdash.texts.folders import Folder, GivenText, ReadOptions, folder_at
 from discdash.texts.storing import Outcome, replace_corpus, undisturbed, work_lock
 from discdash.texts.unfinished import Shelf, open_shelf
-from discdash.texts.workers import Result, WorkItem, analyse_all, identity_of
+from discdash.texts.workers import Workers, WorkItem, identity_of
 
 FORMAT = "raw texts"
 _SYNTAX_NOTE = "Tags and trees are the parser's, not gold."
 _MOST_NAMED = 5
-
-_Run = Callable[[Sequence[WorkItem], Progress], Iterable[tuple[WorkItem, Result]]]
 
 
 def stored_models(name: str) -> dict[str, Any] | None:
@@ -53,7 +52,7 @@ def stored_models(name: str) -> dict[str, Any] | None:
 
 
 def current_tier(name: str) -> str:
-    """The tier that read a corpus, if it was today's and none of the user's models took part."""
+    """The tier that analysed a corpus; "" if an earlier release or the user's own models did."""
     models = stored_models(name)
     if not models or models["runs"] or models["parser"]:
         return ""
@@ -64,7 +63,7 @@ def current_tier(name: str) -> str:
 
 
 def preview(name: str, folder: Folder, existing: str, report: ImportReport) -> tuple[Plan, str]:
-    """What `add_texts` would do to the texts, and in words what it would do to the decisions."""
+    """The plan that `add_texts` would follow, and a message on what happens to the decisions."""
     documents = read_documents(library.stored_path(name)) if stored_models(name) else ()
     corrections, stored, decisions = Corrections(name), [], {}
     for document in documents:
@@ -72,17 +71,17 @@ def preview(name: str, folder: Folder, existing: str, report: ImportReport) -> t
         decisions[document.id] = len(corrections.of(document))
     plan = make_plan(stored, folder, existing, report)
     updated = [text.stored for text in plan.texts if text.stored and text.change == "updated"]
-    told = []
+    messages = []
     if count := sum(decisions[text.id] for text in updated):
-        told.append(
+        messages.append(
             f"Decisions on the updated texts: {count:,}. They follow their words, and any whose "
             "words have changed are set aside and shown."
         )
     if count := sum(decisions[text.id] for text in plan.removed):
-        told.append(f"Decisions that go with the removed texts: {count:,}.")
-    if any(decisions.values()) and not told:
-        told.append("All decisions stay.")
-    return plan, " ".join(told)
+        messages.append(f"Decisions that go with the removed texts: {count:,}.")
+    if any(decisions.values()) and not messages:
+        messages.append("All decisions stay.")
+    return plan, " ".join(messages)
 
 
 def add_texts(
@@ -114,23 +113,24 @@ def add_texts(
         if not (earlier := stored_models(name)):
             library.require_free_name(name)
         progress(0, "Reading the texts")
-        work = _Work(name, shelf)
+        update = _Update(name, shelf)
         options = ReadOptions(encoding, markup, text_column)
         folder = folder_at(path, groups, options) if path or groups else Folder()
         folder.require_texts(path or groups, or_table=bool(earlier))
-        plan = work.plan(folder, existing)
+        plan = update.plan(folder, existing)
         has_chosen = encoder is not None or runs or parser
-        if has_chosen or not folder.tables or any(text.given for text in plan.texts):
+        only_regroups = folder.tables and not any(text.given for text in plan.texts)
+        if has_chosen or not only_regroups:
             if earlier and not has_chosen:
                 runs, parser = earlier["runs"], earlier["parser"]
             if encoder is None:
                 encoder = earlier["encoder"] if earlier else True
             parser = parser and str(Path(parser).resolve())
             analyzer = load_analyzer(runs, parser or None, encoder, stage(progress, 0, 0.02))
-            run = partial(analyse_all, analyzer, (tuple(runs), parser, encoder), jobs, scheduler)
-            plan = work.analyse(plan, analyzer, parser, run, stage(progress, 0.02, 0.98))
+            workers = Workers(analyzer, (tuple(runs), parser, encoder), jobs, scheduler)
+            plan = update.analyse(plan, workers, stage(progress, 0.02, 0.98))
         progress(0.98, "Storing the corpus")
-        return plan, work.store(plan, split)
+        return plan, update.store(plan, split)
 
 
 def remove_texts(name: str, ids: Sequence[str]) -> tuple[Plan, Outcome]:
@@ -138,8 +138,8 @@ def remove_texts(name: str, ids: Sequence[str]) -> tuple[Plan, Outcome]:
     if not stored_models(name):
         raise DiscdashError(f"{name} is not a corpus of raw texts, so it can only go as a whole.")
     with undisturbed(name), open_shelf(name) as shelf:
-        work = _Work(name, shelf)
-        texts = {text.id: text for text in work.plan(Folder(), "append").texts}
+        update = _Update(name, shelf)
+        texts = {text.id: text for text in update.plan(Folder(), "append").texts}
         if unknown := [each for each in ids if each not in texts]:
             raise DiscdashError(
                 f"{name} has no text called {unknown[0]!r}. See: discdash corpus list {name}"
@@ -148,15 +148,17 @@ def remove_texts(name: str, ids: Sequence[str]) -> tuple[Plan, Outcome]:
         if not texts:
             raise DiscdashError(f"That would leave {name} empty. Remove the corpus instead.")
         plan = Plan(list(texts.values()), sorted(removed, key=lambda text: text.id))
-        return plan, work.store(plan, "given")
+        return plan, update.store(plan, "given")
 
 
-class _Work:
+class _Update:
+    """One change to a corpus of texts: `plan` it, `analyse` what needs that, and `store` it."""
+
     def __init__(self, name: str, shelf: Shelf) -> None:
         self.name, self.shelf, self.report = name, shelf, ImportReport(FORMAT)
         self.stored: list[StoredText] = []
         self.about = Corpus("", "", ())
-        self.keys: dict[str, str] = {}  # on the shelf, by the name of the text
+        self.keys: dict[str, str] = {}  # of each text's analysis on the shelf, by the text's id
         self.was_reanalysed = False
         if stored_models(name):
             self.about = read_about(library.stored_path(name), name)
@@ -169,6 +171,7 @@ class _Work:
         self.keys = {text.id: _stored_key(text.stored) for text in plan.texts if text.stored}
         for file, reason in folder.passed_over.items():
             self._pass_over(file, reason)
+        # If only some texts are given, the report still names the files that were skipped before.
         is_partial = any(text.stored and not text.given for text in plan.texts)
         if is_partial and (earlier := library.import_report(self.name)):
             given = {*folder.passed_over, *(each.name for each in folder.texts)}
@@ -181,30 +184,31 @@ class _Work:
         self.report.read["document"] += 1
         self.report.skip(reason.replace(file, "The file", 1), Place(file), "document")
 
-    def analyse(
-        self, plan: Plan, analyzer: Analyzer, parser: str, run: _Run, progress: Progress
-    ) -> Plan:
-        """The plan without what could not be read. A text that fails so keeps its stored state."""
-        identity = identity_of(analyzer)
+    def analyse(self, plan: Plan, workers: Workers, progress: Progress) -> Plan:
+        """Analyse the new and changed texts, and all others too if the models have changed."""
+        identity = identity_of(workers.analyzer)
         self.was_reanalysed = bool(self.stored) and identity != self.about.models["identity"]
-        share = (
-            sum(bool(x.given) for x in plan.texts) / len(plan.texts) if self.was_reanalysed else 1
-        )
-        texts = self._analyse_given(plan.texts, identity, run, stage(progress, 0, share))
+        share = 1.0  # of the progress, for the given texts
+        if self.was_reanalysed:
+            share = sum(bool(text.given) for text in plan.texts) / len(plan.texts)
+        texts = self._analyse_given(plan.texts, identity, workers, stage(progress, 0, share))
         if self.was_reanalysed:
             items = {
-                x.id: self._again(x.stored, identity) for x in texts if x.stored and not x.given
+                text.id: self._stored_item(text.stored, identity)
+                for text in texts
+                if text.stored and not text.given
             }
-            if failures := self._run(items, run, stage(progress, share, 1)):
+            if failures := self._run(items, workers, stage(progress, share, 1)):
                 name, cause = next(iter(failures.items()))
                 raise DiscdashError(f"These models cannot analyse the stored text {name}. {cause}")
         if self.was_reanalysed or not self.stored:
-            self.about = _about(analyzer, parser)
+            self.about = _about(workers.analyzer, parser=workers.models[1])
         return replace(plan, texts=texts)
 
     def _analyse_given(
-        self, texts: Sequence[Text], identity: str, run: _Run, progress: Progress
-    ) -> list[Text]:
+        self, texts: Sequence[PlannedText], identity: str, workers: Workers, progress: Progress
+    ) -> list[PlannedText]:
+        """Returns the texts that remain. If one fails, it is dropped, or stays as it is stored."""
         items, failures = {}, {}
         for done, text in enumerate(texts):
             if not (given := text.given):
@@ -213,9 +217,8 @@ class _Work:
             if given.problem:
                 failures[text.id] = given.problem
             elif self.was_reanalysed or not text.stored or text.stored.source != given.digest:
-                key, load = digest_of([identity, given.digest]), partial(getattr, given, "source")
-                items[text.id] = WorkItem(key, given.name, len(given.text), load)
-        failures |= self._run(items, run, progress)
+                items[text.id] = _given_item(given, identity)
+        failures |= self._run(items, workers, progress)
         kept = []
         for text in texts:
             if not (text.given and text.id in failures):
@@ -230,18 +233,18 @@ class _Work:
             raise DiscdashError(f"None of the files could be analysed. {causes}")
         return kept
 
-    def _again(self, stored: StoredText, identity: str) -> WorkItem:
+    def _stored_item(self, stored: StoredText, identity: str) -> WorkItem:
         key = _stored_key(stored)
         load = partial(self.shelf.get, key)
         return WorkItem(digest_of([identity, key]), stored.id, len(stored.text), load)
 
-    def _run(self, items: dict[str, WorkItem], run: _Run, progress: Progress) -> dict[str, str]:
-        """Put these texts' analyses on the shelf. Gives the cause for each that has none."""
-        distinct = {item.key: item for item in items.values()}
+    def _run(
+        self, items: dict[str, WorkItem], workers: Workers, progress: Progress
+    ) -> dict[str, str]:
+        """Put the analyses on the shelf. Returns the cause of each failure, by the text's id."""
+        missing = {item.key: item for item in items.values() if not self.shelf.has(item.key)}
         causes = {}
-        for item, result in run(
-            [x for x in distinct.values() if not self.shelf.has(x.key)], progress
-        ):
+        for item, result in workers.analyse(list(missing.values()), progress):
             if isinstance(result, str):
                 causes[item.key] = result.replace(item.name, "The file", 1)
             else:
@@ -253,7 +256,8 @@ class _Work:
         unplaced = [Document(text.id, split_name(split_of(text)), ()) for text in plan.texts]
         placed, split_note = apply_scheme(unplaced, split)
         notes = [note for note in self.about.notes if not note.startswith(NOTE_PREFIX)]
-        notes += filter(None, [split_note])
+        if split_note:
+            notes.append(split_note)
         about = replace(self.about, notes=tuple(notes), skipped=self.report.by_reason())
         file = self.shelf.folder / "corpus"
         write_in_parts(self._documents(plan.texts, placed), file, about, self.report.to_json)
@@ -261,14 +265,15 @@ class _Work:
         if self.was_reanalysed:
             why += " All were analysed again, by other models."
         earlier_names = {text.id: text.stored.id if text.stored else "" for text in plan.texts}
-        if not self.stored:
-            with library.lock():
+        with library.lock():
+            if not self.stored:
                 library.require_free_name(self.name)  # another process has had time to take it
-                return replace_corpus(self.name, file, why)
-        return replace_corpus(self.name, file, why, earlier_names)
+            return replace_corpus(self.name, file, why, earlier_names)
 
-    def _documents(self, texts: Sequence[Text], placed: Sequence[Document]) -> Iterator[Document]:
-        """The report is complete once the last of them has been taken."""
+    def _documents(
+        self, texts: Sequence[PlannedText], placed: Sequence[Document]
+    ) -> Iterator[Document]:
+        """The corpus's documents. This also fills the report, which is complete only at the end."""
         first_with: dict[str, str] = {}
         losses = []
         for text, place in zip(texts, placed, strict=True):
@@ -281,13 +286,13 @@ class _Work:
             if (twin := first_with.setdefault(digest_of(document.text), text.id)) != text.id:
                 kind = "Copies of another text, which count twice"
                 self.report.flaw(kind, f"{text.id} of {twin}")
-            if lost := +words_left_out(document):
-                words = sum(any(map(str.isalnum, form)) for form in document.forms)
-                share = lost.total() / (lost.total() + words)
+            if lost := words_left_out(document):
+                share = lost.total() / (lost.total() + document.word_count)
                 losses.append((share, f"{text.id} ({share:.0%}: {lost.most_common(1)[0][0]})"))
             self.report.keep(len(document.relations))
-            document = replace(document, genre=text.group, columns=text.columns)
-            yield replace(document, id=text.id, split=place.split)
+            yield replace(
+                document, id=text.id, split=place.split, genre=text.group, columns=text.columns
+            )
         self.report.warn_of_flaws()
         if losses:
             most = ", ".join(line for _, line in sorted(losses, reverse=True)[:_MOST_NAMED])
@@ -304,6 +309,11 @@ def _about(analyzer: Analyzer, parser: str) -> Corpus:
         "analyzer": analyzer.identity,
     }
     return Corpus("", "", (), analyzer.language, notes, models=models)
+
+
+def _given_item(given: GivenText, identity: str) -> WorkItem:
+    key = digest_of([identity, given.digest])
+    return WorkItem(key, given.name, len(given.text), lambda: given.source)
 
 
 def _stored_key(text: StoredText) -> str:

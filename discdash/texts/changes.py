@@ -8,19 +8,18 @@ from itertools import count, pairwise
 from pathlib import PurePosixPath
 
 from discdash.corpus.model import Document
-from discdash.corpus.report import ImportReport
+from discdash.corpus.report import ImportReport, listed
 from discdash.errors import DiscdashError, require_choice
 from discdash.files.storage import digest_of
 from discdash.reading.files import SUFFIXES
 from discdash.texts.folders import Folder, GivenText
-from discdash.texts.group_table import columns_from
+from discdash.texts.group_table import columns_from, names_texts
 
 EXISTING = ("", "append", "replace", "number")
-"""For stored texts that are not among those given: refuse, keep or remove them. `number` keeps
-them all, and numbers a different text that has a taken name."""
+"""What to do with stored texts that are not among those given: refuse, keep them or remove them.
+`number` keeps them too, and never updates a text: one with a taken name gets a number."""
 
-_MOST_NAMED = 5
-_TELLING_LENGTH = 20  # shorter texts, such as answers in a survey, are often equal by chance
+_FEWEST_WORDS_TO_MATCH = 20  # shorter texts, such as survey answers, are often equal by chance
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,8 @@ class StoredText:
 
 
 @dataclass(frozen=True)
-class Text:
-    """As the corpus will have it. It is stored, or given, or both."""
+class PlannedText:
+    """A text as the corpus will have it, with its given file, its stored state, or both."""
 
     id: str
     group: str
@@ -47,7 +46,7 @@ class Text:
     stored: StoredText | None = None
 
     @classmethod
-    def kept(cls, stored: StoredText) -> "Text":
+    def kept(cls, stored: StoredText) -> "PlannedText":
         return cls(stored.id, stored.group, stored.columns, stored=stored)
 
     @property
@@ -64,7 +63,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Plan:
-    texts: Sequence[Text]
+    texts: Sequence[PlannedText]
     removed: Sequence[StoredText] = ()
 
     def changes(self) -> dict[str, list[str]]:
@@ -84,17 +83,13 @@ class Plan:
         return f"Texts: {'; '.join(parts)}."
 
 
-def listed(names: Sequence[str], most: int = _MOST_NAMED) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
-
-
 def make_plan(
     stored: Sequence[StoredText], folder: Folder, existing: str, report: ImportReport
 ) -> Plan:
     """The files are read only if there are stored texts to compare them with."""
     require_choice("existing", existing, EXISTING)
-    folder = _with_tables_of_groups(folder, stored)
+    if existing != "replace":
+        folder = _with_tables_of_groups(folder, stored)
     existing = existing if folder.texts else "append"
     known = _recognise(folder.texts, stored, existing)
     claimed = {each.id for each in known.values()}
@@ -104,22 +99,26 @@ def make_plan(
             f"The corpus has texts that are not among these: {listed([x.id for x in absent])}. "
             "Give --append to keep them, or --replace to remove them, or choose another name."
         )
-    texts = {} if existing == "replace" else {each.id: Text.kept(each) for each in absent}
+    texts = {} if existing == "replace" else {each.id: PlannedText.kept(each) for each in absent}
     for given in sorted(folder.texts, key=lambda each: each.id not in known):
         text = _merged(given, known.get(given.id), existing)
-        numbered = (f"{text.id} ({number})" for number in count(2))
-        name = next(x for x in numbered if x not in texts) if text.id in texts else text.id
+        name, numbers = text.id, count(2)
+        while name in texts:
+            name = f"{text.id} ({next(numbers)})"
         texts[name] = replace(text, id=name)
     for note in folder.notes:
         report.warn(note)
-    insist = folder.insists or not folder.texts
+    insist = folder.requires_groups or not folder.texts
     columns = columns_from(folder.tables, sorted(texts), report, insist)
     grouped = _grouped([texts[name] for name in sorted(texts)], columns)
     return Plan(grouped, absent if existing == "replace" else ())
 
 
 def _with_tables_of_groups(folder: Folder, stored: Sequence[StoredText]) -> Folder:
-    """A table of groups may have a column of prose, such as a prompt, which is not the text."""
+    """Take a table of texts for one of groups if it names stored texts but holds none of them.
+
+    Its column of prose is then something else, such as the essays' prompt.
+    """
     texts = {each.id: each.text for each in stored}
     by_table = defaultdict(list)
     for given in folder.texts:
@@ -127,7 +126,9 @@ def _with_tables_of_groups(folder: Folder, stored: Sequence[StoredText]) -> Fold
             by_table[given.table.name].append(given)
     for rows in by_table.values():
         table = rows[0].table
-        if table and not any(_are_alike(row.text, texts[row.id]) for row in rows):
+        if any(_are_alike(row.text, texts[row.id]) for row in rows):
+            continue
+        if table and names_texts(table, list(texts)):
             others = [each for each in folder.texts if each.table is not table]
             notes = [note for note in folder.notes if not note.startswith(table.name)]
             folder = replace(folder, texts=others, tables=[*folder.tables, table], notes=notes)
@@ -137,7 +138,7 @@ def _with_tables_of_groups(folder: Folder, stored: Sequence[StoredText]) -> Fold
 def _recognise(
     given: Sequence[GivenText], stored: Sequence[StoredText], existing: str
 ) -> dict[str, StoredText]:
-    """The stored text that each given one is a state of, by the surest sign first."""
+    """For each given text's id, the stored text that it is a version of, if any."""
     known: dict[str, StoredText] = {}
     free = {each.id: each for each in stored}
     names = {each.id for each in given}
@@ -158,21 +159,22 @@ def _recognise(
     def is_renamed(new: GivenText, old: StoredText) -> bool:
         if existing in ("", "replace") or old.id in names:
             return True
-        # The same words, laid out differently in another group, are there to be compared.
+        # The same words with another layout, in another group, are a second text to compare.
         is_variant = new.text != old.text and _folder(new.id) != _folder(old.id)
-        return not is_variant and len(old.text.split()) >= _TELLING_LENGTH
+        return not is_variant and len(old.text.split()) >= _FEWEST_WORDS_TO_MATCH
 
-    def is_namesake(new: GivenText, old: StoredText) -> bool:
-        """One file of a subfolder was given alone, or was saved in another format."""
+    def is_same_file(new: GivenText, old: StoredText) -> bool:
+        """Whether it came without its subfolder, or was saved in another format."""
         folders = (f"/{PurePosixPath(each.id.casefold()).parent}" for each in (new, old))
         short, long = sorted((each.removesuffix("/.") for each in folders), key=len)
         return long.endswith(short) and _are_alike(new.text, old.text)
 
+    # From the surest sign to the weakest: name and words, words, name, and a similar name.
     match(lambda text: (text.id, _words_digest(text.text)))
     match(lambda text: _words_digest(text.text), is_renamed)
     if existing != "number":
         match(lambda text: text.id)
-        match(lambda text: _stem(text.id), is_namesake)
+        match(lambda text: _stem(text.id), is_same_file)
     return known
 
 
@@ -195,26 +197,30 @@ def _are_alike(one: str, other: str) -> bool:
     return 2 * len(first & second) > max(len(first), len(second))
 
 
-def _merged(given: GivenText, stored: StoredText | None, existing: str) -> Text:
+def _merged(given: GivenText, stored: StoredText | None, existing: str) -> PlannedText:
     """A known text keeps its groups, unless it has moved to another subfolder."""
     if not stored:
-        return Text(given.id, given.group, given=given)
+        return PlannedText(given.id, given.group, given=given)
     is_alone = existing in ("append", "number") and stored.id.endswith(f"/{given.id}")
     name = stored.id if is_alone else given.id
     has_moved = given.group and not stored.id.startswith(f"{given.group}/")
-    return Text(name, given.group if has_moved else stored.group, stored.columns, given, stored)
+    return PlannedText(
+        name, given.group if has_moved else stored.group, stored.columns, given, stored
+    )
 
 
-def _grouped(texts: Sequence[Text], columns: Mapping[str, Mapping[str, str]]) -> list[Text]:
-    """A column called group sets the groups, and so does one called genre if no subfolder does."""
+def _grouped(
+    texts: Sequence[PlannedText], columns: Mapping[str, Mapping[str, str]]
+) -> list[PlannedText]:
+    """Give the texts their columns. "group" sets the group, as does "genre" with no subfolders."""
     has_subfolders = any(_subfolder(text) for text in texts)
     grouped = []
     for text in texts:
-        fresh = {**(text.given.columns if text.given else {}), **columns.get(text.id, {})}
-        group, merged = text.group, {**text.columns, **fresh}
-        if not has_subfolders and (genre := _named("genre", fresh)):
-            group = fresh[genre]
-        if own := _named("group", fresh):
+        new = {**(text.given.columns if text.given else {}), **columns.get(text.id, {})}
+        group, merged = text.group, {**text.columns, **new}
+        if not has_subfolders and (genre := _column_called("genre", new)):
+            group = new[genre]
+        if own := _column_called("group", new):
             group = merged.pop(own)
             if _subfolder(text):
                 merged.setdefault("subfolder", _subfolder(text))
@@ -222,16 +228,16 @@ def _grouped(texts: Sequence[Text], columns: Mapping[str, Mapping[str, str]]) ->
     return grouped
 
 
-def _subfolder(text: Text) -> str:
+def _subfolder(text: PlannedText) -> str:
     if text.given and text.given.id == text.id:
         return text.given.group
     return text.group if text.id.startswith(f"{text.group}/") else ""
 
 
-def _named(name: str, columns: Iterable[str]) -> str:
+def _column_called(name: str, columns: Iterable[str]) -> str:
     return next((column for column in columns if column.casefold() == name), "")
 
 
-def split_of(text: Text) -> str:
-    """As its column called split has it."""
-    return text.columns.get(_named("split", text.columns), "")
+def split_of(text: PlannedText) -> str:
+    """The value of its column "split", if it has one."""
+    return text.columns.get(_column_called("split", text.columns), "")

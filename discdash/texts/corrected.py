@@ -68,7 +68,7 @@ def text_rows(name: str) -> list[dict[str, Any]]:
     for document in streamed(name)[1]():
         row = {
             "text": document.id,
-            "words": sum(any(map(str.isalnum, form)) for form in document.forms),
+            "words": document.word_count,
             "relations": sum(bool(each.senses) for each in document.relations),
             "decisions": len(decisions_in(document)),
         }

@@ -20,7 +20,7 @@ from discdash.files.storage import atomic, digest_of
 from discdash.pipeline.batches import read_text, text_names
 from discdash.reading.files import MAX_BYTES, SUFFIXES, TABLE_SUFFIXES
 from discdash.reading.source import MARKUPS, Source
-from discdash.reading.tables import TextTable, read_text_table
+from discdash.reading.tables import TextRow, TextTable, read_text_table
 from discdash.texts.group_table import names_texts
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
@@ -41,10 +41,10 @@ class GivenText:
 
     id: str
     group: str
-    name: str  # by which a report knows it
+    name: str  # in reports
     read: Callable[[], Source]
     columns: Mapping[str, str] = field(default_factory=dict)
-    table: SourceFile | None = None
+    table: SourceFile | None = None  # a row's file, unless the user chose the column of texts
 
     @cached_property
     def _outcome(self) -> tuple[Source, str]:
@@ -59,7 +59,7 @@ class GivenText:
 
     @property
     def problem(self) -> str:
-        """Why it cannot be read, if so. Its text is then empty."""
+        """Why it cannot be read, or "". An unreadable file's text is empty."""
         return self._outcome[1]
 
     @property
@@ -68,17 +68,19 @@ class GivenText:
 
     @cached_property
     def digest(self) -> str:
-        """Of all that its analysis depends on."""
+        """Covers the text and its format, which is all that its analysis depends on."""
         return digest_of(repr(replace(self.source, notes=())))
 
 
 @dataclass(frozen=True)
 class Folder:
+    """The texts and tables in a folder, an archive or an upload."""
+
     texts: Sequence[GivenText] = ()
     tables: Sequence[SourceFile] = ()  # which may give the texts' groups
     passed_over: Mapping[str, str] = field(default_factory=dict)  # the cause, by name
     notes: Sequence[str] = ()
-    insists: bool = False  # the user has said that its table gives groups
+    requires_groups: bool = False  # the user named its table as one of groups
     headers: Sequence[str] = ()  # of the tables whose rows are texts
 
     def require_texts(self, where: str, or_table: bool) -> None:
@@ -95,7 +97,7 @@ class Folder:
 def folder_at(
     path: str, groups: str | Sequence[SourceFile] = "", options: ReadOptions | None = None
 ) -> Folder:
-    """`groups` is a table, or its path. Either of the two may be empty."""
+    """`groups` is a table of groups, or its path. Either it or `path` may be empty."""
     files: list[SourceFile] = []
     unlisted: dict[str, str] = {}
     if path:
@@ -137,54 +139,48 @@ def folder_of(
     def read(file: SourceFile) -> Source:
         return read_text(file.head(MAX_BYTES + 1), file.name, encoding, options.markup)
 
-    names = text_names([file.path for file in (*loose, *tables)])
+    paths = [file.path for file in loose]
     texts = [
         GivenText(identifier, group, file.name, partial(read, file))
-        for file, (identifier, group) in zip(
-            loose, text_names([x.path for x in loose]), strict=True
-        )
+        for file, (identifier, group) in zip(loose, text_names(paths), strict=True)
     ]
-    ids = [text.id for text in texts]
+    ids, is_alone = [text.id for text in texts], len(loose) + len(tables) == 1
+    table_names = text_names(paths + [file.path for file in tables])[len(loose) :]
     others: list[SourceFile] = []
     notes: list[str] = []
     headers: list[str] = []
-    for file, (stem, group) in zip(tables, names[len(loose) :], strict=True):
-        table = None
-        if not (ids and names_texts(file, ids)):
-            try:
-                table = read_text_table(file, options.text_column, options.markup)
-            except DiscdashError as error:
-                if len(loose) + len(tables) == 1:
-                    raise
-                passed_over[file.name] = str(error)
-                continue
-        if table:
-            texts += _rows(table, file, stem, group, is_alone=len(loose) + len(tables) == 1)
-            notes += table.notes
-            headers += table.columns
-        else:
+    for file, (stem, group) in zip(tables, table_names, strict=True):
+        if ids and names_texts(file, ids):
             others.append(file)
+            continue
+        try:
+            table = read_text_table(file, options.text_column, options.markup)
+        except DiscdashError as error:
+            if is_alone:
+                raise
+            passed_over[file.name] = str(error)
+            continue
+        if not table:
+            others.append(file)
+            continue
+        # The next table may number its rows too, so such rows are named after their table.
+        prefix = "" if is_alone and not _is_numbered(table) else f"{stem}/"
+        for row in table.rows:
+            text = _row_text(row, prefix, group, file.name)
+            texts.append(text if options.text_column else replace(text, table=file))
+        notes += table.notes
+        headers += table.columns
     return Folder(texts, groups or others, passed_over, notes, bool(groups), headers)
 
 
-def _rows(
-    table: TextTable, file: SourceFile, stem: str, group: str, is_alone: bool
-) -> list[GivenText]:
-    """Rows that are merely numbered are named after their table, since the next has them too."""
+def _is_numbered(table: TextTable) -> bool:
+    """Whether its ids merely count the rows."""
     numbers = [int(row.id) for row in table.rows if row.id.isdecimal()]
-    is_numbered = len(numbers) == len(table.rows) and min(numbers, default=0) < 10
-    prefix = "" if is_alone and not is_numbered else f"{stem}/"
-    return [
-        GivenText(
-            prefix + row.id,
-            group,
-            f"{file.name}#{row.id}",
-            partial(getattr, row, "source"),
-            row.columns,
-            file,
-        )
-        for row in table.rows
-    ]
+    return len(numbers) == len(table.rows) and min(numbers, default=0) < 10
+
+
+def _row_text(row: TextRow, prefix: str, group: str, file: str) -> GivenText:
+    return GivenText(prefix + row.id, group, f"{file}#{row.id}", lambda: row.source, row.columns)
 
 
 def uploaded_files(uploads: Sequence[tuple[str, bytes]], group: str = "") -> list[SourceFile]:
@@ -225,7 +221,7 @@ def keep_for_job(files: Iterable[SourceFile]) -> Path:
 
 
 def discard_upload(path: Path) -> None:
-    """Any other path is the user's own, and stays."""
+    """Delete a folder that `keep_for_job` made. Any other path is the user's own, and stays."""
     if path.parent == cache_dir("uploads"):
         shutil.rmtree(path, ignore_errors=True)
 
@@ -236,7 +232,7 @@ def _under(folder: str, files: Sequence[SourceFile]) -> list[SourceFile]:
 
 
 def _without_shared_folder(files: Sequence[SourceFile]) -> list[SourceFile]:
-    """An archive of a folder holds that folder, which is no group."""
+    """Strip the folders that all the files lie in, which are no groups."""
     inner = [file for file in files if file.path.name.lower() not in _LEFT_BY_SYSTEMS]
     while len({file.path.parts[0] for file in inner}) == 1 and inner[0].path.parent.name:
         inner = [replace(file, path=PurePosixPath(*file.path.parts[1:])) for file in inner]

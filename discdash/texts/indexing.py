@@ -17,8 +17,8 @@ import numpy as np
 from discdash.corpus.concordance import ORDERS, in_text_order, sort_keys
 from discdash.corpus.decisions import decisions_in, uncorrected
 from discdash.corpus.groups import group_names, groups_of
-from discdash.corpus.model import Document, runs_of
-from discdash.corpus.search import Hit, Kind, hits_in, is_word, kind_of, pieces_of
+from discdash.corpus.model import Document, is_word, runs_of
+from discdash.corpus.search import Hit, Kind, hits_in, kind_of, pieces_of
 from discdash.corpus.serialization import (
     pack_document,
     read_documents,
@@ -118,7 +118,7 @@ def _add(
         text_key(document),
         groups_of(document),
         group_names(document),
-        words=sum(map(is_word, document.forms)),
+        words=document.word_count,
         sentences=len(document.sentences),
         paragraphs=len(document.paragraphs),
         is_fully_checked=is_fully_checked(document, decided) if decided else has_nothing_to_check,

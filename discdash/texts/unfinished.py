@@ -1,4 +1,4 @@
-"""What work on texts keeps on disk until it is done, so that it can go on after a kill."""
+"""The analyses and uploads of unfinished work, kept on disk so that it can resume after a kill."""
 
 import shutil
 import sqlite3
@@ -18,8 +18,8 @@ JOB = "discdash.texts.adding:add_texts"
 _SECONDS_TO_QUEUE = 60  # a newer upload may be about to get its job
 
 
-class CutShort(DiscdashError):
-    """Workers were lost. What they had analysed is kept, as after a kill."""
+class WorkerLost(DiscdashError):
+    """Unlike other errors, this one keeps the finished analyses, as a kill does."""
 
 
 class Shelf:
@@ -42,27 +42,33 @@ class Shelf:
 
 @contextmanager
 def open_shelf(name: str, path: str = "", groups: str = "") -> Iterator[Shelf]:
-    """Success and failure both clear it, and the uploads. Only an interruption leaves them."""
+    """Success or an error deletes the shelf and the uploads. Only an interruption leaves them."""
     (folder := cache_dir("texts") / name).mkdir(exist_ok=True)
+    is_resumable = False
     try:
         with closing(sqlite3.connect(folder / "shelf.sqlite", isolation_level=None)) as database:
             yield Shelf(database, folder)
-    except CutShort:
+    except sqlite3.Error as error:
+        raise DiscdashError(f"The analyses cannot be kept in {folder}: {error}.") from error
+    except (WorkerLost, KeyboardInterrupt, SystemExit):
+        is_resumable = True
         raise
-    except Exception as error:
-        discard_unfinished(name, path, groups)
-        if isinstance(error, sqlite3.Error):
-            raise DiscdashError(f"The analyses cannot be kept in {folder}: {error}.") from error
-        raise
-    discard_unfinished(name, path, groups)
+    finally:
+        if not is_resumable:
+            shutil.rmtree(folder, ignore_errors=True)
+            _discard_uploads(path, groups)
 
 
-def discard_unfinished(name: str, path: str = "", groups: str = "") -> None:
-    """Delete the analyses that were put aside, and the files if they were uploaded."""
-    library.check_name(name)
-    shutil.rmtree(cache_dir("texts") / name, ignore_errors=True)
+def _discard_uploads(path: str, groups: str) -> None:
     discard_upload(Path(path))
     discard_upload(Path(groups).parent)
+
+
+def _discard_shelf(name: str) -> None:
+    """Unless work on this corpus is under way."""
+    with suppress(DiscdashError), undisturbed(name):
+        library.check_name(name)  # it is about to be part of a path
+        shutil.rmtree(cache_dir("texts") / name, ignore_errors=True)
 
 
 def text_jobs() -> list[queue.Job]:
@@ -70,24 +76,20 @@ def text_jobs() -> list[queue.Job]:
 
 
 def discard_job(job: queue.Job) -> None:
-    """Forget one that has stopped. Its analyses stay only if other work is using them."""
-    name, path, groups = (job.arguments.get(key, "") for key in ("name", "path", "groups"))
-    discard_upload(Path(path))
-    discard_upload(Path(groups).parent)
-    with suppress(DiscdashError), undisturbed(name):
-        discard_unfinished(name)
+    """Forget a job that has stopped, and delete what it left."""
+    _discard_uploads(job.arguments.get("path", ""), job.arguments.get("groups", ""))
+    _discard_shelf(job.arguments["name"])
     queue.dismiss(job.id)
 
 
 def purge(name: str = "") -> int:
-    """Empty the trash, and discard what stopped work has left. Gives the number of states."""
+    """Empty the trash, and delete what stopped work has left. Returns how many states went."""
     for job in text_jobs():
         if not job.active and name in ("", job.arguments["name"]):
             discard_job(job)
     for folder in cache_dir("texts").iterdir():
         if name in ("", folder.name):
-            with suppress(DiscdashError), undisturbed(folder.name):
-                discard_unfinished(folder.name)
+            _discard_shelf(folder.name)
     in_use = str([job.arguments for job in queue.list_jobs()])
     for upload in cache_dir("uploads").iterdir():
         if upload.name not in in_use and time.time() - upload.stat().st_mtime > _SECONDS_TO_QUEUE:

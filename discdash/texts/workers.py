@@ -3,12 +3,12 @@
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
 import psutil
 from joblib import cpu_count
@@ -25,26 +25,26 @@ from discdash.pipeline.tiers import load_analyzer
 from discdash.progress import Progress, silent, stage
 from discdash.reading.source import Source
 from discdash.syntax.sentence import Sentence
-from discdash.texts.unfinished import CutShort
+from discdash.texts.unfinished import WorkerLost
 
 _BYTES_PER_WORKER = 700 << 20
 _CHARACTERS_PER_WORKER = 30_000  # fewer are analysed in the time that a worker takes to start
-_WAITING_ON_CLUSTER = 256
+_PENDING_ON_CLUSTER = 256
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 _LOADING = threading.Lock()
 
 
 @dataclass(frozen=True)
 class WorkItem:
-    key: str  # under which its result is kept
+    key: str  # of its result on the shelf
     name: str
     size: int  # in characters
-    load: Callable[[], Source | bytes]  # a text, or a packed document to analyse again
+    load: Callable[[], Source | bytes]  # gives a text, or a packed document to analyse again
 
 
 Result = bytes | str
-"""A packed document, or why there is none."""
-
+"""A packed document, or the reason why the text could not be analysed."""
+_Results = Iterator[tuple[WorkItem, Result]]
 Models = tuple[tuple[str, ...], str, bool]
 """The runs, the parser and whether to use the encoder, as `load_analyzer` takes them."""
 
@@ -89,6 +89,8 @@ def _work(models: Models, identity: str, name: str, content: Source | bytes) -> 
 
 
 def _end_with_parent(parent: int) -> None:
+    """Make a worker exit when its parent does, even if that is killed."""
+
     def watch() -> None:
         psutil.Process(parent).wait()
         os._exit(0)
@@ -97,96 +99,90 @@ def _end_with_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def worker_count(items: Sequence[WorkItem], jobs: int) -> int:
-    """`jobs`, or else one for each core, as far as there is memory and work for them."""
-    if not jobs:
+@dataclass(frozen=True)
+class Workers:
+    """The models that analyse the texts, and where they run. The results are the same anywhere."""
+
+    analyzer: Analyzer
+    models: Models  # from which each worker loads its own copy of the analyzer
+    jobs: int  # processes; 0 for as many as are useful
+    scheduler: str  # a Dask cluster's address, if it is to do the work
+
+    def analyse(self, items: Sequence[WorkItem], progress: Progress) -> _Results:
+        """Each result as soon as it is ready."""
+        if self.scheduler and items:
+            from discdash.sweeps.cluster import connected
+
+            with connected(self.scheduler) as client:
+                pool = client.get_executor(pure=False)
+                yield from self._in_pool(
+                    pool, _PENDING_ON_CLUSTER, lambda: len(client.nthreads()), items, progress
+                )
+        elif (count := self._process_count(items)) > 1:
+            pool = ProcessPoolExecutor(
+                count, initializer=_end_with_parent, initargs=(os.getpid(),), env=_ONE_THREAD
+            )
+            try:
+                yield from self._in_pool(pool, 4 * count, lambda: count, items, progress)
+            finally:
+                pool.shutdown(kill_workers=True)
+        else:
+            yield from self._in_this_process(items, progress)
+
+    def _process_count(self, items: Sequence[WorkItem]) -> int:
+        """By default one for each core, as far as there is memory and work for them."""
         memory = psutil.virtual_memory().available // _BYTES_PER_WORKER
         work = sum(item.size for item in items) // _CHARACTERS_PER_WORKER
-        jobs = min(cpu_count(), memory, work)
-    return max(min(jobs, len(items)), 1)
+        return min(self.jobs or min(cpu_count(), memory, work), len(items))
 
-
-def analyse_all(
-    analyzer: Analyzer,
-    models: Models,
-    jobs: int,
-    scheduler: str,
-    items: Sequence[WorkItem],
-    progress: Progress,
-) -> Iterator[tuple[WorkItem, Result]]:
-    """Each result as it is ready. It is the same wherever it is computed."""
-    arguments = models, identity_of(analyzer)
-    if scheduler and items:
-        from discdash.sweeps.cluster import connected
-
-        with connected(scheduler) as client:
-
-            def submit(item: WorkItem) -> Any:
-                return client.submit(_work, *arguments, item.name, item.load(), pure=False)
-
-            def workers() -> int:
-                return len(client.nthreads())
-
-            yield from _gather(items, submit, _WAITING_ON_CLUSTER, workers, progress)
-    elif (count := worker_count(items, jobs)) > 1:
-        pool = ProcessPoolExecutor(
-            count, initializer=_end_with_parent, initargs=(os.getpid(),), env=_ONE_THREAD
-        )
-        try:
-            yield from _gather(
-                items,
-                lambda item: pool.submit(_work, *arguments, item.name, item.load()),
-                4 * count,
-                lambda: count,
-                progress,
-            )
-        finally:
-            pool.shutdown(kill_workers=True)
-    else:
+    def _in_this_process(self, items: Sequence[WorkItem], progress: Progress) -> _Results:
         done, total = 0, sum(item.size for item in items) or 1
         for number, item in enumerate(items, 1):
             prefix = f"Text {number:,} of {len(items):,}, {item.name}: "
             step = stage(progress, done / total, (done + item.size) / total, prefix)
             step(0, "analysing")
-            yield item, _analyse(analyzer, item.name, item.load(), step)
+            yield item, _analyse(self.analyzer, item.name, item.load(), step)
             done += item.size
 
-
-def _gather(
-    items: Sequence[WorkItem],
-    submit: Callable[[WorkItem], Any],
-    most_waiting: int,
-    workers: Callable[[], int],
-    progress: Progress,
-) -> Iterator[tuple[WorkItem, Result]]:
-    """The longest go first, so that no worker is left with one at the end."""
-    unsent = iter(sorted(items, key=lambda item: -item.size))
-    waiting: dict[Any, WorkItem] = {}
-    finished, done, total = 0, 0, sum(item.size for item in items) or 1
-    while finished < len(items):
-        try:
-            waiting |= {submit(x): x for x in islice(unsent, most_waiting - len(waiting))}
-            message = f"{finished:,} of {len(items):,} texts analysed; workers: {workers()}"
-            results = [(future, future.result()) for future in _next_finished(list(waiting))]
-        except DiscdashError:
-            raise
-        except ImportError as error:
-            raise DiscdashError(f"A worker lacks a package ({error}). Install discdash.") from None
-        except Exception as error:
-            raise CutShort(
-                f"A worker or the scheduler was lost ({type(error).__name__}), perhaps for lack "
-                "of memory. The texts that were done are kept: add them again to go on."
-            ) from error
-        progress(done / total, message)
-        for future, result in results:
-            item = waiting.pop(future)
-            finished, done = finished + 1, done + item.size
-            yield item, result
+    def _in_pool(
+        self,
+        pool: Executor,
+        most_pending: int,
+        count_workers: Callable[[], int],
+        items: Sequence[WorkItem],
+        progress: Progress,
+    ) -> _Results:
+        """The longest texts go first, so that no worker is still busy with one at the end."""
+        identity = identity_of(self.analyzer)
+        unsent = iter(sorted(items, key=lambda item: -item.size))
+        pending: dict[Future[Result], WorkItem] = {}
+        finished, done, total = 0, 0, sum(item.size for item in items) or 1
+        while finished < len(items):
+            with _worker_errors_explained():
+                for item in islice(unsent, most_pending - len(pending)):
+                    pending[pool.submit(_work, self.models, identity, item.name, item.load())] = (
+                        item
+                    )
+                workers = count_workers()
+                ready, _ = wait(pending, timeout=2, return_when=FIRST_COMPLETED)
+                results = [(pending.pop(future), future.result()) for future in ready]
+            message = f"{finished:,} of {len(items):,} texts analysed; workers: {workers}"
+            progress(done / total, message)
+            yield from results
+            finished += len(results)
+            done += sum(item.size for item, _ in results)
 
 
-def _next_finished(futures: Sequence[Any]) -> list[Any]:
-    """None, if there is none within two seconds."""
-    deadline = time.monotonic() + 2
-    while time.monotonic() < deadline and not any(future.done() for future in futures):
-        time.sleep(0.01)
-    return [future for future in futures if future.done()]
+@contextmanager
+def _worker_errors_explained() -> Iterator[None]:
+    try:
+        yield
+    except DiscdashError:
+        raise
+    except ImportError as error:
+        raise DiscdashError(f"A worker lacks a package ({error}). Install discdash.") from None
+    except Exception as error:
+        raise WorkerLost(
+            f"A worker or the scheduler was lost ({type(error).__name__}), perhaps for lack "
+            "of memory. The texts that were done are kept: add them again to go on."
+        ) from error

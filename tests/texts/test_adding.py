@@ -24,7 +24,7 @@ from discdash.texts import adding, workers
 from discdash.texts.adding import add_texts, remove_texts
 from discdash.texts.changes import StoredText, make_plan
 from discdash.texts.corrections import Corrections
-from discdash.texts.folders import folder_of, keep_for_job, uploaded_files
+from discdash.texts.folders import ReadOptions, folder_of, keep_for_job, uploaded_files
 from discdash.texts.group_table import columns_from
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -153,6 +153,23 @@ def test_each_row_of_a_table_is_a_text(cli, tmp_path):
     add_texts("r", str(table("two.csv", "Other words.")), existing="append")
     levels = {"one/1": "B0", "one/2": "B1", "two/1": "B0"}
     assert stored("r") == {name: ("", {"level": level}) for name, level in levels.items()}
+
+
+@pytest.mark.parametrize(
+    ("first_cell", "existing", "text_column", "change"),
+    [
+        ("e1", "", "", "regrouped"),  # its prose may be a prompt
+        ("e1", "replace", "", "updated"),
+        ("e1", "", "essay", "updated"),
+        ("", "", "", "updated"),  # it has no ids, so it cannot group anything
+    ],
+)
+def test_a_table_with_other_prose_updates_its_texts(first_cell, existing, text_column, change):
+    table = f"id,essay\n{first_cell},We left early because it rained.\n"
+    files = files_from_uploads([("t.csv", table.encode())])
+    folder = folder_of(files, options=ReadOptions(text_column=text_column))
+    before = [StoredText(folder.texts[0].id, "", {}, LONG, "")]
+    assert make_plan(before, folder, existing, ImportReport()).texts[0].change == change
 
 
 def test_no_part_of_a_folder_vanishes_unmentioned(cli, tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ from urllib.request import url2pathname
 import requests
 
 from discdash.corpus.limits import MAX_DOWNLOAD_BYTES
+from discdash.corpus.report import listed
 from discdash.errors import DiscdashError
 from discdash.files import web
 from discdash.files.storage import atomic
@@ -23,7 +24,6 @@ FIRST_ANSWER_SECONDS = 6
 CONNECTIONS = 6
 _STALL_SECONDS = 20
 _QUIET_SECONDS = 3
-_NAMES_SHOWN = 3
 _GIT_ID_LENGTH = 40
 _NOT_TRIED = "not tried, since the server had stopped serving"
 _MIRROR = "set DISCDASH_MIRROR to a folder or URL that holds a copy"
@@ -76,8 +76,7 @@ def _by_cause(failures: Mapping[str, str]) -> str:
     sentences = []
     for cause in dict.fromkeys(failures.values()):
         names = [name for name in failures if failures[name] == cause]
-        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-        sentences.append(f"{', '.join(names[:_NAMES_SHOWN])}{more}: {cause}.")
+        sentences.append(f"{listed(names, 3)}: {cause}.")
     return " ".join(sentences)
 
 

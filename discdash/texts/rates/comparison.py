@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from discdash.corpus.report import listed
 from discdash.corpus.senses import ends_in, type_name
 from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation.bootstrap import FEWEST_DOCUMENTS
 from discdash.evaluation.rates import Difference, Rates, difference, paired_difference
-from discdash.texts.rates.grouping import listed
 from discdash.texts.rates.measures import WITHIN, Row
 from discdash.texts.rates.table import RateTable
 

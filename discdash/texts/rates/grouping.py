@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from discdash.corpus.groups import GROUP, NO_GROUP, WHOLE
+from discdash.corpus.report import listed
 from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation.bootstrap import FEWEST_DOCUMENTS
 from discdash.evaluation.rates import divide
@@ -15,7 +16,6 @@ from discdash.texts.indexing import Text
 from discdash.texts.rates.measures import is_pair
 
 FILE = "file"  # matches the texts whose files have one name, in different folders
-_MOST_NAMED = 5
 
 
 def groupings(texts: Sequence[Text]) -> list[str]:
@@ -109,12 +109,6 @@ class Grouping:
 def grouped(index: RelationIndex, by: str = "") -> Grouping:
     """Kept for a page, which asks again at every click."""
     return Grouping(index, by)
-
-
-def listed(names: Sequence[str]) -> str:
-    if len(names) <= _MOST_NAMED:
-        return ", ".join(names)
-    return f"{', '.join(names[:_MOST_NAMED])} and {len(names) - _MOST_NAMED:,} more"
 
 
 def _natural(group: str) -> tuple[bool, float, str]:

@@ -12,7 +12,7 @@ import streamlit as st
 from discdash.corpus import library
 from discdash.corpus.formats.sources import SourceFile, files_at, files_from_uploads
 from discdash.corpus.groups import NO_GROUP
-from discdash.corpus.report import ImportReport
+from discdash.corpus.report import ImportReport, listed
 from discdash.corpus.serialization import read_about
 from discdash.encoders import weights
 from discdash.errors import DiscdashError
@@ -22,7 +22,7 @@ from discdash.pipeline.reliability import how_often_right
 from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.reading.source import MARKUP_NAMES
 from discdash.texts.adding import current_tier, preview, stored_models
-from discdash.texts.changes import Plan, listed
+from discdash.texts.changes import Plan
 from discdash.texts.corrections import Corrections
 from discdash.texts.folders import (
     Folder,

@@ -8,9 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from discdash.corpus import library, trash
+from discdash.corpus.report import listed
 from discdash.errors import DiscdashError
 from discdash.texts.adding import remove_texts
-from discdash.texts.changes import listed
 from discdash.texts.corrected import text_rows
 from discdash.texts.corrections import Corrections
 from discdash.texts.storing import restore
