@@ -13,7 +13,7 @@ from discdash.files.storage import atomic
 if TYPE_CHECKING:
     import pandas as pd
 
-    from discdash.texts.rates.report import Report
+    from discdash.texts.rates.report import RateReport
 
 _CONNECTIVES_PRINTED, _MOST_COLUMNS, _DISTINCTIVE_PRINTED = 15, 6, 5
 
@@ -60,13 +60,13 @@ def rates(
     from discdash.texts.index import open_index
     from discdash.texts.rates.grouping import Grouping
     from discdash.texts.rates.measures import Measure
-    from discdash.texts.rates.report import Report
+    from discdash.texts.rates.report import RateReport
 
     check_output(output, (".csv",), [corpus])
     measure = Measure("sense", level, kind and find_type(kind), per)
     with progress_bar(patience=2) as progress:
         grouping = Grouping(open_index(corpus, not uncorrected, progress), by)
-    report = Report(grouping, measure, compare, paired, test or ())
+    report = RateReport(grouping, measure, compare, paired, test or ())
     notes = report.notes()
     if as_json:
         print_json(report.to_dict() | {"notes": notes})
@@ -79,7 +79,7 @@ def rates(
         note(f"Note: {message}")
 
 
-def _print(report: "Report") -> None:
+def _print(report: "RateReport") -> None:
     import numpy as np
 
     from discdash.texts.rates import wording

@@ -11,10 +11,10 @@ from discdash.corpus.senses import by_level
 CONTEXT = 18  # tokens on each side
 ORDERS = ("left", "connective", "right")  # besides that of the texts
 COLUMNS = (
-    *("document", "group", "split", "left", "node", "right", "type", "sense", "connective"),
-    *("arg1", "arg2", "origin", "probability", "connective_spans", "arg1_spans", "arg2_spans"),
-    *("connective_inferred", "confidence", "within_sentence", "roles_guessed"),
-)
+    "document", "group", "split", "left", "node", "right", "type", "sense", "connective",
+    "arg1", "arg2", "origin", "probability", "connective_spans", "arg1_spans", "arg2_spans",
+    "connective_inferred", "confidence", "within_sentence", "roles_guessed",
+)  # fmt: skip
 """Reading a table back takes the columns after the last of these for the user's own."""
 
 _SORTED_BY = 4  # words

@@ -1,7 +1,7 @@
-"""The places that a user's decisions are about, and the relations that cannot share one.
+"""The keys of the spots that a user decides on, and which relations cannot share a spot.
 
-A spot's key names a connective, or the start of an argument that has none, by its characters.
-So other models' answers meet it. The functions here take a document that has its text.
+A key names a connective, or else the start of the later argument, by its character offsets. So it
+stays valid when other models analyse the text. The functions here need a document with its text.
 """
 
 import re
@@ -79,7 +79,7 @@ def uncorrected(document: Document) -> Document:
 
 
 def decisions_in(document: Document) -> dict[str, Decision]:
-    """Those that it carries. Some formats say no more than that a relation was corrected."""
+    """The decisions stored in a document. A relation marked as corrected counts as one."""
     relations = document.answers if document.decisions else document.relations
     marked = {}
     if any(each.origin == "corrected" for each in relations):
@@ -90,14 +90,14 @@ def decisions_in(document: Document) -> dict[str, Decision]:
 
 
 def with_edits(document: Document, removed: Iterable[int], added: Sequence[Relation]) -> Document:
-    """Changes that were made in another program, which count as decisions.
+    """Apply changes that were made in another program, and record them as decisions.
 
-    `removed` are indices of its relations.
+    `removed` are indices into the document's relations.
     """
     located, decisions = with_text(document), decisions_in(document)
     own_keys = {each.relation: each.spot for each in decisions.values()}
-    natural = spot_keys(located, document.relations)
-    gone = {own_keys.get(document.relations[at], natural[at]): at for at in sorted(removed)}
+    keys = spot_keys(located, document.relations)
+    gone = {own_keys.get(document.relations[at], keys[at]): at for at in sorted(removed)}
     kept = [each for at, each in enumerate(document.relations) if at not in gone.values()]
     changes: dict[str, Relation | None] = dict.fromkeys(gone)
     for relation, key in zip(added, spot_keys(located, [*kept, *added])[len(kept) :], strict=True):
@@ -110,7 +110,7 @@ def with_edits(document: Document, removed: Iterable[int], added: Sequence[Relat
         )
         changes[next(replaced, key)] = relation
     for key, change in changes.items():
-        # With the time of the decision that it replaces, it yields only to those made since.
+        # It takes the time of the decision that it replaces, so that later ones still win.
         decisions[key] = Decision(key, change, decisions[key].time if key in decisions else 0)
     return replace(
         document.with_relations([*kept, *added]),

@@ -32,10 +32,10 @@ _SCRIPTS = {
     "th": "[\u0e00-\u0e7f]",
 }
 _THREE_LETTERS = {
-    **{"eng": "en", "deu": "de", "fra": "fr", "spa": "es", "por": "pt", "ita": "it", "nld": "nl"},
-    **{"pol": "pl", "lit": "lt", "tur": "tr", "rus": "ru", "jpn": "ja", "zho": "zh", "kor": "ko"},
-    **{"tha": "th", "ces": "cs", "eus": "eu", "fas": "fa"},
-}
+    "eng": "en", "deu": "de", "fra": "fr", "spa": "es", "por": "pt", "ita": "it", "nld": "nl",
+    "pol": "pl", "lit": "lt", "tur": "tr", "rus": "ru", "jpn": "ja", "zho": "zh", "kor": "ko",
+    "tha": "th", "ces": "cs", "eus": "eu", "fas": "fa",
+}  # fmt: skip
 
 
 def language_code(written: str) -> str:

@@ -51,12 +51,12 @@ def stored_path(name: str) -> Path:
 
 
 def index_path(name: str) -> Path:
-    """A folder for what is worked out from a corpus. It goes when the corpus changes or goes."""
+    """The folder of a corpus's index, which is deleted when the corpus changes or is removed."""
     return paths.home() / "cache" / "relations" / name
 
 
 def lock() -> BaseFileLock:
-    """Held briefly, from a look at what is stored until the change that depends on it."""
+    """Hold it briefly, from checking what is stored until the change that depends on that."""
     return FileLock(paths.cache_dir("locks") / "corpora.lock", is_singleton=True)
 
 
@@ -219,7 +219,7 @@ def add_corpus(
 def prepared(
     path: str | Path, options: ImportOptions, split: str, progress: Progress = silent
 ) -> Iterator[Path]:
-    """The corpus at a path as a file to store. If that fails, the cache keeps no copy of it."""
+    """Import the corpus at a path as a file to store. A failure leaves no copy in the cache."""
     require_choice("split", split, SCHEMES)
     path = Path(path).expanduser().resolve()
     steps = [staging.staged_path(path, options, stage(progress, 0, 0.3))]

@@ -99,7 +99,7 @@ class Relation:
 
 @dataclass(frozen=True)
 class Verdict:
-    """What models made of words that can be a connective. If they are one, the document says so."""
+    """The models' probabilities for a candidate connective, whether accepted or rejected."""
 
     span: Span
     probability: float
@@ -109,7 +109,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Decision:
-    """What a user has said of one place in a text."""
+    """A user's decision on one spot in a text."""
 
     spot: str  # the place's key; see `decisions.py`
     relation: Relation | None  # `None` says that there is none

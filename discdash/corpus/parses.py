@@ -71,10 +71,10 @@ def _parse_all(corpus: Corpus, progress: Progress) -> tuple[Document, ...]:
 
 
 def parse_document(
-    document: Document, parser: "Parser", held_out: Mapping[int, dict[str, Any]] | None = None
+    document: Document, parser: "Parser", held_out: Mapping[int, dict[str, Any]]
 ) -> Document:
     """Parse a document, unless the parser was trained on it: then `held_out` has its parses."""
-    known = [(held_out or {}).get(sentence_key(each.forms)) for each in document.sentences]
+    known = [held_out.get(sentence_key(each.forms)) for each in document.sentences]
     # Any document may share a "Thank you." with the training text.
     was_trained_on = 2 * sum(layers is not None for layers in known) > len(known)
 

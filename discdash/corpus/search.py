@@ -1,4 +1,4 @@
-"""What a search asks for, what it finds, and how their words are matched. Queries are literal."""
+"""Search queries and their hits. A query's words are literal text."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ class Hit(NamedTuple):
     tokens: tuple[int, ...]  # the connective's
 
 
-class Kind(NamedTuple):
+class RelationKind(NamedTuple):
     """What rates and searches need to know of a hit, apart from its arguments' words."""
 
     type: str  # empty for a connective that is only marked as one
@@ -58,21 +58,21 @@ class Kind(NamedTuple):
         return not wanted or wanted in (_bare(self.connective), self.written)
 
 
-def kind_of(hit: Hit) -> Kind:
+def kind_of(hit: Hit) -> RelationKind:
     document, relation = hit.document, hit.relation
     names = connective_of(hit), _bare(words_at(document, hit.tokens))
     if relation is None:
-        return Kind("", (), *names, within_sentence=False)
-    return Kind(relation.type, relation.senses, *names, document.within_sentence(relation))
+        return RelationKind("", (), *names, within_sentence=False)
+    return RelationKind(relation.type, relation.senses, *names, document.within_sentence(relation))
 
 
 def in_split_order(corpus: Corpus) -> list[Document]:
-    """The documents, those of train first: the ones that a modeller may freely read."""
+    """The documents, with train first, since reading those cannot leak test data."""
     return sorted(corpus.documents, key=lambda document: corpus.splits.index(document.split))
 
 
 def hits_in(document: Document) -> Iterator[Hit]:
-    """Its relations; and its connectives, where the corpus gives none of them a relation."""
+    """One for each relation; and for each connective, if no relation is linked to any."""
     for relation in document.relations:
         yield Hit(document, relation, relation.connective_tokens)
     if not any(each.connective_tokens for each in document.relations):
@@ -93,7 +93,7 @@ def find_uses(corpus: Corpus, form: str, use: str) -> list[tuple[Document, Span]
 
 
 def pieces_of(text: str) -> list[str]:
-    """Its words and marks as a search compares them. A match starts and ends with a piece."""
+    """Words and punctuation marks, normalised for search. A match covers whole pieces."""
     return _PIECE.findall(unicodedata.normalize("NFKC", text).casefold().translate(_ALIKE))
 
 

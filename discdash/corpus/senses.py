@@ -10,9 +10,9 @@ from discdash.errors import DiscdashError, require_choice
 
 TYPES = ("implicit", "explicit", "altlex", "altlexc", "hypophora", "entrel", "norel")
 TYPE_NAMES = {
-    **{"implicit": "Implicit", "explicit": "Explicit", "altlex": "AltLex", "altlexc": "AltLexC"},
-    **{"hypophora": "Hypophora", "entrel": "EntRel", "norel": "NoRel"},
-}
+    "implicit": "Implicit", "explicit": "Explicit", "altlex": "AltLex", "altlexc": "AltLexC",
+    "hypophora": "Hypophora", "entrel": "EntRel", "norel": "NoRel",
+}  # fmt: skip
 TYPES_WITHOUT_SENSE = ("hypophora", "entrel", "norel")
 SENSE_COLOURS = {  # on the pages and in notebooks
     "Temporal": "#e69f00",
@@ -29,11 +29,11 @@ CHINESE_SENSES = {
     **{"contrast": "Comparison.contrast", "temporal": "Temporal", "expansion": "Expansion"},
 }
 
-SHARED_LABELS = frozenset(
-    {"alternation", "attribution", "causal", "comment", "concession", "condition", "conjunction"}
-    | {"contrast", "elaboration", "explanation", "frame", "mode", "organization", "purpose"}
-    | {"query", "reformulation", "temporal"}
-)
+SHARED_LABELS = frozenset({
+    "alternation", "attribution", "causal", "comment", "concession", "condition", "conjunction",
+    "contrast", "elaboration", "explanation", "frame", "mode", "organization", "purpose", "query",
+    "reformulation", "temporal",
+})  # fmt: skip
 """DISRPT 2025's, across frameworks."""
 
 # The PDTB 3's hierarchy. # stands for a pair of leaves, Arg1-as-X and Arg2-as-X.

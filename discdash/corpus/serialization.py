@@ -35,9 +35,9 @@ _TOKENS_IN_A_PART = 20_000
 _LAYERS = ("forms", "lemmas", "upos", "xpos", "heads", "deprels")
 # The optional fields of a relation, in the order that its class has them.
 _OF_RELATIONS = (
-    *("arg2_first", "probabilities", "origin", "connective_inferred"),
-    *("confidence", "source_fields"),
-)
+    "arg2_first", "probabilities", "origin", "connective_inferred",
+    "confidence", "source_fields",
+)  # fmt: skip
 
 
 def make_corpus(

@@ -20,7 +20,7 @@ _SECONDS_IN_A_DAY = 86_400
 
 
 class SetAside(NamedTuple):
-    """A decision whose words have changed or gone. It quotes them, so it is kept only here."""
+    """A decision whose words have changed or gone. It quotes them, so only the trash keeps it."""
 
     text: str
     decision: str
@@ -82,16 +82,16 @@ def contents(name: str = "") -> list[Trashed]:
 
 
 def purge(states: list[Trashed], stored: Mapping[str, str], cached_before: float) -> None:
-    """Delete these for good, with every copy of their words that was cached before that time.
+    """Delete these states for good, and the cached corpora and parses from before `cached_before`.
 
-    `stored` has the digest of each corpus that stays. Cached files do not say whose words they
-    hold, so all go that cannot be told to be such a corpus's.
+    `stored` has the digest of each corpus that stays. A cached file may hold the deleted words, so
+    it goes too, unless its name shows that it belongs to one of those corpora.
     """
     cache = home() / "cache"
     for file in (*cache.glob("corpora/*.json.gz"), *cache.glob("parses/*.json.gz")):
         with suppress(FileNotFoundError):
-            is_anothers = file.name.partition("-")[0] in stored.values()
-            if not is_anothers and file.stat().st_mtime <= cached_before:
+            is_of_stored_corpus = file.name.partition("-")[0] in stored.values()
+            if not is_of_stored_corpus and file.stat().st_mtime <= cached_before:
                 file.unlink()
     for index in cache.glob("relations/*"):
         if index.name not in stored:

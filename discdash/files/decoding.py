@@ -1,4 +1,4 @@
-"""Bytes to text. chardet finds the encoding, and one that is only a guess is told."""
+"""Bytes to text. chardet finds the encoding, and the user is told when that is only a guess."""
 
 import codecs
 from typing import NamedTuple
@@ -6,12 +6,12 @@ from typing import NamedTuple
 from discdash.errors import DiscdashError
 
 ENCODINGS = {
-    **{"utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Western", "mac-roman": "Western, Mac"},
-    **{"cp850": "Western, DOS", "cp1250": "Central European", "iso8859-2": "Central European"},
-    **{"cp1257": "Baltic", "cp1251": "Cyrillic", "koi8-r": "Cyrillic", "cp1253": "Greek"},
-    **{"cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic", "cp874": "Thai"},
-    **{"gb18030": "Chinese", "big5": "Chinese", "cp932": "Japanese", "cp949": "Korean"},
-}
+    "utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Western", "mac-roman": "Western, Mac",
+    "cp850": "Western, DOS", "cp1250": "Central European", "iso8859-2": "Central European",
+    "cp1257": "Baltic", "cp1251": "Cyrillic", "koi8-r": "Cyrillic", "cp1253": "Greek",
+    "cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic", "cp874": "Thai",
+    "gb18030": "Chinese", "big5": "Chinese", "cp932": "Japanese", "cp949": "Korean",
+}  # fmt: skip
 """For menus. Any name that Python knows is accepted."""
 
 _GUESSED = {*ENCODINGS, "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"} - {"cp850"}
@@ -57,16 +57,19 @@ def guess_encoding(data: bytes) -> str | None:
 def decode(data: bytes, source: str, encoding: str = "") -> Decoded:
     """The text and the encoding used: the one given, or else a guess."""
     used = codec_name(encoding) if encoding else guess_encoding(data)
+    binary = DiscdashError(f"{source}: this is binary data, not text. Save it as UTF-8 text.")
+    if not used:
+        raise binary
     try:
-        text = data.decode(used) if used else "\0"
+        text = data.decode(used)
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(str(used), errors="replace").count("\n") + 1
+        line = data[: error.start].decode(used, errors="replace").count("\n") + 1
         raise DiscdashError(
             f"{source}, line {line}: a byte here is not valid in the encoding {used}. Save the "
             "file as UTF-8 text, or name its encoding."
         ) from None
-    if not used or "\0" in text:
-        raise DiscdashError(f"{source}: this is binary data, not text. Save it as UTF-8 text.")
+    if "\0" in text:
+        raise binary
     return Decoded(text.removeprefix("\ufeff"), used)
 
 
@@ -75,7 +78,7 @@ def decode_text(data: bytes, source: str, encoding: str = "") -> str:
 
 
 def decode_piece(data: bytes) -> str:
-    """The codec of files that are never seen whole: UTF-8, with stray bytes as Windows-1252."""
+    """Decode part of a streamed file: as UTF-8, with stray bytes as Windows-1252."""
     return data.decode("utf-8", errors="discdash-western")
 
 

@@ -11,7 +11,7 @@ from discdash.network.confidence import Curves, with_confidence
 from discdash.pipeline.result import Analysis
 from discdash.progress import Progress, silent, stage
 from discdash.reading.document import MAX_CHARACTERS, read_document
-from discdash.reading.source import Kind, Source
+from discdash.reading.source import BlockKind, Source
 from discdash.syntax.parser import Parser
 from discdash.tasks.model import Model, PairClassifier, Stage
 
@@ -72,7 +72,7 @@ class Analyzer:
             source = Source(argument, "plain")
             read_document(source, self.parser, self.language, name, check_language=False)
         start = len(first) + 2
-        kind: Kind = "paragraph"
+        kind: BlockKind = "paragraph"
         layout = (kind, 0, len(first)), (kind, start, start + len(second))
         source = Source(f"{first}\n\n{second}", "plain", layout=layout)
         document = read_document(source, self.parser, self.language, "This pair")

@@ -1,4 +1,4 @@
-"""What of a text was not analysed, and what its user is told about how it was read."""
+"""The spans of a text that were not analysed, and the notes that tell the user about them."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ LIST_MARK = "list mark"
 _ANALYSED = 255
 _SAME_BYTES = re.compile(rb"([^\xff])\1*+")
 _STOP = re.compile("[.!?…。！？]")
-_FEWEST_WORDS = 12  # that need a stop
+_FEWEST_WORDS = 12  # a shorter text gets no note on its punctuation
 _MOST_WORDS_PER_STOP = 80
 
 
@@ -39,9 +39,9 @@ class Omissions:
         return passage.replace(pattern, new)
 
     def left_out(self, text: str, analysed: Iterable[tuple[int, int]]) -> tuple[LeftOut, ...]:
-        """All that lies outside the analysed words, in order, so that no reader can lose a word.
+        """Every span outside the analysed words, in order, so that no reader can lose a word.
 
-        The first reason given for a character holds. Words that have none are markup.
+        A character keeps the first reason that was given for it. One with no reason is markup.
         """
         reasons = list(dict.fromkeys([MARKUP, *(span.reason for span in self.spans)]))
         codes = bytearray(len(text))  # for each character, its reason's index

@@ -22,10 +22,10 @@ _OTHER_LINE_END = re.compile("\r{1,2}\n|\r")
 
 
 def find_blocks(source: Source, omissions: Omissions) -> list[Block]:
-    """What the markup says first; then what the lines within each block show."""
+    """Split the text by its markup, and then each part by the layout of its lines."""
     skipped = [*source.omitted, *gutenberg_licence(source.text)]
     omissions.spans += skipped
-    whole = Passage.at(_blanked(source.text, skipped))
+    whole = Passage.of(_blanked(source.text, skipped))
     if source.layout:
         marked = [
             Block(kind, without_time_stamps(whole[start:end].replace(_BLANKED, ""), omissions))

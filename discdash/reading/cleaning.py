@@ -27,7 +27,7 @@ _BACKTICK_APOSTROPHE = re.compile(r"(?<=[A-Za-z])`(?=(?:[stdm]|re|ve|ll)\b)")
 
 def clean(given: Passage | str) -> Passage:
     """One line with straight quotes, and with no emoji or marks of emphasis."""
-    passage = Passage.at(given) if isinstance(given, str) else given
+    passage = Passage.of(given) if isinstance(given, str) else given
     passage = _without_emphasis(passage.replace(_BACKTICK_APOSTROPHE, "'")).replace(_GAP, _gap)
     return passage.replace(_ODD_CHARACTER, lambda odd: _plain(odd[0]))
 

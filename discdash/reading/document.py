@@ -1,4 +1,4 @@
-"""The one way from a source to a document of sentences, with the checks on that way."""
+"""Read a source as a document of sentences, and refuse what cannot be analysed."""
 
 import re
 

@@ -12,7 +12,7 @@ from zlib import error as ZlibError
 
 from discdash.errors import DiscdashError
 from discdash.reading.lines import is_prose
-from discdash.reading.source import Kind, Run, Source, extracted_source
+from discdash.reading.source import BlockKind, Source, TextRun, extracted_source
 
 _MAX_UNPACKED = 100_000_000  # bytes of XML
 _DAMAGE = (BadZipFile, ZlibError, ParseError, LookupError, ValueError, EOFError, RuntimeError)
@@ -30,7 +30,7 @@ _NOTE_MARK = re.compile(r"[\d\s,*†–-]+")
 _BEFORE_NOTE_MARK = re.compile(r"(?:[^\W\d]{3}|[.,;:!?\"”’)])$")  # not the m of m²
 _DEEPEST_STYLE = 10  # a damaged file's styles may be based on each other
 
-Paragraph = tuple[Kind, list[Run]]
+Paragraph = tuple[BlockKind, list[TextRun]]
 
 
 def read_docx(data: bytes, name: str) -> Source:
@@ -74,7 +74,7 @@ def _without_namespaces(root: Element) -> Element:
 
 
 def _left_out(paragraphs: list[Paragraph], reason: str) -> list[Paragraph]:
-    return [(kind, [Run(run.text, reason) for run in runs]) for kind, runs in paragraphs]
+    return [(kind, [TextRun(run.text, reason) for run in runs]) for kind, runs in paragraphs]
 
 
 def _below(element: Element, *tags: str) -> Iterator[Element]:
@@ -91,7 +91,7 @@ class _Reader:
         self._styles = styles
 
     def paragraphs(self, container: Element) -> Iterator[Paragraph]:
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         for element in _below(container, "p", "tc"):
             if element.tag == "tc":
                 cell = list(self.paragraphs(element))
@@ -100,7 +100,7 @@ class _Reader:
                 continue
             styles = self._ancestry(element.find("pPr/pStyle"))
             for run in _below(element, "r"):
-                runs.append(self._run(run, styles, runs[-1] if runs else Run("")))
+                runs.append(self._run(run, styles, runs[-1] if runs else TextRun("")))
             # Where a paragraph's mark was deleted, it goes on in the next one.
             if element.find("pPr/rPr/del") is None:
                 yield _paragraph(element, styles, runs)
@@ -109,20 +109,20 @@ class _Reader:
                 yield from self.paragraphs(box)
         yield "paragraph", runs
 
-    def _run(self, run: Element, paragraph_styles: list[Element], before: Run) -> Run:
+    def _run(self, run: Element, paragraph_styles: list[Element], before: TextRun) -> TextRun:
         text = "".join(
             (child.text or "") if child.tag == "t" else _CHARACTERS.get(child.tag, "")
             for child in run
         )
         formats = [run, *self._ancestry(run.find("rPr/rStyle")), *paragraph_styles]
         if _is_on(formats, "rPr/vanish"):
-            return Run(text, "hidden")
+            return TextRun(text, "hidden")
         if _is_on(formats, "rPr/strike") or _is_on(formats, "rPr/dstrike"):
-            return Run(text, "struck out")
+            return TextRun(text, "struck out")
         is_mark = _value(formats, "rPr/vertAlign") == "superscript" and _NOTE_MARK.fullmatch(text)
         if is_mark and (before.reason or _BEFORE_NOTE_MARK.search(before.text[-3:])):
-            return Run(text, "citation mark")
-        return Run(text)
+            return TextRun(text, "citation mark")
+        return TextRun(text)
 
     def _ancestry(self, reference: Element | None) -> list[Element]:
         """The style that is referred to, and those that it is based on."""
@@ -135,13 +135,13 @@ class _Reader:
         return found
 
 
-def _paragraph(element: Element, styles: list[Element], runs: list[Run]) -> Paragraph:
+def _paragraph(element: Element, styles: list[Element], runs: list[TextRun]) -> Paragraph:
     names = [(_value([style], "name") or "").lower() for style in styles]
     text = "".join(run.text for run in runs)
     if any(name.startswith("toc") for name in names):
-        return "paragraph", [Run(text, "table")]
+        return "paragraph", [TextRun(text, "table")]
     if any(map(_CODE_STYLE.search, names)) and not is_prose(text):
-        return "paragraph", [Run(text, "code")]
+        return "paragraph", [TextRun(text, "code")]
     formats = [element, *styles]
     has_outline_level = _value(formats, "pPr/outlineLvl") not in (None, "9")
     if has_outline_level or any(map(_HEADING_STYLE.match, names)):

@@ -1,4 +1,4 @@
-"""What is shown between a text's words: its lines, its marks, and what was left out."""
+"""What a page shows between a text's words: line ends, marks, and the spans left out."""
 
 import re
 from collections import deque

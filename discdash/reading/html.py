@@ -1,4 +1,4 @@
-"""A web page's prose, by the standard library's parser, which says where each piece stands."""
+"""A web page's prose, read with `html.parser`, which gives the offset of each piece."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ from discdash.reading.cleaning import as_one_word
 from discdash.reading.layout import EMPTY_LINES
 from discdash.reading.lines import is_prose
 from discdash.reading.passage import Passage
-from discdash.reading.source import Block, Kind
+from discdash.reading.source import Block, BlockKind
 
 _BLOCK = re.compile(
     "p|div|h[1-6]|[uod]l|li|d[td]|blockquote|section|article|aside|header|footer|main|nav|body"
@@ -54,8 +54,8 @@ class _Element:
 
 
 @dataclass
-class _Found:
-    kind: Kind
+class _HtmlBlock:
+    kind: BlockKind
     element: _Element
     parts: list[Passage] = field(default_factory=list)
     unlinked: int = 0  # letters and digits outside links
@@ -80,7 +80,7 @@ def html_blocks(whole: Passage, omissions: Omissions) -> list[Block]:
     return blocks
 
 
-def _reason_to_leave_out(found: _Found, text: str, has_main: bool, page_size: int) -> str:
+def _reason_to_leave_out(found: _HtmlBlock, text: str, has_main: bool, page_size: int) -> str:
     element = found.element
     # A wrapper around the whole article may have a name such as "with-sidebar".
     furniture = element.furniture
@@ -102,17 +102,17 @@ class _Page(HTMLParser):
     def __init__(self, whole: Passage, omissions: Omissions) -> None:
         super().__init__()
         self.root = _Element("")
-        self.found: list[_Found] = []
+        self.found: list[_HtmlBlock] = []
         self._whole, self._omissions = whole, omissions
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", whole.text))]
         self._stack = [self.root]
         self._open: Counter[str] = Counter()
-        self._block = _Found("paragraph", self.root)
+        self._block = _HtmlBlock("paragraph", self.root)
 
     def read(self) -> None:
-        # With no & to see, the parser hands over text exactly as it stands.
+        # Entities are masked, so that each piece of text keeps its length and its offsets.
         marked, end, rest = self._whole.text.replace("&", "_").replace("<![", "<!_").rpartition(">")
-        self.feed(marked + end + rest.replace("<", "_"))  # it would seek an end for each of these
+        self.feed(marked + end + rest.replace("<", "_"))  # each unclosed < would cost a search
         self.close()
         self._end_block()
         while len(self._stack) > 1:
@@ -157,7 +157,7 @@ class _Page(HTMLParser):
         while self._close_element().tag != tag:
             pass
         if tag in ("ul", "ol") and not self._open["li"]:
-            self.found.append(_Found("break", self.root))
+            self.found.append(_HtmlBlock("break", self.root))
 
     def _close_element(self) -> _Element:
         element = self._stack.pop()
@@ -188,7 +188,7 @@ class _Page(HTMLParser):
             self._block.unlinked += sum(map(str.isalnum, text.text))
 
     def _end_block(self) -> None:
-        block, self._block = self._block, _Found("paragraph", self.root)
+        block, self._block = self._block, _HtmlBlock("paragraph", self.root)
         text = "".join(part.text for part in block.parts)
         if not text.strip():
             return

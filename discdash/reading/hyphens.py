@@ -1,4 +1,4 @@
-"""Words that a line's end broke, told from compounds that it broke at their hyphen."""
+"""Hyphens at line ends: dropped from broken words ("be-cause"), and kept in compounds."""
 
 import re
 from functools import cached_property
@@ -20,13 +20,13 @@ class Hyphens:
         self._text, self._language = text, language
 
     def mend(self, passage: Passage) -> Passage:
-        return passage.replace(_BREAK, self._joint)
+        return passage.replace(_BREAK, self._replacement)
 
     @cached_property
     def _spellings(self) -> frozenset[str]:
         return frozenset(_WORD.findall(self._text.lower()))
 
-    def _joint(self, match: re.Match[str]) -> str:
+    def _replacement(self, match: re.Match[str]) -> str:
         before = _HEAD.search(match.string[max(match.start() - _LONGEST_HEAD, 0) : match.start()])
         if match[1] == "\xad":
             return ""

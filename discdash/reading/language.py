@@ -43,10 +43,10 @@ def looks_english(text: str) -> bool:
     if has_english_words(words) and not (is_foreign and len(words) > 50):
         return True
     # Names and short words prove nothing: "de", "na" and "en" all occur in English text.
-    telling = [word.lower() for word in words if len(word) > 2 and not word.istitle()]
-    if len(telling) < (2 if is_foreign else 3):
+    content_words = [word.lower() for word in words if len(word) > 2 and not word.istitle()]
+    if len(content_words) < (2 if is_foreign else 3):
         return max(map(len, words), default=0) < 100
     from discdash.representations.library import load_representation
 
-    known = load_representation("hpca-50").rows(telling) >= 0
+    known = load_representation("hpca-50").rows(content_words) >= 0
     return bool(known.mean() > (_SHARE_AGAINST_GUESS if is_foreign else _ENGLISH_SHARE))

@@ -1,4 +1,4 @@
-"""The headings, lists, turns, code and tables that only the lay-out of lines shows."""
+"""Find headings, lists, turns, code and tables from the layout of plain lines."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ class _Chunk(NamedTuple):
 
 
 def laid_out(marked: Sequence[Block], text: str, omissions: Omissions) -> list[Block]:
-    """Each paragraph and item, cut into the blocks that its lines show."""
+    """Split each paragraph and list item into the blocks that its lines suggest."""
     chunks = _single_spaced(list(_chunks(marked, omissions)), text)
     _drop_false_markers([lines for _, lines in chunks])
     mark_speakers([line for block, lines in chunks if block.kind != "item" for line in lines])
@@ -97,13 +97,13 @@ def _single_spaced(chunks: list[_Chunk], text: str) -> list[_Chunk]:
 
 
 def _drop_false_markers(chunks: Sequence[Sequence[Line]]) -> None:
-    """An initial, or a dash or a number that wrapping put at a line's start, marks no item."""
+    """Unmark lines that only seem to be items: initials, and wrapped dashes or numbers."""
     in_sequence = set()
     for style in ("number", "letter"):
         marked = [line for lines in chunks for line in lines if line.style == style]
         for at, line in enumerate(marked):
             for later in marked[at + 1 : at + 8]:
-                if any(place + 1 in later.places for place in line.places):
+                if any(number + 1 in later.ordinals for number in line.ordinals):
                     in_sequence |= {id(line), id(later)}
     for lines in chunks:
         in_list, styles = False, Counter(line.style for line in lines)
@@ -128,7 +128,7 @@ def _opens_list(lines: Sequence[Line], repeated: bool, counted: bool) -> bool:
     before, line, *after = lines
     if before.text[-1] == ":" or (line.style == "bullet" and line.text[0] not in "-–—o"):
         return True
-    if line.style != "bullet" and not (counted or line.places <= {1}):
+    if line.style != "bullet" and not (counted or line.ordinals <= {1}):
         return False
     if after and after[0].style == line.style:
         return True

@@ -46,7 +46,7 @@ class Line:
     quoted: int  # the depth of a reply's > marks
     marker: int = 0  # the length of what may be a bullet, a number or a speaker's name
     style: str = ""  # bullet, number, letter or speaker
-    places: frozenset[int] = frozenset()  # in its list: "i" is the first or the ninth
+    ordinals: frozenset[int] = frozenset()  # what its label can mean: "i" is 1 or 9
 
     @property
     def text(self) -> str:
@@ -74,7 +74,7 @@ class Line:
 
     @property
     def is_row(self) -> bool:
-        """Whether it has cells, and they are short: tabs also stand between words of prose."""
+        """Whether it is a table's row. The cells must be short, since prose can hold tabs too."""
         cells = _COLUMN_GAP.split(self.content)
         return len(cells) > 1 and (
             self.text[0] in "|│" or len(self.content.split()) < 4 * len(cells)
@@ -92,16 +92,20 @@ def read_line(written: Passage) -> Line:
     for style, pattern in (("bullet", _BULLET), ("number", _NUMBER), ("letter", _LETTER)):
         if (match := pattern.match(line.text)) and line.text[match.end() :][:1] not in ",;":
             line.marker, line.style = match.end(), style
-            line.places = _places((match.groupdict().get("label") or "").lower())
+            line.ordinals = _ordinals((match.groupdict().get("label") or "").lower())
             break
     return line
 
 
-def _places(label: str) -> frozenset[int]:
+def _ordinals(label: str) -> frozenset[int]:
     if label.isdigit():
         return frozenset([int(label)])
-    places = {_ROMAN.index(label)} if label and label in _ROMAN else set()
-    return frozenset(places | ({ord(label) - ord("a") + 1} if len(label) == 1 else set()))
+    ordinals = set()
+    if label and label in _ROMAN:
+        ordinals.add(_ROMAN.index(label))
+    if len(label) == 1:
+        ordinals.add(ord(label) - ord("a") + 1)
+    return frozenset(ordinals)
 
 
 def ends_sentence(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Markdown's blocks, from the events of pulldown-cmark, which says where each one stands."""
+"""Markdown's blocks, from the events of pulldown-cmark, which gives the offset of each one."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from discdash.reading.html import html_blocks
 from discdash.reading.layout import EMPTY_LINES
 from discdash.reading.lines import is_prose
 from discdash.reading.passage import Passage
-from discdash.reading.source import Block, Kind
+from discdash.reading.source import Block, BlockKind
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -52,7 +52,7 @@ def markdown_blocks(whole: Passage, omissions: Omissions) -> list[Block]:
             parts.append(_inline(name or event, value, written, omissions))
         else:
             passage, parts = Passage.joined(parts), []
-            kind: Kind = "item" if lists else "paragraph"
+            kind: BlockKind = "item" if lists else "paragraph"
             if name == "TableCell" and not is_prose(passage.text):
                 omissions.add(passage, "table")
             elif passage.text:
@@ -71,7 +71,7 @@ def markdown_blocks(whole: Passage, omissions: Omissions) -> list[Block]:
 
 
 def _inline(name: str, value: Any, written: Passage, omissions: Omissions) -> Passage:
-    """How an inline element reads. Marks that were hardly meant as such stay as written."""
+    """The text of an inline element. Marks that were probably not meant as markup are kept."""
     nothing = written[:0]
     if name == "Text":
         return written.read_as(value)

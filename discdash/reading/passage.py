@@ -1,4 +1,4 @@
-"""Text that was cut out of a longer one, or rewritten, with the way back to it."""
+"""A piece of text, cut out or rewritten, that knows each character's offsets in the original."""
 
 import re
 from array import array
@@ -16,10 +16,9 @@ class Passage:
     ends: Sequence[int]
 
     @classmethod
-    def at(cls, text: str, start: int = 0) -> "Passage":
-        """Text that stands as it is at `start`."""
-        end = start + len(text)
-        return cls(text, range(start, end), range(start + 1, end + 1))
+    def of(cls, text: str) -> "Passage":
+        """Unchanged text, which starts at offset 0."""
+        return cls(text, range(len(text)), range(1, len(text) + 1))
 
     @classmethod
     def joined(cls, parts: Iterable["Passage"]) -> "Passage":
@@ -45,7 +44,7 @@ class Passage:
         return self.starts[start], self.ends[end - 1]
 
     def read_as(self, text: str) -> "Passage":
-        """Other text in this one's place, as `&` is in that of `&amp;`."""
+        """Other text with this one's offsets, as `&` has those of `&amp;`."""
         if text == self.text:
             return self
         return Passage(text, [self.starts[0]] * len(text), [self.ends[-1]] * len(text))
@@ -67,7 +66,7 @@ class Passage:
         return self.replace(_ENTITY, lambda match: unescape(match[0]))
 
     def split(self, pattern: re.Pattern[str]) -> list["Passage"]:
-        """The parts between matches that are not blank."""
+        """The parts between the matches, without the blank ones."""
         parts, done = [], 0
         for match in pattern.finditer(self.text):
             parts.append(self[done : match.start()])

@@ -14,7 +14,7 @@ import pypdfium2 as pdfium
 
 from discdash.errors import DiscdashError
 from discdash.reading.lines import ends_sentence
-from discdash.reading.source import Kind, Run, Source, extracted_source
+from discdash.reading.source import BlockKind, Source, TextRun, extracted_source
 
 _LOCK = threading.Lock()  # PDFium is not safe in two threads
 _LINE = re.compile("[^\r\n\x02]+\x02?")  # PDFium's mark for a hyphen that ends a line
@@ -137,7 +137,7 @@ def _line_numbers(page: Sequence[list[_Word]]) -> list[_Word]:
 
 
 def _with_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
-    """Page numbers and running heads would land within the sentence that turns the page."""
+    """Mark page numbers and running heads, which would interrupt a sentence at a page break."""
 
     def key(line: _Line) -> tuple[str, int]:
         return re.sub(r"\d+", "#", line.text.lower()), round(line.bottom)
@@ -166,7 +166,7 @@ def _edges(page: list[_Line]) -> set[_Line]:
     return {*lines[:2], *lines[-2:]} if len(lines) > 4 else {*lines[:1], *lines[-1:]}
 
 
-def _blocks(lines: Sequence[_Line]) -> Iterator[tuple[Kind, list[Run]]]:
+def _blocks(lines: Sequence[_Line]) -> Iterator[tuple[BlockKind, list[TextRun]]]:
     """What is left out comes after the paragraph that it interrupts."""
     prose = [line for line in lines if not line.reason]
     sizes: Counter[float] = Counter()
@@ -198,7 +198,7 @@ def _blocks(lines: Sequence[_Line]) -> Iterator[tuple[Kind, list[Run]]]:
             unfinished = [] if ends_sentence(line.text) else current
     for group in groups:
         is_heading = group[0].size > _OTHER_SIZE * body and len(group) <= 3
-        run = Run("\n".join(line.text for line in group), group[0].reason)
+        run = TextRun("\n".join(line.text for line in group), group[0].reason)
         yield "heading" if is_heading else "paragraph", [run]
 
 

@@ -7,13 +7,14 @@ from discdash.reading.accounting import Omissions
 from discdash.reading.blocks import find_blocks
 from discdash.reading.cleaning import SPACE_IN_WORD, clean
 from discdash.reading.hyphens import Hyphens
-from discdash.reading.source import Block, Kind, Source
+from discdash.reading.source import Block, BlockKind, Source
 from discdash.syntax.parser import Parser
 from discdash.syntax.sentence import Sentence
 from discdash.syntax.splitting import CITATION_MARK, MISSING_SPACE, split_sentences
 
 _MAX_FORM = 200  # the parser and the models see no more of a word than this
-_GOES_ON_AFTER: dict[Kind, tuple[Kind, ...]] = {
+# A block of these kinds starts no new paragraph if it follows one of those.
+_GOES_ON_AFTER: dict[BlockKind, tuple[BlockKind, ...]] = {
     "item": ("item",),
     "line": ("paragraph", "turn", "line"),
 }
@@ -41,7 +42,7 @@ def document_of(
     sentences: list[Sentence] = []
     headings: list[int] = []
     offsets, paragraph_starts = [], []
-    before: Kind = "break"
+    before: BlockKind = "break"
     for kind, passage in blocks:
         first, text = len(sentences), passage.text
         if text and before not in _GOES_ON_AFTER.get(kind, ()):

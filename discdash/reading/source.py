@@ -13,8 +13,9 @@ from discdash.corpus.model import LeftOut
 from discdash.errors import DiscdashError
 from discdash.reading.passage import Passage
 
-Kind = Literal["paragraph", "heading", "turn", "item", "line", "break"]
-"""An item goes on with the item before it, and a line with any prose. A break parts two lists."""
+BlockKind = Literal["paragraph", "heading", "turn", "item", "line", "break"]
+"""An item joins the paragraph of the item before it, and a line that of any prose before it.
+A break separates two lists."""
 
 MARKUP_NAMES = {
     "plain": "plain text",
@@ -23,8 +24,6 @@ MARKUP_NAMES = {
     "subtitles": "subtitles",
 }
 MARKUPS = tuple(MARKUP_NAMES)
-"""What a text can be taken for."""
-
 JSON_START = '{"discdash-source": '
 
 _PARAGRAPH = re.compile(r"(?m)^[ \t]*\S(?:[^\n]++|\n(?![ \t]*\n))*+")
@@ -34,12 +33,12 @@ _LONG_TEXT = 50_000  # characters, from which comparing word by word takes too l
 
 
 class Block(NamedTuple):
-    kind: Kind
-    passage: Passage = Passage.at("")
+    kind: BlockKind
+    passage: Passage = Passage.of("")
 
 
-class Run(NamedTuple):
-    """Part of an extracted block."""
+class TextRun(NamedTuple):
+    """Part of a block that was extracted from a Word file or a PDF."""
 
     text: str
     reason: str = ""  # why it is left out, if it is
@@ -51,7 +50,7 @@ class Source:
     markup: str = ""  # one of MARKUPS; without one, it is guessed
     extracted: bool = False
     notes: tuple[str, ...] = ()  # what the user should be told about how it was read
-    layout: tuple[tuple[Kind, int, int], ...] = ()  # the blocks that an extracted text came in
+    layout: tuple[tuple[BlockKind, int, int], ...] = ()  # the blocks that an extracted text came in
     omitted: tuple[LeftOut, ...] = ()  # what its file marked as no part of the prose
 
     def to_json(self) -> str:
@@ -73,7 +72,7 @@ class Source:
             raise DiscdashError("The saved text is damaged. Paste or upload it again.") from None
 
     def edited(self, text: str) -> "Source":
-        """An edit keeps the markup and the layout. A text that is mostly new starts afresh."""
+        """An edited source keeps its markup and layout, unless the text is mostly new."""
         before, after = set(pairwise(self.text.split())), set(pairwise(text.split()))
         if 2 * len(before & after) < len(after) or not after:
             return Source(text)
@@ -82,7 +81,7 @@ class Source:
         kept = _unchanged(self.text, text)
         paragraphs = [match.span() for match in _PARAGRAPH.finditer(text)]
         starts = [start for start, _ in paragraphs]
-        kinds: dict[int, Kind] = {}
+        kinds: dict[int, BlockKind] = {}
         for kind, start, end in self.layout:
             for first, last in _moved(start, end, kept):
                 if any(map(str.isalnum, text[first:last])):
@@ -113,7 +112,7 @@ def _moved(start: int, end: int, kept: Sequence[tuple[int, int, int]]) -> Iterat
 
 
 def extracted_source(
-    blocks: Iterable[tuple[Kind, Sequence[Run]]], notes: Iterable[str] = ()
+    blocks: Iterable[tuple[BlockKind, Sequence[TextRun]]], notes: Iterable[str] = ()
 ) -> Source:
     """The blocks' texts with an empty line between each two."""
     texts, layout, omitted, at = [], [], [], 0

@@ -1,4 +1,4 @@
-"""Which line ends only wrap a paragraph, and which were meant."""
+"""Tell the line ends that only wrap a paragraph from those that end a block."""
 
 import re
 from collections.abc import Sequence
@@ -31,8 +31,8 @@ def units(lines: Sequence[Line], usual_width: int) -> list[list[Line]]:
     width = max(wrapped_lengths(lines), default=usual_width)
     is_list = _is_bare_list(lines)
     grouped = [[line] for line in lines[:1]]
-    for line, following in pairwise(lines):
-        if is_list or not _wraps(grouped[-1], line, following, width):
+    for following in lines[1:]:
+        if is_list or not _wraps(grouped[-1], following, width):
             grouped.append([])
         grouped[-1].append(following)
     return grouped
@@ -53,11 +53,11 @@ def wraps_double_spaced(unit: Sequence[Line], following: Line, width: int) -> bo
     line = unit[-1]
     # After a stop, only a word that would not have fitted shows that the paragraph goes on.
     needed = width / _FULL if ends_sentence(line.text) else width
-    return _is_full(line, following, needed) and _wraps(unit, line, following, width)
+    return _is_full(line, following, needed) and _wraps(unit, following, width)
 
 
 def is_dangling(line: Line) -> bool:
-    """Whether its last word needs another."""
+    """Whether it ends in a word that needs another, such as "the" or "Dr.", or in a hyphen."""
     last = line.text.rsplit(None, 1)[-1]
     abbreviated = last.endswith(".") and (
         last[:-1] in english.TITLES or last[:-1] in english.LEADING
@@ -75,7 +75,7 @@ def _goes_on(line: Line, following: Line) -> bool:
 
 
 def _is_bare_list(lines: Sequence[Line]) -> bool:
-    """Short lines with no bullets and no stops, which no one width would have wrapped so."""
+    """Whether these are short items with no bullets or stops, too uneven to be wrapped prose."""
     if len(lines) < 3 or any(
         line.marker or ends_sentence(line.text) or line.text[-1] == "," or is_dangling(line)
         for line in lines
@@ -87,10 +87,13 @@ def _is_bare_list(lines: Sequence[Line]) -> bool:
 
 
 def _is_full(line: Line, following: Line, width: float) -> bool:
+    """Whether the next line's first word would hardly have fitted on this one."""
     return len(line.text) + 1 + len(following.text.split(None, 1)[0]) > _FULL * width
 
 
-def _wraps(unit: Sequence[Line], line: Line, following: Line, width: int) -> bool:
+def _wraps(unit: Sequence[Line], following: Line, width: int) -> bool:
+    """Whether `following` continues this unit of lines. A `width` of 0 is unknown."""
+    line = unit[-1]
     if following.marker or following.quoted != line.quoted:
         return False
     if is_dangling(line) or not line.content:

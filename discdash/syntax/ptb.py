@@ -16,9 +16,9 @@ _PIECE = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s(
 _ROOT_LABELS = ("", "ROOT", "TOP", "S1")
 _FUNCTION_TAG = re.compile(r"(?<=.)[-=|].*")
 _ESCAPES = {
-    **{"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"},
-    **{"\\/": "/", "\\*": "*", "``": '"', "''": '"'},
-}
+    "-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]",
+    "\\/": "/", "\\*": "*", "``": '"', "''": '"',
+}  # fmt: skip
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 
 

@@ -210,7 +210,7 @@ def _is_speech_tag(after: list[str]) -> bool:
 
 
 def _starts_unmarked(text: str, start: int) -> bool:
-    """Whether to trust the tokenizer where no stop comes before."""
+    """Whether to accept a sentence start that the tokenizer proposes after no stop."""
     before = text[max(start - 12, 0) : start]
     if not before.endswith(" ") or before[-2:-1] in ",;" or before.split()[-1] in english.DANGLING:
         return False

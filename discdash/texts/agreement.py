@@ -1,4 +1,4 @@
-"""How often a corpus's answers agree with its user's, on what they have checked."""
+"""How often the models' answers agree with the user's decisions."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -44,8 +44,10 @@ def agreement(
             for measure, agrees in (compared | {"everything": all(compared.values())}).items():
                 outcomes[measure].append(agrees)
     figures = {}
-    for measure in filter(outcomes.__contains__, MEASURES):
+    for measure in MEASURES:
         agreed, n = sum(outcomes[measure]), len(outcomes[measure])
+        if not n:
+            continue
         low, high = share_interval(agreed, n)
         figures[measure] = {"agreed": agreed, "n": n, "percent": 100 * agreed / n}
         figures[measure] |= {"low": 100 * low, "high": 100 * high}

@@ -20,11 +20,11 @@ from discdash.texts.corrections import Corrections, Decided
 from discdash.texts.spots import settle, spots_of
 
 SNAPSHOT = "a snapshot"
-_APPLIED = "Its user's corrections are applied."
+APPLIED_NOTE = "Its user's corrections are applied."
 
 
 def corrected(document: Document, decided: Decided) -> Document:
-    """It carries its decisions and its earlier answers, so that they survive an export."""
+    """The document with its decisions applied. It also stores them and the replaced answers."""
     if decided == decisions_in(document):
         return document
     original = uncorrected(document)
@@ -38,7 +38,7 @@ def corrected(document: Document, decided: Decided) -> Document:
 
 
 def with_corrections(corpus: Corpus, corrections: Corrections) -> Corpus:
-    """For reading only: its digest tells one state from another, but no run knows it."""
+    """For display only. Its digest changes with each decision, and matches no run's."""
     if not corrections.count:
         return corpus
     documents = tuple(corrected(each, corrections.of(each)) for each in corpus.documents)
@@ -49,7 +49,7 @@ def with_corrections(corpus: Corpus, corrections: Corrections) -> Corpus:
 def streamed(
     name_or_path: str, apply_corrections: bool = True, progress: Progress = silent
 ) -> tuple[Corpus, Callable[[], Iterator[Document]]]:
-    """A corpus without its documents, and a way to go through them without holding them all."""
+    """The corpus without its documents, and a function that streams them from the start."""
     name, file = library.corpus_file(name_or_path, progress)
     corrections = Corrections(name if apply_corrections else "")
 
@@ -57,8 +57,8 @@ def streamed(
         return (corrected(each, corrections.of(each)) for each in read_documents(file))
 
     about = read_about(file, name)
-    if corrections.count and _APPLIED not in about.notes:
-        about = replace(about, notes=(*about.notes, _APPLIED))
+    if corrections.count and APPLIED_NOTE not in about.notes:
+        about = replace(about, notes=(*about.notes, APPLIED_NOTE))
     return about, documents
 
 
@@ -108,7 +108,7 @@ def take_snapshot(name: str, target: str = "", checked_only: bool = False) -> st
 def _checked_part(
     corpus: Corpus, documents: Sequence[Document], notes: Sequence[str]
 ) -> tuple[list[Document], list[str]]:
-    """Unchecked connectives stay marked, since a model would learn that they are none."""
+    """Keep only checked relations. Other connectives stay marked, or they would be negatives."""
     kept = []
     for document in documents:
         if relations := tuple(x for x in document.relations if x.origin == "corrected"):
@@ -118,8 +118,10 @@ def _checked_part(
     if not kept:
         raise DiscdashError("No relation has been accepted yet, so there is none to keep.")
     placed, split_note = apply_scheme(kept, "given")
-    told = [note for note in notes if not note.startswith(NOTE_PREFIX)]
-    told.append("It has only the relations that were checked.")
+    kept_notes = [note for note in notes if not note.startswith(NOTE_PREFIX)]
+    kept_notes.append("It has only the relations that were checked.")
     if credit := predicted_by(corpus):
-        told[-1] += f" Its other connectives were marked by {credit}."
-    return placed, [*told, *filter(None, [split_note])]
+        kept_notes[-1] += f" Its other connectives were marked by {credit}."
+    if split_note:
+        kept_notes.append(split_note)
+    return placed, kept_notes

@@ -1,8 +1,8 @@
-"""What a user has decided about a corpus's spots, as a log in a database beside the corpus.
+"""A user's decisions on a corpus, as a log in an SQLite file.
 
-A row names its text by a digest and its words by their characters, so it outlasts new names,
+A row identifies its text by a digest and its words by character offsets. So it survives new names,
 groups and models, and holds no copy of the text. A spot's latest row counts. Undoing deletes one
-row, and so leaves other tabs' decisions alone. SQLite makes each write atomic.
+row, and so leaves other tabs' decisions alone.
 """
 
 import json
@@ -37,7 +37,7 @@ def text_key(document: Document) -> str:
 
 
 class Corrections:
-    """Those of one corpus, as they stood when this was made."""
+    """One corpus's log, as it was when this object was made."""
 
     def __init__(self, name: str) -> None:
         self._by_text: dict[str, dict[str, tuple[str | None, int]]] = defaultdict(dict)
@@ -64,7 +64,7 @@ class Corrections:
         return {key: each for key, each in latest.items() if not isinstance(each, Withdrawal)}
 
     def with_withdrawals(self, document: Document) -> dict[str, Decision]:
-        """Those that the document carries, and in their place any that were made since."""
+        """The decisions stored in the document, overridden by any later ones in the log."""
         carried = decisions_in(document)
         if not self.count:
             return carried
@@ -90,17 +90,11 @@ def undecide(name: str, document: Document, spot: str, action: str = "") -> None
 
 
 def record(name: str, decisions: Iterable[tuple[Document, Decision]], action: str = "") -> None:
-    """All or none of them. An action that is sent twice counts once."""
-    rows = [
-        (
-            text_key(document),
-            each.spot,
-            _encode(with_text(document), each),
-            each.time,
-            action or None,
-        )
-        for document, each in decisions
-    ]
+    """Log these in one transaction. An action that is sent twice counts once."""
+    rows = []
+    for document, each in decisions:
+        encoded = _encode(with_text(document), each)
+        rows.append((text_key(document), each.spot, encoded, each.time, action or None))
     with _database(name) as database:
         database.executemany("INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?)", rows)
 

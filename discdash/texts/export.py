@@ -30,7 +30,7 @@ from discdash.files.storage import atomic
 from discdash.texts.hits import TABLES, write_table
 
 Documents = Callable[[], Iterable[Document]]
-"""Each call goes through them from the start."""
+"""Each call streams the corpus's documents from the start."""
 
 FORMATS = ("standoff", "disrpt", "table")
 
@@ -75,7 +75,7 @@ def _write_table(about: Corpus, documents: Documents, stream: IO[bytes], suffix:
 
 
 def _file_name(written: str) -> str:
-    """One that every system can unpack, and would spell the same way."""
+    """An ASCII name that every system unpacks unchanged."""
     plain = unicodedata.normalize("NFKD", written).encode("ascii", "ignore").decode()
     return re.sub(r"[^\w.-]+", "_", plain).strip("._")[:80] or "text"
 
@@ -126,10 +126,9 @@ def _write_disrpt(
             }
             for suffix, lines in parts.items():
                 if (file := f"{prefix}_{_file_name(document.split)}.{suffix}") not in streams:
-                    opened = (scratch / file).open(
-                        "w", encoding="utf-8", errors="replace", newline=""
+                    streams[file] = stack.enter_context(
+                        (scratch / file).open("w", encoding="utf-8", errors="replace", newline="")
                     )
-                    streams[file] = stack.enter_context(opened)
                     if suffix == "rels":
                         streams[file].write(f"{header}\n")
                 streams[file].writelines(f"{line}\n" for line in lines)

@@ -1,4 +1,4 @@
-"""Decisions follow their words into an edited text, whatever happens to white space."""
+"""Move decisions to the same words in an edited text. White space is ignored."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,8 +13,8 @@ from discdash.texts.spots import unrelated_pair
 _CONTEXT = 500  # characters on each side, which tell repeats of a passage apart
 
 
-class _Letters:
-    """A document's words, with nothing between them."""
+class _Unspaced:
+    """A document's tokens as one string with no spaces, and their offsets in it."""
 
     def __init__(self, document: Document) -> None:
         forms = ["".join(form.split()) for form in document.forms]
@@ -24,7 +24,7 @@ class _Letters:
         self._is_bound = set(self.bounds)
 
     def find(self, passage: str) -> list[int]:
-        """Where it stands as whole words."""
+        """Each offset at which the passage occurs as whole tokens."""
         places, at = [], self.text.find(passage)
         while at >= 0:
             if at in self._is_bound and at + len(passage) in self._is_bound:
@@ -33,23 +33,23 @@ class _Letters:
         return places
 
     def around(self, start: int, length: int) -> tuple[str, str]:
-        """Each side is read outwards."""
+        """The context before a passage, reversed, and that after it."""
         end = start + length
         return self.text[max(start - _CONTEXT, 0) : start][::-1], self.text[end : end + _CONTEXT]
 
 
-def _likest(source: _Letters, start: int, length: int, target: _Letters) -> int | None:
+def _best_match(source: _Unspaced, start: int, length: int, target: _Unspaced) -> int | None:
     """The same passage in `target`: of several, the one with most of the same context."""
     passage, context = source.text[start : start + length], source.around(start, length)
     if len(places := target.find(passage)) < 2:
         return places[0] if places else None
     rank = source.find(passage).index(start)
 
-    def likeness(at: int) -> tuple[int, int]:
+    def similarity(at: int) -> tuple[int, int]:
         sides = zip(context, target.around(places[at], length), strict=True)
         return sum(len(commonprefix(side)) for side in sides), -abs(at - rank)
 
-    return places[max(range(len(places)), key=likeness)]
+    return places[max(range(len(places)), key=similarity)]
 
 
 def words_of(document: Document, decision: Decision) -> list[int]:
@@ -65,23 +65,22 @@ def words_of(document: Document, decision: Decision) -> list[int]:
 
 
 class Follower:
-    """From one state of a document to another. Both have their text."""
+    """Maps decisions from one version of a document to another. Both must have their text."""
 
     def __init__(self, old: Document, new: Document) -> None:
         self.old, self.new = old, new
-        self._before, self._after = _Letters(old), _Letters(new)
+        self._before, self._after = _Unspaced(old), _Unspaced(new)
 
     def follow(self, decision: Decision) -> Decision | None:
         """The decision in the new document, or `None` if its words have changed."""
         named = tokens_of_key(self.old, decision.spot)
-        if not named or not (moved := self._moved(decision)):
+        moved = self._moved(decision) if named else {}
+        if not moved or not all(moved.values()):
             return None
 
         def positions(tokens: Iterable[int]) -> list[int]:
             return [at for token in tokens for at in moved[token]]
 
-        if not all(moved.values()):
-            return None
         if relation := decision.relation:
             arg1, arg2 = map(positions, relation.roles)
             signal = positions(relation.connective_tokens)
@@ -119,8 +118,8 @@ class Follower:
             return 0
         start = before.bounds[passage[0]]
         length = before.bounds[passage[-1] + 1] - start
-        place = _likest(before, start, length, after)
+        place = _best_match(before, start, length, after)
         # If one of two repeats was deleted, only the other one's decisions go to what is left.
-        if place is None or _likest(after, place, length, before) != start:
+        if place is None or _best_match(after, place, length, before) != start:
             return None
         return place - start

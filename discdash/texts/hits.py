@@ -48,7 +48,7 @@ class Hits:
         return replace(self, numbers=self.numbers[part])
 
     def sorted(self, order: str) -> "Hits":
-        """Hits are found in text order, so that one leaves them as they are."""
+        """`order` is one of `ORDERS`, or "text", which is the order that hits are found in."""
         require_choice("order", order, ("text", *ORDERS))
         if order == "text":
             return self
@@ -57,12 +57,12 @@ class Hits:
 
     @property
     def own_columns(self) -> list[str]:
-        """Those by which the user groups the texts."""
+        """The user's own columns for grouping the texts."""
         names = dict.fromkeys(name for text in self.index.texts for name in text.groups)
         return [name for name in names if name not in (GROUP, "split")]
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        """Made in text order and sorted on disk, so each text is read once and none is held."""
+        """The rows are made in text order, so that each text is read once, and sorted on disk."""
         places = np.argsort(self.numbers)
         rows = (json.dumps(row_of(hit)) for hit in replace(self, numbers=self.numbers[places]))
         with closing(sqlite3.connect("")) as spool:
@@ -77,7 +77,7 @@ class Hits:
 
 
 def select(index: RelationIndex, texts: Iterable[bool], kinds: Iterable[bool]) -> Hits:
-    """The relations in some texts and of some kinds, by a flag for each one in the index."""
+    """The relations of the chosen texts and kinds. Each of the index's has a flag."""
     chosen = np.fromiter(texts, bool)[index.text_of] & np.fromiter(kinds, bool)[index.kind_of]
     return Hits(index, np.flatnonzero(chosen))
 

@@ -15,12 +15,11 @@ from scipy.sparse import csr_array
 
 from discdash.corpus import library
 from discdash.corpus.model import Corpus, Document
-from discdash.corpus.search import Kind, pieces_of
-from discdash.corpus.serialization import (
-    read_about,
-)
+from discdash.corpus.search import RelationKind, pieces_of
+from discdash.corpus.serialization import read_about
 from discdash.files.storage import digest_of
 from discdash.progress import Progress, silent
+from discdash.texts.corrected import APPLIED_NOTE
 from discdash.texts.corrections import Corrections
 from discdash.texts.indexing import (
     KIND_ID,
@@ -57,7 +56,7 @@ class RelationIndex:
 
     @property
     def notes(self) -> list[str]:
-        applied = ["Its user's corrections are applied."] if self.corrected_texts else []
+        applied = [APPLIED_NOTE] if self.corrected_texts else []
         return list(dict.fromkeys([*self.about.notes, *applied]))
 
     @cached_property
@@ -71,7 +70,7 @@ class RelationIndex:
         return _counts([version.model_kinds for version in self._current], len(self.kinds))
 
     @cached_property
-    def totals(self) -> dict[Kind, int]:
+    def totals(self) -> dict[RelationKind, int]:
         """The kinds that occur, and how often."""
         totals = np.bincount(self.kind_of, minlength=len(self.kinds)).tolist()
         return {kind: total for kind, total in zip(self.kinds, totals, strict=True) if total}
@@ -98,7 +97,10 @@ class RelationIndex:
 
     @cached_property
     def _number_of_id(self) -> np.ndarray:
-        """-1 for the ids of other versions of a text, and in the last place for all later ids."""
+        """Each relation's number, by its id in the database.
+
+        Ids of other versions of a text get -1. So does the last entry, for all higher ids.
+        """
         firsts = np.array([version.first for version in self._current], dtype=int)
         numbers = np.arange(len(self.kind_of), dtype=np.int32)
         ids = numbers + (firsts - self.starts[:-1])[self.text_of]
@@ -138,7 +140,7 @@ def open_index(
 
 
 _opened: dict[tuple[Path, int, str], RelationIndex] = {}
-"""The latest, which a page asks for again at every click."""
+"""The index that was opened last, since a page asks for it again at every click."""
 
 
 @lru_cache(maxsize=1)

@@ -18,12 +18,8 @@ from discdash.corpus.concordance import ORDERS, in_text_order, sort_keys
 from discdash.corpus.decisions import decisions_in, uncorrected
 from discdash.corpus.groups import group_names, groups_of
 from discdash.corpus.model import Document, is_word, runs_of
-from discdash.corpus.search import Hit, Kind, hits_in, kind_of, pieces_of
-from discdash.corpus.serialization import (
-    pack_document,
-    read_documents,
-    unpack_document,
-)
+from discdash.corpus.search import Hit, RelationKind, hits_in, kind_of, pieces_of
+from discdash.corpus.serialization import pack_document, read_documents, unpack_document
 from discdash.errors import DiscdashError
 from discdash.files.storage import atomic
 from discdash.progress import Progress
@@ -47,13 +43,13 @@ CREATE TABLE relations (
 CREATE VIRTUAL TABLE words USING fts5(pieces, content='', columnsize=0, tokenize=ascii);
 """
 KIND_ID = np.dtype("<i4")
-_GAP = " x "  # between the separate parts of a relation; it is no piece, which are hexadecimal
+_GAP = " x "  # separates a relation's parts; no query matches it, since terms are hexadecimal
 
 
 @dataclass(frozen=True)
-class Text:
+class IndexedText:
     id: str
-    key: str  # by which corrections know it
+    key: str  # its `text_key` in the log of corrections
     groups: dict[str, str]  # by column
     group_names: list[str]
     words: int
@@ -64,13 +60,13 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Version:
+class TextVersion:
     """A text as it is stored, or with the decisions whose digest is `decisions`."""
 
     id: int
     decisions: str
     first: int
-    text: Text
+    text: IndexedText
     kinds: np.ndarray  # of its relations
     model_kinds: np.ndarray  # of its relations before any decision
 
@@ -110,10 +106,10 @@ def _add(
     decided: Decided,
     decisions: str = "",
 ) -> None:
-    """`decided` has been applied to the document."""
+    """Index one version of a text. `decided` is applied already, and `decisions` is its digest."""
     hits, original = in_text_order(document), uncorrected(document)
     has_nothing_to_check = not (document.relations or document.verdicts)
-    text = Text(
+    text = IndexedText(
         document.id,
         text_key(document),
         groups_of(document),
@@ -143,7 +139,7 @@ def _kind_ids(database: sqlite3.Connection, hits: Iterable[Hit]) -> bytes:
     return np.array([_kind_id(database, kind_of(hit)) for hit in hits], KIND_ID).tobytes()
 
 
-def _kind_id(database: sqlite3.Connection, kind: Kind) -> int:
+def _kind_id(database: sqlite3.Connection, kind: RelationKind) -> int:
     fields = [json.dumps(kind)]
     if known := database.execute("SELECT id FROM kinds WHERE fields = ?", fields).fetchone():
         return known[0]
@@ -152,9 +148,9 @@ def _kind_id(database: sqlite3.Connection, kind: Kind) -> int:
     return count
 
 
-def read_kind(fields: str) -> Kind:
+def read_kind(fields: str) -> RelationKind:
     kind, senses, *others = json.loads(fields)
-    return Kind(kind, tuple(senses), *others)
+    return RelationKind(kind, tuple(senses), *others)
 
 
 def _words(hit: Hit) -> str:
@@ -193,24 +189,27 @@ def spellings(database: sqlite3.Connection, letters: str) -> Iterator[str]:
                 beginnings.append((terms, end))
 
 
-def read_document(database: sqlite3.Connection, version: Version) -> Document:
+def read_document(database: sqlite3.Connection, version: TextVersion) -> Document:
     row = database.execute("SELECT packed FROM documents WHERE text = ?", [version.id]).fetchone()
     if row is None:
         raise DiscdashError("The corrections have changed meanwhile. Open the corpus again.")
     return unpack_document(row[0])
 
 
-def _versions(database: sqlite3.Connection, condition: str) -> dict[int, Version]:
+def _versions(database: sqlite3.Connection, condition: str) -> dict[int, TextVersion]:
     """By position."""
     versions = {}
     rows = database.execute(f"SELECT * FROM texts WHERE {condition} ORDER BY position")
     for text_id, position, decisions, first, fields, *blobs in rows:
-        text, kinds = Text(**json.loads(fields)), [np.frombuffer(blob, KIND_ID) for blob in blobs]
-        versions[position] = Version(text_id, decisions, first, text, *kinds)
+        text, kinds = (
+            IndexedText(**json.loads(fields)),
+            [np.frombuffer(blob, KIND_ID) for blob in blobs],
+        )
+        versions[position] = TextVersion(text_id, decisions, first, text, *kinds)
     return versions
 
 
-def current_versions(database: sqlite3.Connection, corrections: Corrections) -> list[Version]:
+def current_versions(database: sqlite3.Connection, corrections: Corrections) -> list[TextVersion]:
     """Each text as it now stands. Only those with new decisions are indexed again."""
     stored, earlier = _versions(database, "decisions = ''"), _versions(database, "decisions != ''")
     digests = {at: corrections.digests.get(version.text.key) for at, version in stored.items()}
@@ -226,7 +225,7 @@ def current_versions(database: sqlite3.Connection, corrections: Corrections) -> 
     return [latest[at] if digest else stored[at] for at, digest in digests.items()]
 
 
-def _remove(database: sqlite3.Connection, version: Version) -> None:
+def _remove(database: sqlite3.Connection, version: TextVersion) -> None:
     """Its rows in `words` cannot be deleted, but no relation has their ids any more."""
     ids = version.first, version.first + len(version.kinds)
     database.execute("DELETE FROM relations WHERE id >= ? AND id < ?", ids)

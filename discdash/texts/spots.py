@@ -95,7 +95,7 @@ def spots_of(document: Document) -> list[Spot]:
 
 
 def with_users_own(document: Document, spots: Sequence[Spot], decided: Decided) -> list[Spot]:
-    """Also what was decided where the present models see nothing."""
+    """These spots, and those of decisions at places where the present models find nothing."""
     known, own = {spot.key for spot in spots}, []
     for key, decision in decided.items():
         relation = decision.relation or unrelated_pair(document, key)
@@ -139,10 +139,10 @@ def _after_decisions(
 
 
 def settle(document: Document, decided: Decided) -> tuple[list[Relation], dict[str, Relation]]:
-    """The relations that stand; and for each spot that has to give way, what it gives way to.
+    """The relations that remain after decisions; and for each displaced spot, what displaced it.
 
-    Of relations that exclude each other, an accepted connective comes first, then a decision on a
-    pair, then a prediction. Those that the corpus itself has side by side stay so.
+    Of relations that exclude each other, an accepted connective wins, then a decision on a pair,
+    then a prediction. Relations that the corpus itself has side by side are all kept.
     """
     document = with_text(document)
     spots = spots_of(document)
@@ -225,9 +225,9 @@ def as_decided(
     arg2: Sequence[int],
     earlier: Relation | None = None,
 ) -> Relation:
-    """`earlier` is the user's own relation here, if they have one.
+    """The relation that the user accepts at a spot. `earlier` is their last one here, if any.
 
-    While its sense stays, a relation keeps its finer senses and the connective that fits.
+    If the sense is unchanged, the relation keeps its finer senses and its inserted connective.
     """
     if not (arg1 and arg2):
         raise DiscdashError("An argument needs at least one word.")
@@ -251,9 +251,9 @@ def _type_of(document: Document, signal: Sequence[int]) -> str:
 def missed_relation(
     document: Document, sentence: int, words: str, kind: str, sense: str
 ) -> tuple[str, Relation]:
-    """A relation at these words of a sentence, with its key. They are its signal, or start Arg2.
+    """A relation that the user adds, with its key. `words` are its signal, or the start of Arg2.
 
-    Of several such words, it takes the first that have no spot yet.
+    If they occur twice in the sentence, the first occurrence with no spot is taken.
     """
     start, end = document.sentence_starts[sentence : sentence + 2]
     wanted = "".join(words.split()).casefold()
@@ -272,9 +272,8 @@ def missed_relation(
         relation = Relation.from_roles(kind, [sense], *_around(document, tokens), named, tokens)
     elif tokens[0]:
         before = document.sentence_starts[document.locate(tokens[0] - 1)[0]]
-        relation = Relation.from_roles(
-            kind, [sense], range(before, tokens[0]), range(tokens[0], end)
-        )
+        arg1, arg2 = range(before, tokens[0]), range(tokens[0], end)
+        relation = Relation.from_roles(kind, [sense], arg1, arg2)
     else:
         raise DiscdashError("Nothing comes before the first sentence, so it cannot be Arg2.")
     return spot_keys(document, [relation])[0], relation

@@ -1,4 +1,4 @@
-"""One state of a corpus takes another's place: decisions follow, and it can be undone."""
+"""Replace a stored corpus, carry its decisions over, and keep the old state in the trash."""
 
 import shutil
 from collections.abc import Iterator, Mapping
@@ -47,7 +47,7 @@ def work_lock(name: str) -> FileLock:
 
 @contextmanager
 def undisturbed(name: str) -> Iterator[None]:
-    """Work that is under way would overwrite what is done to the corpus now."""
+    """Refuse to change a corpus while texts are being added, which would overwrite the change."""
     try:
         held = work_lock(name.replace("/", "-").replace("\\", "-")).acquire(timeout=0)
     except Timeout:
@@ -61,7 +61,7 @@ def undisturbed(name: str) -> Iterator[None]:
 def replace_corpus(
     name: str, file: Path, why: str, earlier_names: Mapping[str, str] | None = None
 ) -> Outcome:
-    """`earlier_names` has the name that a text had before, where that was another."""
+    """Store `file` under `name`. `earlier_names` maps a renamed text's id to its old one."""
     target, outcome = library.stored_path(name), Outcome()
     with library.lock():
         if name not in library.corpus_names():
@@ -69,7 +69,7 @@ def replace_corpus(
         elif not is_whole(target):
             library.copy_to_trash(name, why)
         else:
-            # The earlier text keeps its own rows, so a kill from here on loses nothing.
+            # The log keeps the old texts' rows too, so a kill from here on loses nothing.
             outcome = _carry_decisions(name, file, earlier_names or {})
             before, after = read_header(target), read_header(file)
             if before["digest"] != after["digest"] and loss_of_corpus(name).runs:
@@ -93,7 +93,8 @@ def _carry_decisions(name: str, file: Path, earlier_names: Mapping[str, str]) ->
     for new in map(with_text, read_documents(file)):
         old = checked.pop(earlier_names.get(new.id, new.id), None)
         if not old and text_key(new) in corrections.digests:  # it has another name by now
-            old = checked.pop(next((k for k, x in checked.items() if x.text == new.text), ""), None)
+            same_text = (each.id for each in checked.values() if each.text == new.text)
+            old = checked.pop(next(same_text, ""), None)
         if old:
             follower, present = Follower(old, new), corrections.with_withdrawals(new)
             for decision in corrections.with_withdrawals(old).values():
@@ -125,7 +126,7 @@ def _described(document: Document, decision: Decision) -> SetAside:
 
 
 def restore(state: trash.Trashed) -> Outcome:
-    """What is stored under its name by now goes to the trash in its turn."""
+    """Bring a state back from the trash. Any corpus that has its name by now goes there instead."""
     with undisturbed(state.name), library.lock():
         if not state.file.is_file():
             raise DiscdashError(f"That state of {state.name} is no longer in the trash.")

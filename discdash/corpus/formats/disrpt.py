@@ -9,7 +9,7 @@ from discdash.corpus.formats.drafts import Draft
 from discdash.corpus.formats.linking import link_connectives
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.recognition import Kind
-from discdash.corpus.formats.rels import Passage, RelsRow, read_rows
+from discdash.corpus.formats.rels import Quote, RelsRow, read_rows
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.tokenizing import sentence_spans
 from discdash.corpus.language import language_code
@@ -156,10 +156,10 @@ def _rebuilt(rows: Sequence[RelsRow], file: SourceFile, reading: Reading) -> Dra
     )
 
 
-def _merge(passages: Sequence[Passage], known: dict[int, str]) -> bool:
-    """Add the passages' words to `known`, unless they contradict it or themselves."""
+def _merge(quotes: Sequence[Quote], known: dict[int, str]) -> bool:
+    """Add the quotes' words to `known`, unless they contradict it or themselves."""
     added: dict[int, str] = {}
-    for positions, words in passages:
+    for positions, words in quotes:
         if len(positions) != len(words):
             return False
         for position, word in zip(positions, words, strict=True):

@@ -14,7 +14,7 @@ from discdash.corpus.model import Span
 _OPENS_SECOND, _OPENS_FIRST, _BETWEEN, _IN_SECOND, _IN_FIRST, _BEFORE_BOTH = 0, 1, 2, 2, 4, 4.5
 _ANOTHER_SENTENCE = 3  # a connective that opens a sentence seldom points to the next one
 _SHARED = 2.5  # one connective for two relations
-_TOO_DEAR = 9
+_NO_LINK = 9  # leaving a relation without a connective
 _REACH = 4  # tokens before a unit
 
 
@@ -102,7 +102,7 @@ def _assigned(
         # A column of the row's own: it shares its best connective, or goes without.
         best = min(costs, key=costs.__getitem__)
         shared = costs[best] + _SHARED
-        fallback = (shared, best) if shared < _TOO_DEAR else (_TOO_DEAR, None)
+        fallback = (shared, best) if shared < _NO_LINK else (_NO_LINK, None)
         edges[row, columns.setdefault(row, len(columns))] = fallback
     if not edges:
         return

@@ -87,7 +87,7 @@ def text_from_quotes(marks: Sequence[OffsetRelation], reading: Reading) -> str:
         "connectives. Words outside these are missing, which makes connectives easier to find."
     )
     known: dict[int, str] = {}
-    unplaced = [mark for mark in marks if not _lay(mark, known)]
+    unplaced = [mark for mark in marks if not _place_quotes(mark, known)]
     pieces, end = [], 0
     for position in sorted(known):
         gap = position - end
@@ -106,7 +106,8 @@ def text_from_quotes(marks: Sequence[OffsetRelation], reading: Reading) -> str:
     return "".join(pieces)
 
 
-def _lay(mark: OffsetRelation, known: dict[int, str]) -> bool:
+def _place_quotes(mark: OffsetRelation, known: dict[int, str]) -> bool:
+    """Add the quotes' characters to `known`, unless they contradict it or their own spans."""
     added: dict[int, str] = {}
     for spans, quote in zip(mark.parts, mark.quotes, strict=True):
         joined = sum(end - start for start, end in spans) + max(len(spans) - 1, 0)

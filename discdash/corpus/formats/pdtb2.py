@@ -23,12 +23,12 @@ from discdash.syntax.ptb import Parse
 _PIPE_FIELDS = 48
 # Where a pipe file has each of the columns that pdtb2.csv names.
 _PIPE_COLUMNS = {
-    **{"relation": 0, "section": 1, "filenumber": 2, "connhead": 8, "conn1": 9},
-    **{"connective_spanlist": 3, "connective_gornlist": 4, "connective_rawtext": 5},
-    **{"connheadsemclass1": 11, "connheadsemclass2": 12, "conn2semclass1": 13},
-    **{"conn2semclass2": 14, "arg1_spanlist": 22, "arg1_gornlist": 23, "arg1_rawtext": 24},
-    **{"arg2_spanlist": 32, "arg2_gornlist": 33, "arg2_rawtext": 34},
-}
+    "relation": 0, "section": 1, "filenumber": 2, "connhead": 8, "conn1": 9,
+    "connective_spanlist": 3, "connective_gornlist": 4, "connective_rawtext": 5,
+    "connheadsemclass1": 11, "connheadsemclass2": 12, "conn2semclass1": 13,
+    "conn2semclass2": 14, "arg1_spanlist": 22, "arg1_gornlist": 23, "arg1_rawtext": 24,
+    "arg2_spanlist": 32, "arg2_gornlist": 33, "arg2_rawtext": 34,
+}  # fmt: skip
 _SENSES = ("connheadsemclass1", "connheadsemclass2", "conn2semclass1", "conn2semclass2")
 _WIDTH = "wrong number of fields"
 _AS_DISTRIBUTED = "Use pdtb2.csv as it is distributed."

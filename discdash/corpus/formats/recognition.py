@@ -22,6 +22,15 @@ class Kind(Enum):
     BINARY = auto()
 
 
+_BY_SUFFIX = {
+    ".conllu": Kind.CONLLU,
+    ".tok": Kind.CONLLU,
+    ".rels": Kind.RELS,
+    ".mrg": Kind.TREES,
+    ".ptb": Kind.TREES,
+    ".pipe": Kind.PDTB2_PIPES,
+    ".jsonl": Kind.JSON_TABLE,
+}
 _SPAN = re.compile(r"\d\s*\.\.\s*\d")
 _TREE = re.compile(r"(?:\*x\*.*\n|\s)*\(\s*[\w-]*\s*\(")
 _ANALYSIS = re.compile(
@@ -49,8 +58,9 @@ def kind_of(file: SourceFile) -> Kind:
         return Kind.RELS
     if {"arg1_rawtext", "arg1_spanlist", "connheadsemclass1"} <= header:
         return Kind.PDTB2_CSV
+    by_suffix = _BY_SUFFIX.get(file.path.suffix.lower(), Kind.TEXT)
     first = next((line for line in lines if not line.startswith("#")), "")
-    if _WORD_LINE.match(first) and (first.count("\t") == 9 or _named(file, ".conllu", ".tok")):
+    if _WORD_LINE.match(first) and (first.count("\t") == 9 or by_suffix is Kind.CONLLU):
         return Kind.CONLLU
     for line in lines[:20]:
         fields = line.split("|")
@@ -58,7 +68,7 @@ def kind_of(file: SourceFile) -> Kind:
             return Kind.PDTB2_PIPES
         if len(fields) >= 21 and _SPAN.search(line):
             return Kind.STANDOFF
-    return _kind_by_name(file)
+    return by_suffix  # a file that is damaged at its start still goes to a reader that can say how
 
 
 def _json_kind(text: str) -> Kind:
@@ -69,17 +79,3 @@ def _json_kind(text: str) -> Kind:
     if '"DocID"' in text and re.search(r'"Arg1"\s*:\s*\{', text):
         return Kind.CONLL_RELATIONS
     return Kind.JSON_TABLE
-
-
-def _kind_by_name(file: SourceFile) -> Kind:
-    """A file that is damaged at its start still goes to the reader that can say how."""
-    kinds = {
-        **{".conllu": Kind.CONLLU, ".tok": Kind.CONLLU, ".rels": Kind.RELS},
-        **{".mrg": Kind.TREES, ".ptb": Kind.TREES, ".pipe": Kind.PDTB2_PIPES},
-        ".jsonl": Kind.JSON_TABLE,
-    }
-    return kinds.get(file.path.suffix.lower(), Kind.TEXT)
-
-
-def _named(file: SourceFile, *suffixes: str) -> bool:
-    return file.path.suffix.lower() in suffixes

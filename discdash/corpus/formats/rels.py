@@ -21,7 +21,7 @@ _TYPE_HEADERS = ("type", "reltype", "relationtype")
 _NO_TYPE = ("", "none", "unknown", "na", "nan", "null")
 _CSV_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
-Passage = tuple[list[int], list[str]]
+Quote = tuple[list[int], list[str]]
 """Token positions, and the words that the row gives for them."""
 
 
@@ -29,8 +29,8 @@ Passage = tuple[list[int], list[str]]
 class RelsRow:
     document: str
     entry: DraftRelation
-    units: tuple[Passage, Passage]
-    sentences: tuple[Passage, ...]  # none if their spans are malformed
+    units: tuple[Quote, Quote]
+    sentences: tuple[Quote, ...]  # none if their spans are malformed
     label: str  # the last column
 
 
@@ -91,14 +91,14 @@ def _row(cells: list[str], header: list[str], place: Place) -> RelsRow:
             "Separate fields with single tabs, and write _ in an empty one.",
         )
 
-    def passage(span: str, text: str) -> Passage:
+    def quote(span: str, text: str) -> Quote:
         words = [word for word in row.get(text, "").split() if word != "<*>"]
         return token_positions(row.get(span, ""), place), words
 
-    units = passage("unit1_toks", "unit1_txt"), passage("unit2_toks", "unit2_txt")
-    sentences: tuple[Passage, ...]
+    units = quote("unit1_toks", "unit1_txt"), quote("unit2_toks", "unit2_txt")
+    sentences: tuple[Quote, ...]
     try:
-        sentences = passage("s1_toks", "unit1_sent"), passage("s2_toks", "unit2_sent")
+        sentences = quote("s1_toks", "unit1_sent"), quote("s2_toks", "unit2_sent")
     except Defect:  # they only help to rebuild a document, so the relation stays
         sentences = ()
     kind = type_name(row.get("rel_type", ""))

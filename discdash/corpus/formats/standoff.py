@@ -33,9 +33,8 @@ def read_standoff(reading: Reading) -> list[Draft]:
     raws = raw_files(reading)
     files = reading.of_kind(Kind.STANDOFF)
     present = {(file.path.parent, document_name(file)) for file in files}
-    has_raw = 2 * sum(_HALF.sub("", name) in raws or name in raws for _, name in present) >= len(
-        present
-    )
+    with_raw = sum(_HALF.sub("", name) in raws or name in raws for _, name in present)
+    has_raw = 2 * with_raw >= len(present)
     texts: dict[tuple[object, str, str], MarkedText] = {}
     for file in files:
         name = document_name(file)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from discdash.corpus.formats.drafts import Draft, DraftRelation
 from discdash.corpus.formats.reader_input import Reading
 from discdash.corpus.formats.table_labels import are_pdtb_senses, is_abbreviated, senses_in
-from discdash.corpus.formats.table_rows import Record, read_records
+from discdash.corpus.formats.table_rows import TableRecord, read_records
 from discdash.corpus.formats.tokenizing import Segmenter, sentence_at
 from discdash.corpus.senses import TYPES_WITHOUT_SENSE, type_name
 
@@ -20,7 +20,7 @@ def read_tables(reading: Reading) -> list[Draft]:
     return _drafts(records, reading) if records else []
 
 
-def _with_senses(records: list[Record], reading: Reading) -> list[Record]:
+def _with_senses(records: list[TableRecord], reading: Reading) -> list[TableRecord]:
     """Spell the senses one way, and leave out rows that cannot be placed."""
     spellings = Counter(record.cells["sense"] for record in records if record.cells["sense"])
     counts: Counter[str] = Counter()
@@ -59,7 +59,7 @@ def _with_senses(records: list[Record], reading: Reading) -> list[Record]:
     return kept
 
 
-def _drafts(records: Sequence[Record], reading: Reading) -> list[Draft]:
+def _drafts(records: Sequence[TableRecord], reading: Reading) -> list[Draft]:
     segment = reading.segmenter([f"{each.cells['arg1']} {each.cells['arg2']}" for each in records])
     names = {record.cells.get("document", "").casefold() for record in records}
     if len(names) < 3 and all(names) and not records[0].cells["split"]:
@@ -96,7 +96,7 @@ def _drafts(records: Sequence[Record], reading: Reading) -> list[Draft]:
     return list(drafts.values())
 
 
-def _append(record: Record, draft: Draft, length: int, segment: Segmenter) -> int:
+def _append(record: TableRecord, draft: Draft, length: int, segment: Segmenter) -> int:
     """Add the row's text and relation to a document of `length` tokens; give its new length."""
     cells = record.cells
     kind = type_name(cells.get("type", "implicit")) or "unknown"

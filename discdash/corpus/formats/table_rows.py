@@ -21,7 +21,7 @@ _BEFORE_GROUPINGS = "roles_guessed"  # in a corpus's table, the user's own colum
 
 
 @dataclass
-class Record:
+class TableRecord:
     place: Place
     cells: dict[str, str]  # by role
     senses: Sequence[str] = ()
@@ -29,7 +29,7 @@ class Record:
     groups: dict[str, str] = field(default_factory=dict)  # of its document, by column
 
 
-def read_records(reading: Reading) -> list[Record]:
+def read_records(reading: Reading) -> list[TableRecord]:
     chosen = reading.options.columns
     defects: list[Defect] = []
     grids = [
@@ -85,7 +85,7 @@ def _table_files(reading: Reading) -> list[tuple[SourceFile, Kind]]:
     ]
 
 
-def _records(grid: Grid, split: str, reading: Reading) -> list[Record]:
+def _records(grid: Grid, split: str, reading: Reading) -> list[TableRecord]:
     columns, header = _columns(grid, reading), grid.header[1]
     grid.layout.columns = {role: grid.layout.header[at] for role, at in columns.items()}
     reading.report.tables.append(grid.layout)
@@ -93,7 +93,7 @@ def _records(grid: Grid, split: str, reading: Reading) -> list[Record]:
     labels = {cells[sense] for _, cells in grid.rows if sense < len(cells) <= width}
 
     def is_shifted(cells: list[str]) -> bool:
-        """A separator too many may push only an empty cell off the end, and the sense along."""
+        """Whether an extra separator has moved the cells, even if the last one is empty."""
         if any(cells[len(header) :]):
             return True
         if len(cells) <= max(width, sense) or cells[sense] in labels or senses_in(cells[sense])[0]:
@@ -115,14 +115,14 @@ def _records(grid: Grid, split: str, reading: Reading) -> list[Record]:
             values = {role: cells[at] if at < len(cells) else "" for role, at in columns.items()}
             values["split"] = split_name(values.get("split", split))
             values["genre"] = values.get("genre", "").lower()
-            records.append(record := Record(place, values))
+            records.append(record := TableRecord(place, values))
             if _OWN_COLUMNS.issubset(header):
-                _as_discdash_wrote(record, dict(zip(header, cells, strict=False)), reading)
+                _read_own_columns(record, dict(zip(header, cells, strict=False)), reading)
     return records
 
 
-def _as_discdash_wrote(record: Record, row: dict[str, str], reading: Reading) -> None:
-    """Its own tables also have a finer sense, a group, an origin and guards before formulas."""
+def _read_own_columns(record: TableRecord, row: dict[str, str], reading: Reading) -> None:
+    """A table that discdash wrote also has finer senses, groups, origins and escaped formulas."""
     more = {"genre": row.get("group", "")}
     if "sense" not in reading.options.columns:
         more["sense"] = row.get("fine_sense") or row.get("level_2_sense", "")

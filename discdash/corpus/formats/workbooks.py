@@ -1,4 +1,4 @@
-"""The sheets of an xlsx workbook, as the user saw them."""
+"""The sheets of an xlsx workbook, with each cell as the spreadsheet shows it."""
 
 import datetime
 import io
@@ -59,7 +59,7 @@ def _fill_merged(sheet: Any, rows: list[NumberedRow]) -> None:
 
 
 def cell_text(value: object) -> str:
-    """A typed value as the user saw it."""
+    """A typed value as a spreadsheet shows it."""
     if value is None or value != value:  # NaN is how pandas writes an empty cell
         return ""
     if isinstance(value, list):  # tokens, or several senses

@@ -24,7 +24,7 @@ def settle_labels(drafts: Sequence[Draft], reading: Reading) -> None:
             "These files do not have DISRPT 2025's shared labels, which fill the last column of "
             "that year's .rels files. Use their own labels."
         )
-    is_settled = any(draft.own_labels for draft in drafts)  # a table sees to its own
+    is_settled = any(draft.own_labels for draft in drafts)  # the table reader decides this itself
     if not is_settled and _are_own(entries, reading):
         for draft in drafts:
             draft.own_labels = True

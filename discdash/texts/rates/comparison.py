@@ -1,4 +1,4 @@
-"""The difference between two groups' rates, under the design of the user's study."""
+"""The difference between two groups' rates, paired or not."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from discdash.evaluation.rates import Difference, Rates, difference, paired_diff
 from discdash.texts.rates.measures import WITHIN, Row
 from discdash.texts.rates.table import RateTable
 
-_OTHER_DENOMINATORS = {  # and what makes them disagree
+_OTHER_DENOMINATORS = {  # for each unit: the others, and the lengths that make them disagree
     "words": ("per sentence", "sentences"),
     "sentences": ("per word", "sentences"),
     "pairs": ("per word or per sentence", "sentences and paragraphs"),
@@ -24,13 +24,13 @@ _OTHER_DENOMINATORS = {  # and what makes them disagree
 
 @dataclass(frozen=True)
 class Comparison:
-    """The first group less the second, or without one, less all other texts."""
+    """The first group's rates minus the second's, or with no second, minus all other texts'."""
 
     table: RateTable
     first: str
     second: str | None = None
     paired: str = ""  # the column that matches texts across the two groups
-    planned: Sequence[Row] = ()  # widened for one another only; they may be of other measures
+    planned: Sequence[Row] = ()  # corrected only for their own number; may be of other measures
 
     @cached_property
     def matches(self) -> set[str]:
@@ -77,15 +77,16 @@ class Comparison:
         gap = self._difference([one, two], comparisons)
         figures = {"first": one.value, "second": two.value, "difference": gap.difference}
         figures |= {"low": gap.low, "high": gap.high}
-        if len(sides := [x.rates for x in map(table.corrected, self.members) if x]) == 2:
-            corrected = self._difference(sides, comparisons)
+        first, second = map(table.corrected, self.members)
+        if first and second:
+            corrected = self._difference([first.rates, second.rates], comparisons)
             figures["corrected"] = corrected.difference
             figures |= {"corrected_low": corrected.low, "corrected_high": corrected.high}
         depends = np.zeros(len(table.rows), dtype=bool)
         for per in ("words", "sentences"):
             if set(table.units) != {per}:
                 other = self._difference([table.rates(x, per) for x in self.members], comparisons)
-                depends |= (_verdict(other) != _verdict(gap)) & ~np.isnan(gap.low)
+                depends |= (_significance(other) != _significance(gap)) & ~np.isnan(gap.low)
         columns = {
             "row": table.names,
             "per": table.units,
@@ -121,7 +122,7 @@ class Comparison:
 
 
 def denominator_notes(frame: pd.DataFrame) -> list[str]:
-    """On the lines of `Comparison.frame` where another denominator gives another answer."""
+    """Notes on the rows of `Comparison.frame` whose result changes with the denominator."""
     notes = []
     for unit, lines in frame[frame["depends_on_denominator"]].groupby("per", sort=False):
         others, lengths = _OTHER_DENOMINATORS[str(unit)]
@@ -132,7 +133,7 @@ def denominator_notes(frame: pd.DataFrame) -> list[str]:
     return notes
 
 
-def _verdict(gap: Difference) -> np.ndarray:
+def _significance(gap: Difference) -> np.ndarray:
     """1 or -1 where the interval excludes zero, and 0 elsewhere."""
     return (gap.low > 0).astype(int) - (gap.high < 0)
 

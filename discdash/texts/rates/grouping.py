@@ -12,13 +12,13 @@ from discdash.errors import DiscdashError, require_choice
 from discdash.evaluation.bootstrap import FEWEST_DOCUMENTS
 from discdash.evaluation.rates import divide
 from discdash.texts.index import RelationIndex
-from discdash.texts.indexing import Text
+from discdash.texts.indexing import IndexedText
 from discdash.texts.rates.measures import is_pair
 
 FILE = "file"  # matches the texts whose files have one name, in different folders
 
 
-def groupings(texts: Sequence[Text]) -> list[str]:
+def groupings(texts: Sequence[IndexedText]) -> list[str]:
     """The ways to group these texts. The first is the one that their owner most likely meant."""
     names = list(dict.fromkeys(name for text in texts for name in text.groups))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from discdash.corpus.model import Document, ordered_labels
-from discdash.corpus.search import Kind, hits_in, kind_of
+from discdash.corpus.search import RelationKind, hits_in, kind_of
 from discdash.corpus.senses import TYPES, TYPES_WITHOUT_SENSE
 from discdash.errors import require_choice
 
@@ -23,7 +23,7 @@ def unit_name(unit: str) -> str:
     return f"{SCALES[unit]:,} {unit}"
 
 
-def is_pair(kind: Kind) -> bool:
+def is_pair(kind: RelationKind) -> bool:
     """Whether it is the answer for two sentences that no signal joins, "no relation" included."""
     return kind.type in _UNSIGNALLED and not kind.within_sentence
 
@@ -55,7 +55,7 @@ class Measure:
         require_choice("level", self.level, (1, 2, 3))
         require_choice("denominator", self.per, ("words", "sentences"))
 
-    def row_of(self, kind: Kind) -> Row | None:
+    def row_of(self, kind: RelationKind) -> Row | None:
         if self.name == "connective":
             is_explicit = kind.type in ("explicit", "") and kind.connective
             return Row("", kind.connective, self.per) if is_explicit else None
@@ -82,7 +82,7 @@ class Measure:
         """A name for the row that no other measure's has."""
         return f"connective {row.label}" if self.name == "connective" else row.full_name
 
-    def rows(self, kinds: Mapping[Kind, int]) -> list[Row]:
+    def rows(self, kinds: Mapping[RelationKind, int]) -> list[Row]:
         """Those that these kinds fill. Connectives go by their counts, and pairs come last."""
         totals: Counter[Row] = Counter()
         if self.pooled and self.name == "type":

@@ -17,8 +17,8 @@ _POOLED = {"type": "per_1000", "sense": "senses_per_1000", "connective": "connec
 _MOST_DISTINCTIVE = 10
 
 
-class Report:
-    """`measure` gives the level, type and denominator. Two groups are compared unasked."""
+class RateReport:
+    """`measure` gives the level, type and denominator. Exactly two groups are always compared."""
 
     def __init__(
         self,

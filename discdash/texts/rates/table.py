@@ -41,7 +41,7 @@ class RateTable:
         )
 
     def rates(self, members: np.ndarray, per: str = "", by_model: bool = False) -> Rates:
-        """Per one word, sentence or pair. `per` stands in for every row's own denominator."""
+        """Rates per single word, sentence or pair. `per` overrides each row's own denominator."""
         kinds = (self.index.model_counts if by_model else self.index.counts)[members]
         amounts = {unit: self.grouping.sizes[unit][members] for unit in SCALES}
         amounts["pairs"] = kinds @ self.grouping.pair_kinds
@@ -52,7 +52,7 @@ class RateTable:
         return Rates((kinds @ self._kinds_to_rows).toarray(), sizes, np.array(units) == "pairs")
 
     def corrected(self, members: np.ndarray) -> Corrected | None:
-        """For the model's errors, once enough of these texts are fully checked."""
+        """The rates corrected for the model's errors, once enough texts are fully checked."""
         if not self.is_predicted:
             return None
         sample = draw(self.index, members)[0]
@@ -101,7 +101,7 @@ class RateTable:
         return pd.DataFrame(values, columns=list(names) or self.names)
 
     def examples(self, row: str, texts: Sequence[np.ndarray]) -> Hits:
-        """The relations behind one count, in the texts of one mask after another."""
+        """The relations behind one row's count, in the texts of each mask in turn."""
         kinds = self._row_of_kind == self.names.index(row)
         found = [select(self.index, mask, kinds).numbers for mask in texts]
         return Hits(self.index, np.concatenate(found))

@@ -1,4 +1,4 @@
-"""Tables of rates as a person reads them, on the page and in a terminal alike."""
+"""Tables of rates formatted for people, on the page and in a terminal."""
 
 import numpy as np
 import pandas as pd
@@ -64,7 +64,7 @@ def _numbers(values: pd.Series, spec: str, unit: str = "") -> list[str]:
 def _intervals(
     values: pd.Series, lows: pd.Series, highs: pd.Series, signed: bool = False
 ) -> list[str]:
-    """A difference's has a star if it excludes zero."""
+    """A signed interval, which is a difference's, gets a star if it excludes zero."""
 
     def worded(value: float, low: float, high: float) -> str:
         if np.isnan(low):
@@ -77,7 +77,7 @@ def _intervals(
 
 
 def _on_gum(frame: pd.DataFrame) -> dict[str, list[str]]:
-    """The user's own check says more, so it takes this column's place."""
+    """The column of the model's excess on GUM. It is left out once there are corrected rates."""
     is_corrected = "corrected" in frame and frame["corrected"].notna().any()
     if is_corrected or frame["on_gum"].isna().all():
         return {}
