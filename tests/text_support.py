@@ -43,7 +43,8 @@ def essays(_analysed, home):
 def tiers(monkeypatch):
     """In place of the accurate tier, one that sees no connective, and so more implicit pairs."""
     light = load_analyzer(encoder=False)
-    deaf = replace(light, connectives=None, explicit=None, tier=ACCURATE, description="deaf")
+    stages = {layer: light.stages[layer] for layer in ("syntax", "implicit")}
+    deaf = replace(light, stages=stages, tier=ACCURATE, description="deaf")
     monkeypatch.setattr(adding, "load_analyzer", lambda *given: deaf if given[2] else light)
 
 

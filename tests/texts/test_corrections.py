@@ -58,7 +58,7 @@ def test_agreement_counts_what_was_checked(essays, cli):
     measures = json.loads(cli("corpus", "agreement", "essays", "--json")[1])["measures"]
     assert {key: (each["agreed"], each["n"]) for key, each in measures.items()} == {
         **{"everything": (2, 4), "relation": (3, 4), "top_sense": (2, 2)},
-        **{"sense": (1, 2), "arguments": (1, 2)},
+        **{"sense": (1, 2), "direction": (1, 1), "arguments": (1, 2)},
     }
 
 
