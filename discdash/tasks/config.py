@@ -16,12 +16,12 @@ Rename = Callable[[Literal["encoder", "representation", "lexicon"], str], str]
 """From the kind and name of a resource to the name that it is to have."""
 
 DATA_SETTINGS = ("corpus", "also", "share", "share_seed")
-"""Those that say what is learned from. All others say what kind of model learns."""
+"""The settings that choose the training data. All others choose the model."""
 
 SOURCE = "source corpus"
 """The column in which a document of a further training corpus has that corpus's digest."""
 
-_LATER = {"added later": True}
+_LATER = {"added later": True}  # such a field stays out of the ids of imported runs
 
 
 def by_source(documents: Sequence[Document]) -> dict[str, list[Document]]:
@@ -69,7 +69,7 @@ class Config:
 
     @property
     def corpora(self) -> tuple[str, ...]:
-        """All that are trained on. The run is listed under the first."""
+        """The training corpora. The run is listed under the first."""
         return (self.corpus, *self.also)
 
     @property
@@ -80,7 +80,7 @@ class Config:
     @property
     def uses_encoder(self) -> bool:
         """Whether a pretrained model reads the text, which may mean a large download."""
-        return False
+        return bool(self.network)
 
     @property
     def is_finetuned(self) -> bool:
@@ -101,9 +101,6 @@ class Config:
     def network_label(self) -> str:
         return named.network_title(self.network).removeprefix("the ")
 
-    def network_resources(self) -> dict[str, str]:
-        return {"network": named.network_digest(self.network)}
-
     def network_obstacle(self, corpus: Corpus, needs_signals: bool = False) -> str | None:
         weights, title = named.network_named(self.network).weights, self.network_label()
         if needs_signals and not weights.labels.connectives:
@@ -115,13 +112,13 @@ class Config:
 
     def canonical(self) -> Self:
         """The same run with every setting that has no effect at its default."""
-        return self
+        return type(self)(corpus=self.corpus, network=self.network) if self.network else self
 
     def label(self) -> str:
         return " · ".join([self.task, *self.data_labels()])
 
     def data_labels(self) -> list[str]:
-        """The parts with which a label ends."""
+        """The end of a label, which describes the training data."""
         parts = []
         if self.also:
             parts.append(f"with {' and '.join(self.also)}")
@@ -131,10 +128,10 @@ class Config:
 
     def resources(self) -> dict[str, str]:
         """The digest of everything besides the corpus and the parser that the model reads."""
-        return {}
+        return {"network": named.network_digest(self.network)} if self.network else {}
 
     def layers_digest(self) -> str:
-        """Of what training reads in the corpus that its digest leaves out, such as roles."""
+        """A digest of what training reads in the corpus but the corpus's digest leaves out."""
         return ""
 
     def roles_digest(self) -> str:
@@ -158,7 +155,7 @@ class Config:
         return training_obstacle(corpus)
 
     def scoring_obstacle(self, corpus: Corpus) -> str | None:
-        """The same for scoring a trained run on a corpus, which needs no training split."""
+        """Why a trained run cannot be scored on `corpus`, which needs no training split."""
         if self.network:
             return self.obstacle(corpus)
         documents = tuple(replace(document, split="train") for document in corpus.documents)

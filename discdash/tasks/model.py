@@ -59,7 +59,7 @@ class Model(Protocol):
 @runtime_checkable
 class Explaining(Protocol):
     def explain(self, document: Document, example: Any, /) -> list[tuple[str, float]]:
-        """What adds up to the model's answer on a `Task.example`, largest first."""
+        """Each feature's contribution to the answer on a `Task.example`, largest first."""
 
 
 @runtime_checkable
@@ -75,16 +75,16 @@ class Layered(Protocol):
 
 
 class PairClassifier(Protocol):
-    """What a model of implicit relations offers besides."""
+    """The extra method of a model of implicit relations."""
 
     def pair_probabilities(
         self, document: Document, pairs: Sequence[Relation], assume_related: bool
     ) -> list[dict[str, float]]:
-        """Of each sense, and of no relation if it knows that answer."""
+        """For each pair the probability of each sense, and of no relation if that is a label."""
 
 
 class BySplit(Generic[Kept]):
-    """What fitting worked out for train and dev, so that predicting them does not repeat it."""
+    """A cache of what fitting computed for train and dev, which predicting them can reuse."""
 
     def __init__(self) -> None:
         self._kept: dict[tuple[int, ...], tuple[Kept, list[Document]]] = {}
@@ -94,8 +94,9 @@ class BySplit(Generic[Kept]):
         self._kept[tuple(map(id, documents))] = value, list(documents)
 
     def get(self, documents: Sequence[Document]) -> Kept | None:
-        """For these very objects, in this order."""
-        return self._kept.get(tuple(map(id, documents)), (None,))[0]
+        """The documents are matched by identity and order."""
+        found = self._kept.get(tuple(map(id, documents)))
+        return found[0] if found else None
 
 
 def write_weights(

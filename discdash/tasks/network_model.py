@@ -30,7 +30,7 @@ class NetworkModel:
 
     @classmethod
     def labels_of(cls, config: Any, train: Sequence[Document]) -> list[str]:
-        """Those that the task's other models would have, so that their scores compare."""
+        """The labels that the task's other models would have, so that scores are comparable."""
         raise NotImplementedError
 
     @classmethod

@@ -19,7 +19,7 @@ _TRUTHS = {
 
 
 @dataclass(frozen=True)
-class Record:
+class PredictionRow:
     """A row by its columns' names, in lower case."""
 
     place: Place
@@ -66,8 +66,8 @@ class Record:
 @dataclass(frozen=True)
 class PredictionFile:
     name: str
-    task: str | None  # the one that its format or its columns are declared by
-    records: Sequence[Record] = ()  # of a table or a .rels file
+    task: str | None  # told from the format or the columns
+    records: Sequence[PredictionRow] = ()  # of a table or a .rels file
     blocks: Sequence[ConlluSentence] = ()  # of a .conllu or .tok file
     relations: Sequence[OutputRelation] = ()  # of a system's output for CoNLL-2016
 
@@ -109,10 +109,10 @@ class Matching:
         """The splits that the files touch, each with all of its documents."""
         if not self.named:
             places = [place for each in self.ignored.values() for place in each]
+            subject = f"{places[0]}: neither this nor any other" if places else "No"
             raise DiscdashError(
-                f"{f'{places[0]}: neither this nor any other' if places else 'No'} document of the "
-                f"predictions is in {self.corpus.name}, whose ids look like "
-                f"{self.corpus.documents[0].id!r}. Choose the corpus that they are for."
+                f"{subject} document of the predictions is in {self.corpus.name}, whose ids look "
+                f"like {self.corpus.documents[0].id!r}. Choose the corpus that they are for."
             )
         touched = {self.corpus.by_id[name].split for name in self.named}
         return {name: self.corpus.split(name) for name in self.corpus.splits if name in touched}

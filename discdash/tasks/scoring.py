@@ -93,7 +93,7 @@ class Scorer:
         return rows.assign(difference=found.pop("value"), **found, **p_values)
 
     def mean(self, tables: Sequence[Table], metric: str = "") -> Interval:
-        """Over several runs on the same documents."""
+        """The mean score of several runs on the same documents."""
         if not tables:
             return Interval()
         return self._weighted_sum(tables, [1 / len(tables)] * len(tables), metric, 1)
@@ -123,9 +123,8 @@ class Scorer:
             baseline = self.task.trivial_baseline(table)
             if baseline is None:
                 continue
-            if any(
-                each.metric == metric for each in self.task.counts(baseline, self.labels).scores
-            ):
+            scores = self.task.counts(baseline, self.labels).scores
+            if any(each.metric == metric for each in scores):
                 found.append(baseline)
         return found
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,7 @@ from discdash.evaluation.bootstrap import Statistic, percent
 from discdash.evaluation.pairing import paired
 from discdash.tasks.config import Config
 from discdash.tasks.model import Model
-
-if TYPE_CHECKING:
-    from discdash.tasks.prediction_files import Matching, PredictionFile
+from discdash.tasks.prediction_files import Matching, PredictionFile
 
 Row = Mapping[Hashable, Any]
 Table: TypeAlias = pd.DataFrame
@@ -32,7 +30,7 @@ class Setting(NamedTuple):
     """A field of the task's config, in words."""
 
     title: str  # a singular noun
-    values: Mapping[Any, str]  # the plainest first: effects are measured against it
+    values: Mapping[Any, str]  # effects are measured against the first
     wording: str = "{}"  # for any other value
 
     def say(self, value: Any) -> str:
@@ -102,7 +100,7 @@ class Task(ABC):
 
     @abstractmethod
     def model_class(self, config: Any) -> type[Model]:
-        """Import it in here: pages read configs and predictions without needing the solvers."""
+        """Import the class inside this method, so that pages start without the solvers."""
 
     @abstractmethod
     def example(self, document: Document, row: Row) -> Relation | Span:
@@ -154,7 +152,7 @@ class Task(ABC):
         return paired(first, second, [*self.key, "gold"])
 
     def completed(self, table: Table, labels: Sequence[str]) -> Table:
-        """The predictions of a model that knew only some of `labels`, with the columns of all."""
+        """Add the columns for those of `labels` that the model did not know."""
         return table
 
     def lines(
@@ -164,7 +162,7 @@ class Task(ABC):
         raise NotImplementedError
 
     def imported_tables(
-        self, files: Sequence["PredictionFile"], matching: "Matching", config: Any
+        self, files: Sequence[PredictionFile], matching: Matching, config: Any
     ) -> tuple[list[str], dict[str, Table]]:
         """The labels, and the predictions by split, for a task that has `import_columns`."""
         raise NotImplementedError

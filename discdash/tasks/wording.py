@@ -33,14 +33,14 @@ def varied(config: Config, name: str, value: Any) -> Config | None:
 
 
 def has_effect(config: Config, name: str) -> bool:
-    """False for a setting that the others make idle, as the syntax is without head words."""
+    """False if the other settings make this one irrelevant, as `syntax` without head words."""
     config = config.canonical()
     others = set(setting_of(config.task, name).values) - {getattr(config, name)}
     return not others or any(varied(config, name, value) != config for value in others)
 
 
 def varying_settings(configs: Sequence[Config]) -> list[str]:
-    """In the order in which they are said."""
+    """The settings on which the configs differ, in the order that `describe` uses."""
     if not configs:
         return []
     return [x for x in _in_order(configs[0]) if len({getattr(each, x) for each in configs}) > 1]

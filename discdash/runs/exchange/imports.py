@@ -11,7 +11,7 @@ from discdash.runs.config import config_from_dict, config_to_dict
 from discdash.runs.exchange.exports import AS_EXPORTED
 from discdash.runs.exchange.reading import read_prediction_file
 from discdash.runs.store import Run, save_run
-from discdash.tasks.prediction_files import Matching, PredictionFile, Record
+from discdash.tasks.prediction_files import Matching, PredictionFile, PredictionRow
 from discdash.tasks.registry import task_named
 
 
@@ -73,7 +73,7 @@ def _following_edits(files: list[PredictionFile], matching: Matching) -> list[Pr
         f"it, and {'accepted is' if 'accepted' in outdated else 'the is: columns are'} not read."
     )
 
-    def without_outdated(record: Record) -> Record:
+    def without_outdated(record: PredictionRow) -> PredictionRow:
         return replace(record, cells={k: v for k, v in record.cells.items() if k not in outdated})
 
     return [replace(file, records=list(map(without_outdated, file.records))) for file in files]

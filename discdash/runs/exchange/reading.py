@@ -9,7 +9,7 @@ from discdash.corpus.formats.recognition import Kind, kind_of
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.report import Place
 from discdash.syntax.conllu import read_conllu
-from discdash.tasks.prediction_files import PredictionFile, Record, plain
+from discdash.tasks.prediction_files import PredictionFile, PredictionRow, plain
 from discdash.tasks.registry import TASKS, task_named
 
 _ALIASES = {
@@ -62,7 +62,7 @@ def columns_hint() -> str:
     return f"Name the columns: {'; '.join(by_task)}. A run's CSV export is an example."
 
 
-def _rels_records(file: SourceFile) -> list[Record]:
+def _rels_records(file: SourceFile) -> list[PredictionRow]:
     """As for the official scorer, the prediction is the last column, in any dialect."""
     records = []
     for number, line in enumerate(file.lines(), 1):
@@ -79,11 +79,11 @@ def _rels_records(file: SourceFile) -> list[Record]:
             )
         named = dict(zip(("doc", "unit1_toks", "unit2_toks"), cells, strict=False))
         kind = cells[-3] if len(cells) > 12 else "_"
-        records.append(Record(place, named | {"rel_type": kind, "predicted": cells[-1]}))
+        records.append(PredictionRow(place, named | {"rel_type": kind, "predicted": cells[-1]}))
     return records
 
 
-def _table_records(file: SourceFile, kind: Kind) -> list[Record]:
+def _table_records(file: SourceFile, kind: Kind) -> list[PredictionRow]:
     records = []
     for grid in read_grids(file, kind, {}):
         header_line, header = grid.header
@@ -101,7 +101,7 @@ def _table_records(file: SourceFile, kind: Kind) -> list[Record]:
                 )
             if cells != header:
                 padded = zip(names, [*cells, *[""] * len(names)], strict=False)
-                records.append(Record(Place(grid.name, line), dict(padded)))
+                records.append(PredictionRow(Place(grid.name, line), dict(padded)))
     return records
 
 

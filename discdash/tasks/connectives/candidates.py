@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from discdash.corpus.model import Document, Span
-from discdash.tasks.connectives.english import PDTB_FORMS, head_form
+from discdash.tasks.connectives.english import PDTB_FORMS
 from discdash.tasks.connectives.features.base import Occurrence
 
 Words = tuple[str, ...]
@@ -79,9 +79,6 @@ class CandidateList:
         occurrence = Occurrence(sentence, start, end, " ".join(words))
         return Candidate(document, span, occurrence, span in document.connectives)
 
-    def head_of(self, form: str) -> str:
-        return head_form(form) if self.language == "en" else form
-
 
 def form_at(document: Document, span: Span) -> str:
     return " ".join(_lowered(document.forms[span[0] : span[1]]))
@@ -93,12 +90,12 @@ def _lowered(words: Sequence[str]) -> Words:
 
 def resolve_overlaps(candidates: Sequence[Candidate], scores: np.ndarray) -> np.ndarray:
     """Keep the candidates with a positive score that overlap no better one."""
-    stands = np.zeros(len(candidates), bool)
+    kept = np.zeros(len(candidates), bool)
     taken: set[tuple[str, int]] = set()
     for at in np.argsort(-scores, kind="stable")[: (scores > 0).sum()]:
         candidate = candidates[at]
         words = [(candidate.document.id, position) for position in range(*candidate.span)]
         if taken.isdisjoint(words):
             taken.update(words)
-            stands[at] = True
-    return stands
+            kept[at] = True
+    return kept

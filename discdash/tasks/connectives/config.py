@@ -90,7 +90,7 @@ class ConnectiveConfig(Config):
 
     def canonical(self) -> Self:
         if self.network:
-            return type(self)(self.corpus, network=self.network)
+            return super().canonical()
         choices = FEATURE_SETS[self.features].layers
         syntax = next(name for name, layers in choices.items() if layers == self.layers)
         return replace(self, syntax=syntax, parse=self.parse if self.layers else "corpus")
@@ -114,7 +114,7 @@ class ConnectiveConfig(Config):
         from discdash import encoders  # every command imports this module
 
         if self.network:
-            return self.network_resources()
+            return super().resources()
         return {"encoder": encoders.encoder_digest(self.encoder)} if self.encoder else {}
 
     def with_resources(self, rename: Rename) -> Self:

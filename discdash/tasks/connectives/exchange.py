@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -12,25 +11,13 @@ from discdash.corpus.report import Place
 from discdash.errors import DiscdashError
 from discdash.syntax.conllu import ConlluSentence
 from discdash.tasks.config import Config
-from discdash.tasks.connectives.candidates import CandidateList, form_at
-from discdash.tasks.connectives.predictions import COLUMNS
-from discdash.tasks.prediction_files import Matching, PredictionFile, Record, plain
+from discdash.tasks.connectives.candidates import CandidateList
+from discdash.tasks.connectives.predictions import Judgement, prediction_table
+from discdash.tasks.prediction_files import Matching, PredictionFile, PredictionRow, plain
 
 _TAGS = {f"{key}={tag}-conn": tag for key in ("conn", "seg") for tag in "bi"}
 
-
-class SpanAnswer(NamedTuple):
-    candidate: bool
-    probability: float
-    accepted: bool
-    predicted: bool
-
-
-_FOUND = SpanAnswer(True, 1.0, True, True)
-_REJECTED = SpanAnswer(True, 0.0, False, False)
-_UNLISTED = SpanAnswer(False, 0.0, False, False)
-
-SpanAnswers = dict[str, dict[Span, SpanAnswer]]
+SpanAnswers = dict[str, dict[Span, Judgement]]
 """By document."""
 
 
@@ -56,9 +43,12 @@ def connective_tables(
             if any(file.blocks for file in files):
                 raise place.error(f"{lack} are missing", "Give every document of a split.")
             matching.notes.append(f"{place}: {lack} have no row, and so no connective.")
-        rows = [row for each in documents for row in _rows(each, answers.get(each.id, {}), known)]
-        if rows:
-            tables[split] = pd.DataFrame(rows, columns=list(COLUMNS))
+        judged = []
+        for document in documents:
+            rejected = {candidate.span: Judgement() for candidate in known.find([document])}
+            judged.append((document, rejected | answers.get(document.id, {})))
+        if len(table := prediction_table(judged, corpus.language)):
+            tables[split] = table
     if not tables:
         raise DiscdashError(
             f"{files[0].name}: its documents have no connective, gold or predicted."
@@ -66,18 +56,7 @@ def connective_tables(
     return ["connective"], tables
 
 
-def _rows(
-    document: Document, answers: dict[Span, SpanAnswer], known: CandidateList
-) -> Iterator[tuple[object, ...]]:
-    gold = dict.fromkeys(document.connectives, _UNLISTED)
-    listed = {candidate.span: _REJECTED for candidate in known.find([document])}
-    for span, answer in sorted((gold | listed | answers).items()):
-        head = known.head_of(form_at(document, span))
-        length = len(document.sentences[document.locate(span[0])[0]])
-        yield document.id, *span, document.genre, head, length, span in gold, *answer
-
-
-def _add_row(record: Record, answers: SpanAnswers, matching: Matching) -> None:
+def _add_row(record: PredictionRow, answers: SpanAnswers, matching: Matching) -> None:
     if not (document := matching.document(record.text("doc"), record.place)):
         return
     span = start, end = record.integer("start"), record.integer("end")
@@ -99,12 +78,9 @@ def _add_row(record: Record, answers: SpanAnswers, matching: Matching) -> None:
         )
     predicted = record.truth("predicted", True)
     accepted = record.truth("accepted", predicted) or predicted
-    found[span] = SpanAnswer(
-        record.truth("candidate", True) or accepted,
-        record.probability("probability", float(accepted)),
-        accepted,
-        predicted,
-    )
+    is_candidate = record.truth("candidate", True) or accepted
+    probability = record.probability("probability", float(accepted))
+    found[span] = Judgement(probability, accepted, predicted, is_candidate)
 
 
 def _documents(file: PredictionFile) -> list[list[ConlluSentence]]:
@@ -117,16 +93,13 @@ def _documents(file: PredictionFile) -> list[list[ConlluSentence]]:
                 "this document has no id", "Start each one with a line: # newdoc id = ID"
             )
         groups[-1].append(block)
-    tags = {_tag(misc) for block in file.blocks for misc in block.misc}
-    if not file.records and "b" not in tags and not _says_outside(file):
+    labels = [misc for block in file.blocks for misc in block.misc]
+    is_labelled = any(_tag(misc) == "b" or "conn=o" in misc.lower().split("|") for misc in labels)
+    if not file.records and not is_labelled:
         raise Place(file.name).error(
             "no token has a connective label", "Write Conn=B-conn, Conn=I-conn or Conn=O last."
         )
     return groups
-
-
-def _says_outside(file: PredictionFile) -> bool:
-    return any("conn=o" in misc.lower().split("|") for block in file.blocks for misc in block.misc)
 
 
 def _tag(misc: str) -> str:
@@ -152,7 +125,7 @@ def _add_document(
             spans[-1] = spans[-1][0], at + 1
         elif tag == "i":
             matching.ignore("an I label follows no B, so it opens no connective", places[at])
-    answers[document.id] = dict.fromkeys(spans, _FOUND)
+    answers[document.id] = dict.fromkeys(spans, Judgement(1.0, accepted=True, predicted=True))
 
 
 def _require_same_tokens(forms: Sequence[str], places: Sequence[Place], document: Document) -> None:

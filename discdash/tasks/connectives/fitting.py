@@ -16,7 +16,7 @@ from discdash.progress import Progress, silent
 STRENGTHS = (0.03, 0.1, 0.3, 1.0, 3.0)
 UNTUNED_STRENGTH = 1.0
 LOOSEST_PENALTY = 100
-"""The most for C times the mean squared length of a row. Past it, fits are slow and no better."""
+"""The limit on C times a row's mean squared length. Above it, fits are slow and no better."""
 PAPER_FOLDS = 10
 FEWEST_TO_CALIBRATE = 20  # dev candidates of each class
 

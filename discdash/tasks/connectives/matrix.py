@@ -1,14 +1,13 @@
 """From candidates to rows of a feature matrix."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from itertools import count, groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 from scipy import sparse
 
 from discdash.encoders import frozen
+from discdash.learning.feature_index import FeatureIndex
 from discdash.progress import Progress
 from discdash.tasks.connectives.candidates import Candidate
 from discdash.tasks.connectives.config import ConnectiveConfig
@@ -26,54 +25,34 @@ def learn_features(
     candidates: Sequence[Candidate], config: ConnectiveConfig, progress: Progress
 ) -> tuple[list[str], sparse.csr_array]:
     """The names of the features that training candidates have, sorted, and their matrix."""
-    seen: dict[str, int] = defaultdict(count().__next__)
-    matrix = _rows(candidates, config, partial(map, seen.__getitem__), seen, progress)
-    counts = np.bincount(matrix.indices).tolist()
-    cutoff = FEATURE_SETS[config.features].cutoff
-    names = sorted(name for name, times in zip(seen, counts, strict=True) if times >= cutoff)
-    return names, matrix[:, [seen[name] for name in names]]
+    rows = _rows(candidates, config, progress)
+    index, matrix = FeatureIndex.learn(rows, FEATURE_SETS[config.features].cutoff)
+    names = sorted(index.names)
+    return names, matrix.astype(float)[:, [index.columns[name] for name in names]]
 
 
 def one_hot(
     candidates: Sequence[Candidate],
     config: ConnectiveConfig,
-    index: Mapping[str, int],
+    index: FeatureIndex,
     progress: Progress,
 ) -> sparse.csr_array:
-    """The matrix over known features; others are ignored."""
-
-    def columns(names: Iterable[str]) -> list[int]:
-        return [index[name] for name in names if name in index]
-
-    return _rows(candidates, config, columns, index, progress)
+    return index.matrix(_rows(candidates, config, progress)).astype(float)
 
 
 def _rows(
-    candidates: Sequence[Candidate],
-    config: ConnectiveConfig,
-    columns: Callable[[Iterable[str]], Iterable[int]],
-    index: Mapping[str, int],
-    progress: Progress,
-) -> sparse.csr_array:
-    extract = FEATURE_SETS[config.features].extract
-    indices: list[int] = []
-    row_starts = [0]
+    candidates: Sequence[Candidate], config: ConnectiveConfig, progress: Progress
+) -> Iterator[list[str]]:
     for at, candidate in enumerate(candidates):
         if at % _REPORT_EVERY == 0:
             progress(at / len(candidates), "Extracting features")
-        indices += columns(extract(candidate.occurrence, config.syntax))
-        row_starts.append(len(indices))
-    parts = np.ones(len(indices)), np.array(indices, np.int32), np.array(row_starts, np.int32)
-    matrix = sparse.csr_array(parts, shape=(len(candidates), len(index)))
-    matrix.sum_duplicates()
-    matrix.data[:] = 1  # a feature that is named twice counts once
-    return matrix
+        yield features_of(candidate, config)
 
 
 def contextual_vectors(
     candidates: Sequence[Candidate], encoder: str, progress: Progress
 ) -> np.ndarray:
-    """One row per candidate, of which there is at least one: its words' mean state."""
+    """The mean encoder state of each candidate's words. `candidates` must not be empty."""
     items = []
     occurrences = (candidate.occurrence for candidate in candidates)
     for words, group in groupby(occurrences, key=lambda each: each.sentence.forms):

@@ -15,13 +15,10 @@ from scipy.special import expit
 from discdash.corpus.model import Document, Span, Verdict
 from discdash.errors import DiscdashError
 from discdash.learning import BIAS
+from discdash.learning.feature_index import FeatureIndex
 from discdash.learning.memory import require_memory
 from discdash.progress import Progress, silent, stage
-from discdash.tasks.connectives.candidates import (
-    Candidate,
-    CandidateList,
-    resolve_overlaps,
-)
+from discdash.tasks.connectives.candidates import Candidate, CandidateList, resolve_overlaps
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.tasks.connectives.fitting import fit_as_in_paper, fit_on_dev
 from discdash.tasks.connectives.matrix import (
@@ -75,10 +72,11 @@ class ConnectiveModel:
         gold, dev_gold = (np.array([c.gold for c in each], bool) for each in (examples, tuning))
         _require_both_classes(gold)
 
+        # Where extracting features and encoding end on the progress bar.
         extracted = 0.1 if config.encoder or config.protocol == "paper" else 0.6
         encoded = 0.8 if config.encoder else extracted
         features, matrix = learn_features(examples, config, stage(progress, 0, extracted))
-        dev_matrix = one_hot(tuning, config, _index(features), silent)
+        dev_matrix = one_hot(tuning, config, FeatureIndex(features), silent)
         found = [(train, examples, matrix), (dev, tuning, dev_matrix)]
         centre, scale = None, np.ones(0)
         if config.encoder:
@@ -97,8 +95,8 @@ class ConnectiveModel:
         dev_spans = sum(len(document.connectives) for document in dev)
 
         def span_f1(scores: np.ndarray) -> float:
-            stands = resolve_overlaps(tuning, scores)
-            return 2 * (stands & dev_gold).sum() / (stands.sum() + dev_spans)
+            predicted = resolve_overlaps(tuning, scores)
+            return 2 * (predicted & dev_gold).sum() / (predicted.sum() + dev_spans)
 
         fitting = stage(progress, encoded, 1)
         if config.protocol == "paper":
@@ -117,8 +115,8 @@ class ConnectiveModel:
         return model
 
     @cached_property
-    def _columns(self) -> dict[str, int]:
-        return _index(self.features)
+    def _index(self) -> FeatureIndex:
+        return FeatureIndex(self.features)
 
     def predict(self, documents: Sequence[Document], progress: Progress = silent) -> pd.DataFrame:
         """A row for each candidate, and for each gold connective that is not a candidate."""
@@ -126,7 +124,7 @@ class ConnectiveModel:
         found, matrix = self._found.get(documents) or (self.candidates.find(documents), None)
         scores = self.bias + self._encoder_scores(found, stage(progress, 0, encoded))
         if matrix is None:
-            matrix = one_hot(found, self.config, self._columns, stage(progress, encoded, 1))
+            matrix = one_hot(found, self.config, self._index, stage(progress, encoded, 1))
         scores = scores + matrix @ self.weights[: len(self.features)]
         scores = with_sure_forms(found, scores, self.chosen.get(_SURE_FORMS, {}))
         verdicts = expit(scores), scores > 0, resolve_overlaps(found, scores)
@@ -148,7 +146,7 @@ class ConnectiveModel:
         return ((vectors - self.centre) @ self.weights[len(self.features) :]).astype(float)
 
     def explain(self, document: Document, span: Span) -> list[tuple[str, float]]:
-        """What adds up to a candidate's log odds, largest first; nothing for another span."""
+        """Each feature's contribution to a candidate's log odds. Empty for any other span."""
         candidate = self.candidates.at(document, span)
         if candidate is None:
             return []
@@ -161,7 +159,7 @@ class ConnectiveModel:
                 parts[stem.removesuffix(" & ") or BIAS] += usual
                 if value == "True":
                     parts[f"{stem}capitalised"] += self._weight(name) - usual
-            elif name in self._columns:
+            elif name in self._index.columns:
                 parts[name] += self._weight(name)
         if self.config.encoder:
             score = float(self._encoder_scores([candidate], silent)[0])
@@ -176,7 +174,8 @@ class ConnectiveModel:
         return sorted(parts.items(), key=lambda part: -abs(part[1]))
 
     def _weight(self, feature: str) -> float:
-        return float(self.weights[self._columns[feature]]) if feature in self._columns else 0.0
+        column = self._index.columns.get(feature)
+        return 0.0 if column is None else float(self.weights[column])
 
     def save(self, folder: Path) -> None:
         header = {
@@ -199,13 +198,9 @@ class ConnectiveModel:
         return cls(config, known, *stored, arrays.get("centre"))
 
 
-def _index(features: Sequence[str]) -> dict[str, int]:
-    return {name: at for at, name in enumerate(features)}
-
-
 def _standardisation(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    spread = np.maximum(vectors.std(axis=0), 1e-4)
-    return vectors.mean(axis=0), ENCODER_LENGTH / vectors.shape[1] ** 0.5 / spread
+    deviation = np.maximum(vectors.std(axis=0), 1e-4)
+    return vectors.mean(axis=0), ENCODER_LENGTH / vectors.shape[1] ** 0.5 / deviation
 
 
 def _require_both_classes(gold: np.ndarray) -> None:

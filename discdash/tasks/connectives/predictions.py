@@ -10,7 +10,7 @@ from discdash.corpus.model import Document, Span
 from discdash.tasks.connectives.candidates import form_at
 from discdash.tasks.connectives.english import head_form
 
-COLUMNS = {
+_COLUMNS = {
     "doc": "str",
     "start": "int64",
     "end": "int64",
@@ -28,7 +28,8 @@ COLUMNS = {
 class Judgement(NamedTuple):
     probability: float = 0.0
     accepted: bool = False
-    stands: bool = False  # once overlaps between accepted candidates are settled
+    predicted: bool = False  # accepted, and not dropped for a better span that overlaps it
+    candidate: bool = True
 
 
 def prediction_table(
@@ -41,6 +42,6 @@ def prediction_table(
         for span in sorted(gold.union(judgements)):
             length = len(document.sentences[document.locate(span[0])[0]])
             about = document.id, *span, document.genre, name_of(form_at(document, span)), length
-            answer = judgements.get(span, Judgement())
-            rows.append((*about, span in gold, span in judgements, *answer))
-    return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+            *answer, is_candidate = judgements.get(span, Judgement(candidate=False))
+            rows.append((*about, span in gold, is_candidate, *answer))
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)

@@ -1,6 +1,6 @@
 """What each span adds to the scores of connectives, and Han et al.'s test."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,10 +16,9 @@ CANDIDATE_METRICS = ("accuracy", "macro_f1", "micro_f1", "weighted_f1")
 CONNECTIVE_METRICS = SPAN_METRICS + CANDIDATE_METRICS
 
 
-def connective_counts(predictions: pd.DataFrame) -> Counted:
+def connective_counts(table: pd.DataFrame, labels: Sequence[str]) -> Counted:
     gold, predicted, listed, accepted = (
-        predictions[column].to_numpy(bool)
-        for column in ("gold", "predicted", "candidate", "accepted")
+        table[column].to_numpy(bool) for column in ("gold", "predicted", "candidate", "accepted")
     )
     spans = [gold, predicted, gold & predicted]
     candidates = [listed, listed & gold, listed & accepted, listed & gold & accepted]
@@ -50,17 +49,18 @@ def _statistic(totals: np.ndarray) -> np.ndarray:
     return np.column_stack([scores[metric] for metric in CONNECTIVE_METRICS])
 
 
-def every_candidate(predictions: pd.DataFrame) -> pd.DataFrame:
-    """The answers of the candidate list alone. Of overlapping candidates the longest stands."""
-    listed = list(predictions[KEY].reset_index(drop=True).itertuples())
-    is_candidate, stands = predictions["candidate"].to_numpy(bool), np.zeros(len(listed), bool)
-    taken: set[tuple[Any, int]] = set()
-    for at, document, start, end in sorted(listed, key=lambda row: row[2] - row[3]):
+def every_candidate(table: pd.DataFrame) -> pd.DataFrame:
+    """The baseline that accepts every candidate. Of overlapping ones, the longest is kept."""
+    spans = table[KEY].to_numpy().tolist()
+    is_candidate, kept = table["candidate"].to_numpy(bool), np.zeros(len(table), bool)
+    taken: set[tuple[str, int]] = set()
+    for at in np.argsort((table["start"] - table["end"]).to_numpy(), kind="stable"):
+        document, start, end = spans[at]
         words = [(document, position) for position in range(start, end)]
         if is_candidate[at] and taken.isdisjoint(words):
             taken.update(words)
-            stands[at] = True
-    return predictions.assign(accepted=is_candidate, predicted=stands)
+            kept[at] = True
+    return table.assign(accepted=is_candidate, predicted=kept)
 
 
 def paired_spans(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -72,7 +72,7 @@ def paired_spans(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFram
 
     if not agree(first, second, KEY):
         gold_spans = [each[each["gold"]].sort_values(KEY) for each in (first, second)]
-        paired(gold_spans[0], gold_spans[1], KEY)
+        paired(gold_spans[0], gold_spans[1], KEY)  # raises if they are not the same
         first, second = with_spans_of(second, first), with_spans_of(first, second)
     return paired(first, second, ["gold"])
 

@@ -1,7 +1,7 @@
 """Forms that are almost always connectives, such as "because".
 
-A tagger errs about as often, as when it takes "the river rose" for a flower, and the classifier
-then sees no clause. So such a form can be accepted whatever the syntax says.
+For these, tagging errors are a large part of the classifier's errors: if "rose" in "the river rose"
+is tagged as a noun, it sees no clause. So such a form can be accepted whatever the syntax says.
 """
 
 from collections import defaultdict
@@ -16,7 +16,7 @@ _LEAST_SHARE, _LEAST_COUNT = 0.9, 20
 
 
 def sure_forms(training: Sequence[Candidate]) -> dict[str, float]:
-    """Each with the share of its uses in which it is a connective."""
+    """Each sure form, with the share of its uses in which it is a connective."""
     uses = defaultdict(list)
     for at in _standing_alone(training):
         uses[training[at].occurrence.form].append(training[at].gold)
@@ -39,7 +39,7 @@ def with_sure_forms(
 
 
 def _standing_alone(candidates: Sequence[Candidate]) -> list[int]:
-    """Not "because" in "because of", nor one that no word follows."""
+    """The candidates that start inside no longer one, and that a word follows."""
     longest: dict[tuple[str, int], int] = defaultdict(int)
     for each in candidates:
         for position in range(*each.span):

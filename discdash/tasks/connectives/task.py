@@ -14,10 +14,10 @@ from discdash.tasks.connectives.scores import (
     wilcoxon_tests,
 )
 from discdash.tasks.model import Model
-from discdash.tasks.task import SYNTAX_SETTINGS, Counted, Metric, Row, Setting, Table, Task
+from discdash.tasks.task import SYNTAX_SETTINGS, Metric, Row, Setting, Table, Task
 
 _SECONDS_PER_THOUSAND = {"li": 0.4, "rich": 3, "combined": 4}  # connectives, timed on GUM
-_PAPERS_FOLDS = 3
+_PAPER_SLOWDOWN = 3  # from its cross-validation
 _FEATURE_SETS = {
     "string": "the word alone",
     "li": "nearby tags (Li)",
@@ -64,6 +64,8 @@ class ConnectiveTask(Task):
     predicts_labels = False
     formats = ("conllu", "tok", "csv")
     import_columns = [KEY]
+    counts = staticmethod(connective_counts)
+    trivial_baseline = staticmethod(every_candidate)
     paired = staticmethod(paired_spans)
     imported_tables = staticmethod(connective_tables)
 
@@ -84,19 +86,14 @@ class ConnectiveTask(Task):
 
     def seconds(self, config: ConnectiveConfig, corpus: Corpus) -> float:
         rate = _SECONDS_PER_THOUSAND.get(config.features, _SECONDS_PER_THOUSAND["li"])
-        rate *= _PAPERS_FOLDS if config.protocol == "paper" else 1
+        if config.protocol == "paper":
+            rate *= _PAPER_SLOWDOWN
         return rate * sum(len(each.connectives) for each in corpus.split("train")) / 1000
 
     def texts(self, document: Document, row: Row) -> dict[str, str]:
         start, end = self.example(document, row)
         sentence = document.sentences[document.locate(start)[0]]
         return {"text": " ".join(document.forms[start:end]), "sentence": sentence.text}
-
-    def counts(self, table: Table, labels: Sequence[str]) -> Counted:
-        return connective_counts(table)
-
-    def trivial_baseline(self, table: Table) -> Table:
-        return every_candidate(table)
 
     def p_values(
         self, a: Table, b: Table, labels: Sequence[str], metric: str

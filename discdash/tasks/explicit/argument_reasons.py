@@ -67,17 +67,17 @@ def argument_reasons(
 
 
 def _reasons(ranking: Ranking, right: Sequence[int]) -> ArgumentReasons:
-    [shares] = ranking.ranker.probabilities([ranking.choice])
-    chosen = int(shares.argmax())
+    [probs] = ranking.ranker.probabilities([ranking.choice])
+    chosen = int(probs.argmax())
     if not right:
-        return ArgumentReasons(len(shares), float(shares[chosen]), None, [])
-    gold = max(right, key=shares.__getitem__)
+        return ArgumentReasons(len(probs), float(probs[chosen]), None, [])
+    gold = max(right, key=probs.__getitem__)
     sums: dict[str, float] = {}
     for option, sign in ((chosen, 1), (gold, -1)):
         for feature, added in ranking.ranker.contributions(ranking.choice, option):
             sums[_group(feature)] = sums.get(_group(feature), 0.0) + sign * added
     largest = sorted(sums.items(), key=lambda each: -abs(each[1]))
-    return ArgumentReasons(len(shares), float(shares[chosen]), float(shares[gold]), largest)
+    return ArgumentReasons(len(probs), float(probs[chosen]), float(probs[gold]), largest)
 
 
 def _group(feature: str | int) -> str:

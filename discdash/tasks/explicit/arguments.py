@@ -13,7 +13,7 @@ from discdash.tasks.explicit.examples import explicit_relations, name_of
 from discdash.tasks.explicit.matching import counted_tokens
 from discdash.tasks.explicit.options import EARLIER, Describer
 from discdash.tasks.explicit.ranker import Choice, Ranker
-from discdash.tasks.explicit.segments import Run, Segmented, stretch_tokens
+from discdash.tasks.explicit.segments import Segmented, SegmentRun, stretch_tokens
 
 SENTENCES_BACK = 5
 _LEAST_OVERLAP = 0.7  # an option further from the gold argument teaches nothing
@@ -58,11 +58,11 @@ class _Search(NamedTuple):
     """The options for Arg1 given Arg2: the sentence's other runs, then earlier sentences."""
 
     describer: Describer
-    arg2: Run
+    arg2: SegmentRun
     earlier: Sequence[Passage | None]
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[SegmentRun]:
         return self.describer.sentence.arg1_runs(self.arg2)
 
     def choice(self) -> Choice:
@@ -98,36 +98,36 @@ class ArgumentModel:
         cuts, held_out = CutModel.fit(passages)
         log_odds = dict(zip(passages, held_out, strict=True))
 
-        second: list[tuple[Describer, int]] = []
-        first: list[tuple[_Search, int]] = []
+        arg2_examples: list[tuple[Describer, int]] = []
+        arg1_examples: list[tuple[_Search, int]] = []
         for each, relation in examples:
             document, connective = each.document, relation.connective_tokens
             passage = each.holding(connective)
             sentence = Segmented(passage, log_odds[passage], connective)
-            one, two = (counted_tokens(document, role, connective) for role in relation.roles)
+            gold1, gold2 = (counted_tokens(document, role, connective) for role in relation.roles)
             runs = sentence.arg2_runs()
-            best = _closest([sentence.words(run) for run in runs], two & set(passage.positions))
+            best = _closest([sentence.words(run) for run in runs], gold2 & set(passage.positions))
             if best is None:
                 continue
             describer = Describer(sentence, name_of(document, connective, language))
-            second.append((describer, best))
+            arg2_examples.append((describer, best))
             search = _Search(describer, runs[best], each.before(passage))
-            if (best := _closest(search.words(), one)) is not None:
-                first.append((search, best))
-        if not first:
+            if (best := _closest(search.words(), gold1)) is not None:
+                arg1_examples.append((search, best))
+        if not arg1_examples:
             raise DiscdashError(
                 "No explicit relation in the training split has Arg2 beside its connective and "
                 "Arg1 in the same or an earlier sentence, so there is nothing to learn from. "
                 "Check that the corpus's arguments and connectives line up with its text."
             )
         arg2 = Ranker.fit(
-            (each.arg2(each.sentence.arg2_runs()) for each, _ in second),
-            [answer for _, answer in second],
+            (each.arg2(each.sentence.arg2_runs()) for each, _ in arg2_examples),
+            [answer for _, answer in arg2_examples],
             stage(progress, 0.3, 0.65),
         )
         arg1 = Ranker.fit(
-            (search.choice() for search, _ in first),
-            [answer for _, answer in first],
+            (search.choice() for search, _ in arg1_examples),
+            [answer for _, answer in arg1_examples],
             stage(progress, 0.65, 1),
         )
         return cls(cuts, arg2, arg1)
@@ -138,8 +138,8 @@ class ArgumentModel:
         searches = [search for search, _ in self._arg2s(passages, connectives, language)]
         ranked = self.arg1.probabilities([search.choice() for search in searches])
         found = {
-            search.describer.sentence.connective: search.arguments(int(shares.argmax()))
-            for search, shares in zip(searches, ranked, strict=True)
+            search.describer.sentence.connective: search.arguments(int(probs.argmax()))
+            for search, probs in zip(searches, ranked, strict=True)
         }
         return [found.get(connective, Arguments()) for connective in connectives]
 
@@ -158,40 +158,37 @@ class ArgumentModel:
 
     def _arg2s(
         self, passages: Passages, connectives: Sequence[tuple[int, ...]], language: str
-    ) -> list[tuple[_Search, list[Run]]]:
+    ) -> list[tuple[_Search, list[SegmentRun]]]:
         """Chooses each Arg2. Gives the search for Arg1 that follows, and Arg2's options."""
         document = passages.document
         held = {connective: passages.holding(connective) for connective in connectives}
         log_odds = {passage: self.cuts.log_odds(passage) for passage in set(held.values())}
         sentences = [Segmented(each, log_odds[each], tokens) for tokens, each in held.items()]
-        describers = [
-            Describer(each, name_of(document, each.connective, language))
-            for each in sentences
-            if each.segments and each.passage.index not in document.headings
-        ]
-        # Corpora of speech are full of fragments, but in "Because it rained, we left" a reader
-        # expects both arguments in the sentence.
-        leading = [
-            each.sentence.leading_clauses()
-            if language == "en" and each.name in SUBORDINATORS
-            else []
-            for each in describers
-        ]
-        runs = [
-            own or each.sentence.arg2_runs() for each, own in zip(describers, leading, strict=True)
-        ]
+        describers, runs, arg1_sources = [], [], []
+        for sentence in sentences:
+            if not sentence.segments or sentence.passage.index in document.headings:
+                continue
+            name, leading = name_of(document, sentence.connective, language), []
+            # Corpora of speech are full of fragments, but in "Because it rained, we left" a reader
+            # expects both arguments in the sentence.
+            if language == "en" and name in SUBORDINATORS:
+                leading = sentence.leading_clauses()
+            describers.append(Describer(sentence, name))
+            runs.append(leading or sentence.arg2_runs())
+            arg1_sources.append(None if leading else passages)
         ranked = self.arg2.probabilities(list(map(Describer.arg2, describers, runs)))
+        chosen = zip(describers, runs, ranked, arg1_sources, strict=True)
         return [
-            (self._search(each, options[shares.argmax()], None if own else passages), options)
-            for each, options, shares, own in zip(describers, runs, ranked, leading, strict=True)
+            (self._search(describer, options[probs.argmax()], source), options)
+            for describer, options, probs, source in chosen
         ]
 
-    def _search(self, describer: Describer, arg2: Run, passages: Passages | None) -> _Search:
-        """Arg1's options. Earlier sentences need `passages`, and training examples of them."""
+    def _search(self, describer: Describer, arg2: SegmentRun, passages: Passages | None) -> _Search:
+        """Arg1's options. Without `passages`, only those in the connective's sentence."""
         within = _Search(describer, arg2, [])
         if passages is None or (within.runs and EARLIER not in self.arg1.vocabulary.columns):
             return within
-        # At the start of a text a missing sentence competes, so "However, ..." is left alone.
+        # A text that starts with "However, ..." has no Arg1, so `None` is an option there.
         return _Search(describer, arg2, passages.before(describer.sentence.passage) or [None])
 
 

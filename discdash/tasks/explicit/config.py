@@ -1,7 +1,7 @@
 """The settings of one experiment on explicit relations."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import training_obstacle
@@ -41,16 +41,6 @@ class ExplicitConfig(Config):
         super().__post_init__()
         for name, allowed in CHOICES.items():
             require_choice(name, getattr(self, name), list(allowed))
-
-    @property
-    def uses_encoder(self) -> bool:
-        return bool(self.network)
-
-    def canonical(self) -> Self:
-        return type(self)(self.corpus, network=self.network) if self.network else self
-
-    def resources(self) -> dict[str, str]:
-        return self.network_resources() if self.network else {}
 
     def label(self) -> str:
         if self.network:

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from discdash.corpus.model import Document
+from discdash.learning.feature_index import FeatureIndex
 from discdash.syntax.sentence import ROOT
 from discdash.tasks.explicit.structure import Structure, structure_of
-from discdash.tasks.explicit.vocabulary import Vocabulary
 
 _FOLDS = 4
 _INVERSE_PENALTY = 0.1
@@ -55,6 +55,7 @@ def annotated_cuts(passage: Passage) -> list[bool]:
 
 
 def gap_features(passage: Passage) -> Iterator[list[str]]:
+    """A list for each inner gap. The letters name the templates, and are in stored models."""
     s, marked = passage.structure, passage.connective_words
     words, tags = [*s.words, "", ""], [*s.tags, "", ""]
     pauses = [0, *(gap for gap in range(1, len(s)) if s.marks[gap] not in ("", "-")), len(s)]
@@ -117,14 +118,14 @@ def gap_features(passage: Passage) -> Iterator[list[str]]:
 
 @dataclass(frozen=True, eq=False)
 class CutModel:
-    vocabulary: Vocabulary
+    vocabulary: FeatureIndex
     weights: np.ndarray  # one for each feature, then the bias
 
     @classmethod
     def fit(cls, passages: Sequence[Passage]) -> tuple[Self, list[np.ndarray]]:
         """Return the model, and each passage's out-of-fold log odds for the next stage."""
         rows = (row for passage in passages for row in gap_features(passage))
-        vocabulary, matrix = Vocabulary.learn(rows, at_least=3)
+        vocabulary, matrix = FeatureIndex.learn(rows, at_least=3)
         gold = np.array([cut for passage in passages for cut in annotated_cuts(passage)], bool)
         sizes = [max(len(passage.positions) - 1, 0) for passage in passages]
         folds = np.repeat(np.arange(len(passages)) % _FOLDS, sizes)

@@ -12,8 +12,13 @@ from discdash.errors import DiscdashError
 from discdash.tasks.config import Config
 from discdash.tasks.explicit.examples import explicit_relations
 from discdash.tasks.explicit.matching import second_level, top_level
-from discdash.tasks.explicit.predictions import Answer, prediction_table, spans_in, usual_senses
-from discdash.tasks.prediction_files import Matching, PredictionFile, Record, plain
+from discdash.tasks.explicit.predictions import (
+    ExplicitAnswer,
+    prediction_table,
+    spans_in,
+    usual_senses,
+)
+from discdash.tasks.prediction_files import Matching, PredictionFile, PredictionRow, plain
 
 TOKEN_COLUMNS = ("connective_tokens", "arg1_tokens", "arg2_tokens")
 
@@ -22,7 +27,7 @@ class _Given(NamedTuple):
     place: Place
     document: Document
     connective: tuple[int, ...]
-    answer: Answer
+    answer: ExplicitAnswer
 
 
 def explicit_tables(
@@ -42,7 +47,7 @@ def explicit_tables(
     spellings = {plain(sense): sense for sense in senses}
     tops = set(map(top_level, senses))
 
-    answers: dict[tuple[str, tuple[int, ...]], Answer] = {}
+    answers: dict[tuple[str, tuple[int, ...]], ExplicitAnswer] = {}
     for place, document, connective, answer in _given(files, matching):
         sense = second_level(pdtb_sense(answer.sense) or answer.sense)
         sense = spellings.get(plain(sense), sense)
@@ -75,7 +80,7 @@ def explicit_tables(
                 f"connectives of {split} have no relation, and count as wrong."
             )
         if found:
-            answered = ((d, r, answer or Answer()) for d, r, answer in found)
+            answered = ((d, r, answer or ExplicitAnswer()) for d, r, answer in found)
             tables[split] = prediction_table(answered, usual, corpus.language)
     return ordered_labels(senses), tables
 
@@ -87,18 +92,23 @@ def _given(files: Sequence[PredictionFile], matching: Matching) -> Iterator[_Giv
                 document := matching.document(each.document, each.place)
             ):
                 each.require_within(document)
-                answer = Answer(each.arg1, each.arg2, each.senses[0] if each.senses else "", 1.0)
+                answer = ExplicitAnswer(
+                    each.arg1, each.arg2, each.senses[0] if each.senses else "", 1.0
+                )
                 yield _Given(each.place, document, each.connective_tokens, answer)
         for record in file.records:
             if document := matching.document(record.text("doc"), record.place):
                 connective, arg1, arg2 = (_tokens(record, name, document) for name in TOKEN_COLUMNS)
                 sense, probability = record.cells["predicted"], record.probability("probability", 1)
                 yield _Given(
-                    record.place, document, connective, Answer(arg1, arg2, sense, probability)
+                    record.place,
+                    document,
+                    connective,
+                    ExplicitAnswer(arg1, arg2, sense, probability),
                 )
 
 
-def _tokens(record: Record, column: str, document: Document) -> tuple[int, ...]:
+def _tokens(record: PredictionRow, column: str, document: Document) -> tuple[int, ...]:
     text = record.cells[column]
     remedy = "Write spans such as 3..5 9..12: tokens of the document from 0, the end left out."
     try:

@@ -12,7 +12,7 @@ def is_word(form: str) -> bool:
 def counted_tokens(
     document: Document, argument: Iterable[int], connective: Iterable[int] = ()
 ) -> frozenset[int]:
-    """An argument less punctuation and the connective, on which corpora differ."""
+    """An argument without punctuation and the connective, which corpora treat differently."""
     return frozenset(at for at in argument if is_word(document.forms[at])).difference(connective)
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from discdash.corpus.model import Document, Relation
 from discdash.corpus.senses import likeliest_sense
 from discdash.errors import DiscdashError
+from discdash.learning.feature_index import FeatureIndex
 from discdash.network.answers import signalled_answer, with_candidate_senses
 from discdash.network.labels import plain_sense
 from discdash.network.pairing import whole_connectives
@@ -23,11 +24,10 @@ from discdash.tasks.explicit.matching import second_level
 from discdash.tasks.explicit.predictions import answer_of, prediction_table, usual_senses
 from discdash.tasks.explicit.ranker import Ranker
 from discdash.tasks.explicit.senses import SenseModel, sense_features
-from discdash.tasks.explicit.vocabulary import Vocabulary
 from discdash.tasks.model import WEIGHTS, read_weights, write_weights
 
 Connective = tuple[int, ...]
-_Reading = tuple[list[Arguments], list[list[str]]]
+_Analysis = tuple[list[Arguments], list[list[str]]]
 _RANKER_ARRAYS = ("named", "numeric", "output")
 
 
@@ -63,7 +63,7 @@ class ExplicitModel:
         progress: Progress = silent,
         checkpoints: Path | None = None,
     ) -> Self:
-        """Dev serves only the senses."""
+        """Only the sense classifier is tuned on dev."""
         texts = [Passages(document, config.syntax) for document in train]
         examples = [(each, r) for each in texts for r in explicit_relations(each.document)]
         if not examples:
@@ -87,7 +87,7 @@ class ExplicitModel:
         usual, directions = usual_senses(train, language), _usual_directions(train, language)
         return cls(config, language, arguments, senses, usual, chosen, directions)
 
-    def _read(self, document: Document, connectives: Sequence[Connective]) -> _Reading:
+    def _read(self, document: Document, connectives: Sequence[Connective]) -> _Analysis:
         passages = Passages(document, self.config.syntax)
         return _read(self.arguments, passages, connectives, self.language)
 
@@ -100,13 +100,13 @@ class ExplicitModel:
         return [self._relation(document, *answer) for answer in answers]
 
     def _relation(
-        self, document: Document, connective: Connective, found: Arguments, shares: dict[str, float]
+        self, document: Document, connective: Connective, found: Arguments, probs: dict[str, float]
     ) -> Relation | None:
         if not found.arg1 or not found.arg2:
             return None
         wording = wording_of(document, connective)
         relation = Relation.from_roles("explicit", [], *found, wording, connective)
-        relation = signalled_answer(relation, shares)
+        relation = signalled_answer(relation, probs)
         # Given the connective and the second level, the third is nearly always the same.
         name, [sense] = name_of(document, connective, self.language), relation.senses
         finer = self.directions.get(f"{name} {sense}") or self.directions.get(sense)
@@ -133,13 +133,13 @@ class ExplicitModel:
     def sense_probabilities(
         self, document: Document, connectives: Sequence[Connective]
     ) -> list[dict[str, float]]:
-        """For any words, were they a connective."""
+        """The senses that each span would have if it were a connective."""
         return self.senses.probabilities(self._read(document, connectives)[1])
 
     def explain(
         self, document: Document, connective: Connective | Relation, sense: str | None = None
     ) -> list[tuple[str, float]]:
-        """What adds up to the score of the connective's sense, or of `sense`, largest first."""
+        """Each feature's contribution to the score of `sense`, by default the predicted one."""
         tokens = connective.connective_tokens if isinstance(connective, Relation) else connective
         features = self._read(document, [tokens])[1]
         sense = sense or likeliest_sense(self.senses.probabilities(features)[0])
@@ -162,7 +162,7 @@ class ExplicitModel:
     @classmethod
     def load(cls, folder: Path, config: ExplicitConfig) -> Self:
         header, arrays = read_weights(folder / WEIGHTS)
-        known = {name: Vocabulary(names) for name, names in header["features"].items()}
+        known = {name: FeatureIndex(names) for name, names in header["features"].items()}
         rankers = {
             role: Ranker(known[role], *(arrays[f"{role} {name}"] for name in _RANKER_ARRAYS))
             for role in ("arg1", "arg2")
@@ -176,7 +176,7 @@ class ExplicitModel:
 
 def _read(
     model: ArgumentModel, passages: Passages, connectives: Sequence[Connective], language: str
-) -> _Reading:
+) -> _Analysis:
     """Each connective's arguments, and the features of its sense."""
     found = model.find(passages, connectives, language)
     pairs = zip(connectives, found, strict=True)

@@ -1,4 +1,4 @@
-"""What the rankers know of each stretch of text that could be an argument."""
+"""The rankers' features for each stretch of text that could be an argument."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -8,7 +8,7 @@ from discdash.syntax.sentence import ROOT
 from discdash.tasks.explicit.cuts import Passage
 from discdash.tasks.explicit.english import USUAL_SENSES
 from discdash.tasks.explicit.ranker import Choice, Option
-from discdash.tasks.explicit.segments import Run, Segmented
+from discdash.tasks.explicit.segments import Segmented, SegmentRun
 from discdash.tasks.explicit.structure import ancestors
 
 EARLIER = "earlier"
@@ -72,7 +72,7 @@ class Describer:
             f"{side} leaves lemma {s.lemmas[outside.head]}",
         ]
 
-    def _run(self, run: Run) -> Option:
+    def _run(self, run: SegmentRun) -> Option:
         s, sentence = self.s, self.sentence
         segments = [sentence.segments[at] for at in run]
         start, end, head = segments[0].start, segments[-1].end, sentence.head_of(run)
@@ -110,7 +110,7 @@ class Describer:
         size = sum(each.end - each.start for each in segments)
         return Option(list(dict.fromkeys(names)), [*numbers, min(sum(cuts), 4) / 2, log(size) / 2])
 
-    def arg2(self, runs: Sequence[Run]) -> Choice:
+    def arg2(self, runs: Sequence[SegmentRun]) -> Choice:
         options = []
         for run in runs:
             option = self._run(run)
@@ -132,7 +132,9 @@ class Describer:
             options.append(option)
         return Choice(self.context, options)
 
-    def arg1(self, arg2: Run, runs: Sequence[Run], earlier: Sequence[Passage | None]) -> Choice:
+    def arg1(
+        self, arg2: SegmentRun, runs: Sequence[SegmentRun], earlier: Sequence[Passage | None]
+    ) -> Choice:
         """Describe Arg1's options: runs, then earlier sentences. `None` is a missing sentence."""
         s, sentence = self.s, self.sentence
         head2, start2 = sentence.head_of(arg2), sentence.segments[arg2[0]].start
@@ -150,7 +152,12 @@ class Describer:
         for run in runs:
             option = self._run(run)
             head, start = sentence.head_of(run), sentence.segments[run[0]].start
-            side = "before" if run[-1] < arg2[0] else "after" if run[0] > arg2[-1] else "around"
+            if run[-1] < arg2[0]:
+                side = "before"
+            elif run[0] > arg2[-1]:
+                side = "after"
+            else:
+                side = "around"
             skipped = max(arg2[0] - run[-1] - 1, run[0] - arg2[-1] - 1, 0)
             verb = self._first_verb(start, sentence.segments[run[-1]].end)
             option.names.extend(

@@ -31,7 +31,7 @@ _COLUMNS = {
 _SPAN = re.compile(r"(\d{1,9})\.\.(\d{1,9})")
 
 
-class Answer(NamedTuple):
+class ExplicitAnswer(NamedTuple):
     """What a system says of a connective; by default, nothing."""
 
     arg1: Sequence[int] = ()
@@ -40,11 +40,11 @@ class Answer(NamedTuple):
     probability: float = 0.0
 
 
-def answer_of(relation: Relation | None) -> Answer:
+def answer_of(relation: Relation | None) -> ExplicitAnswer:
     if relation is None:
-        return Answer()
+        return ExplicitAnswer()
     sense = cut_to(2, relation.senses[0])
-    return Answer(*relation.roles, second_level(sense), relation.probabilities[sense])
+    return ExplicitAnswer(*relation.roles, second_level(sense), relation.probabilities[sense])
 
 
 def spans_text(tokens: Iterable[int]) -> str:
@@ -77,7 +77,10 @@ def usual_senses(documents: Iterable[Document], language: str) -> dict[str, str]
 
 
 def split_at(document: Document, connective: tuple[int, ...]) -> tuple[range, range]:
-    """The trivial arguments: the sentence after the connective, and before it or the one before."""
+    """The baseline's arguments: the words before and after the connective in its sentence.
+
+    If there are none before it, Arg1 is the previous sentence.
+    """
     index, starts = document.locate(connective[-1])[0], document.sentence_starts
     before = range(starts[index], connective[-1])
     if not counted_tokens(document, before, connective):
@@ -86,18 +89,24 @@ def split_at(document: Document, connective: tuple[int, ...]) -> tuple[range, ra
 
 
 def prediction_table(
-    answered: Iterable[tuple[Document, Relation, Answer]], usual: Mapping[str, str], language: str
+    answered: Iterable[tuple[Document, Relation, ExplicitAnswer]],
+    usual: Mapping[str, str],
+    language: str,
 ) -> pd.DataFrame:
     rows = [_row(*each, usual, language) for each in answered]
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
 def _row(
-    document: Document, gold: Relation, answer: Answer, usual: Mapping[str, str], language: str
+    document: Document,
+    gold: Relation,
+    answer: ExplicitAnswer,
+    usual: Mapping[str, str],
+    language: str,
 ) -> list[Any]:
     connective = gold.connective_tokens
     name = name_of(document, connective, language)
-    baseline = Answer(*split_at(document, connective), usual.get(name) or usual.get("", ""))
+    baseline = ExplicitAnswer(*split_at(document, connective), usual.get(name) or usual.get("", ""))
     return [
         document.id,
         spans_text(connective),
@@ -114,7 +123,7 @@ def _row(
     ]
 
 
-def _judged(document: Document, gold: Relation, answer: Answer) -> list[bool]:
+def _judged(document: Document, gold: Relation, answer: ExplicitAnswer) -> list[bool]:
     """One verdict for each of `PARTS`."""
     pairs = zip(gold.roles, (answer.arg1, answer.arg2), strict=True)
     return [

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
+from discdash.learning.feature_index import FeatureIndex
 from discdash.progress import Progress, silent
-from discdash.tasks.explicit.vocabulary import Vocabulary
 
 _HIDDEN = 64
 _EPOCHS = 6
 _FEWEST_STEPS = 150  # so that a small corpus is learnt too
 _BATCH = 48
-_RATE = 0.006
+_LEARNING_RATE = 0.006
 _DROPOUT = 0.2
-_AT_LEAST = 25  # options with a feature, for it to be kept; fewer in a small corpus
+_MIN_COUNT = 25  # options with a feature, for it to be kept; fewer in a small corpus
 
 
 class Option(NamedTuple):
@@ -50,7 +51,7 @@ def _names(
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
-    vocabulary: Vocabulary
+    vocabulary: FeatureIndex
     named: np.ndarray  # features by hidden units
     numeric: np.ndarray  # numbers by hidden units
     output: np.ndarray
@@ -62,17 +63,17 @@ class Ranker:
         """`answers` gives the right option of each choice."""
         numbers: list[list[float]] = []
         sizes: list[int] = []
-        at_least = min(_AT_LEAST, 1 + len(answers) // 100)
-        vocabulary, names = Vocabulary.learn(_names(choices, numbers, sizes), at_least)
+        at_least = min(_MIN_COUNT, 1 + len(answers) // 100)
+        vocabulary, names = FeatureIndex.learn(_names(choices, numbers, sizes), at_least)
         rows = _Rows(names, np.array(numbers, np.float32), np.array(sizes))
-        random = np.random.default_rng(0)
+        rng = np.random.default_rng(0)
         shapes = (names.shape[1], _HIDDEN), (rows.numbers.shape[1], _HIDDEN), (_HIDDEN,)
         weights = (
-            random.normal(0, spread, shape)
-            for spread, shape in zip((0.02, 0.1, 0.1), shapes, strict=True)
+            rng.normal(0, deviation, shape)
+            for deviation, shape in zip((0.02, 0.1, 0.1), shapes, strict=True)
         )
         ranker = cls(vocabulary, *(each.astype(np.float32) for each in weights))
-        ranker._descend(rows, np.array(answers), random, progress)
+        ranker._train(rows, np.array(answers), rng, progress)
         return ranker
 
     def probabilities(self, choices: Sequence[Choice]) -> list[np.ndarray]:
@@ -81,8 +82,8 @@ class Ranker:
         numbers: list[list[float]] = []
         sizes: list[int] = []
         names = self.vocabulary.matrix(_names(choices, numbers, sizes))
-        _, shares = self._forward(_Rows(names, np.array(numbers, np.float32), np.array(sizes)))
-        return np.split(shares, np.cumsum(sizes)[:-1])
+        _, probs = self._forward(_Rows(names, np.array(numbers, np.float32), np.array(sizes)))
+        return np.split(probs, np.cumsum(sizes)[:-1])
 
     def contributions(self, choice: Choice, option: int) -> list[tuple[str | int, float]]:
         """What each named feature, and each number by its position, adds to an option's score.
@@ -109,30 +110,29 @@ class Ranker:
         inner = np.outer(errors, self.output) * (hidden > 0)
         return [rows.names.T @ inner, rows.numbers.T @ inner, errors @ hidden]
 
-    def _descend(
-        self, rows: _Rows, answers: np.ndarray, random: np.random.Generator, progress: Progress
+    def _train(
+        self, rows: _Rows, answers: np.ndarray, rng: np.random.Generator, progress: Progress
     ) -> None:
         """Train by RMSprop, with a decaying learning rate and dropout on the features."""
         weights = self.named, self.numeric, self.output
         squares = [np.zeros_like(each) for each in weights]
-        starts, batches = np.cumsum(rows.sizes) - rows.sizes, -(-len(answers) // _BATCH)
+        starts, batches = np.cumsum(rows.sizes) - rows.sizes, ceil(len(answers) / _BATCH)
         epochs = max(_EPOCHS, _FEWEST_STEPS // batches)
-        orders = (random.permutation(len(answers)) for _ in range(epochs))
+        orders = (rng.permutation(len(answers)) for _ in range(epochs))
         schedule = [batch for order in orders for batch in np.array_split(order, batches)]
         for step, batch in enumerate(schedule):
             if step % 50 == 0:
                 progress(step / len(schedule), "Learning to choose arguments")
             sizes = rows.sizes[batch]
-            taken = np.repeat(starts[batch] - np.cumsum(sizes) + sizes, sizes) + np.arange(
-                sizes.sum()
-            )
+            offsets = starts[batch] - np.cumsum(sizes) + sizes
+            taken = np.repeat(offsets, sizes) + np.arange(sizes.sum())
             names = rows.names[taken]
             # A feature is dropped from all options of a choice, to keep them comparable.
-            kept = random.random((len(batch), names.shape[1]), np.float32) > _DROPOUT
+            kept = rng.random((len(batch), names.shape[1]), np.float32) > _DROPOUT
             choice = np.repeat(np.repeat(np.arange(len(batch)), sizes), np.diff(names.indptr))
             names.data *= kept[choice, names.indices] / np.float32(1 - _DROPOUT)
             gradients = self.gradients(_Rows(names, rows.numbers[taken], sizes), answers[batch])
-            rate = _RATE * (1 - step / len(schedule)) * (1 - 0.99 ** (step + 1)) ** 0.5
+            rate = _LEARNING_RATE * (1 - step / len(schedule)) * (1 - 0.99 ** (step + 1)) ** 0.5
             for weight, square, gradient in zip(weights, squares, gradients, strict=True):
                 square += 0.01 * (gradient * gradient - square)
                 weight -= rate * gradient / (np.sqrt(square) + 0.03)

@@ -18,8 +18,8 @@ _LEAST_LOG_ODDS = -3.8
 _CLAUSE_END = 0.05
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "‘": "’", "«": "»", '"': '"'}
 
-Run = tuple[int, ...]
-"""Segments, by number. Those of Arg1 may have Arg2 in their midst."""
+SegmentRun = tuple[int, ...]
+"""Indices of segments. Arg1's may be interrupted by Arg2."""
 
 
 class Segment(NamedTuple):
@@ -56,11 +56,11 @@ class Segmented:
         arcs = ((n, segment_of.get(heads[word], ROOT), word) for word, n in segment_of.items())
         return [arc for arc in arcs if arc[0] != arc[1]]
 
-    def head_of(self, run: Run) -> int:
+    def head_of(self, run: SegmentRun) -> int:
         heads = (self.segments[at].head for at in run)
         return min(heads, key=self.structure.depths.__getitem__)
 
-    def arg2_runs(self) -> list[Run]:
+    def arg2_runs(self) -> list[SegmentRun]:
         """The runs that touch or hold a piece of the connective."""
         return [
             run
@@ -71,7 +71,7 @@ class Segmented:
             )
         ]
 
-    def leading_clauses(self) -> list[Run]:
+    def leading_clauses(self) -> list[SegmentRun]:
         """For a connective before any verb, the Arg2 runs that end a clause before another."""
         if any(self.structure.verbs[: self.place]):
             return []
@@ -84,15 +84,15 @@ class Segmented:
             and self.cut[self.segments[run[-1]].end] > _CLAUSE_END
         ]
 
-    def arg1_runs(self, arg2: Run) -> list[Run]:
+    def arg1_runs(self, arg2: SegmentRun) -> list[SegmentRun]:
         return list(_runs(tuple(at for at in range(len(self.segments)) if at not in arg2)))
 
-    def words(self, run: Run) -> list[int]:
+    def words(self, run: SegmentRun) -> list[int]:
         """The document positions of a run's words."""
         positions = self.passage.positions
         return [at for n in run for at in positions[self.segments[n].start : self.segments[n].end]]
 
-    def tokens(self, run: Run) -> list[int]:
+    def tokens(self, run: SegmentRun) -> list[int]:
         """The document positions of a run's words and of the punctuation among them."""
         stretches: list[list[int]] = []
         for start, end, *_ in map(self.segments.__getitem__, run):
@@ -104,7 +104,7 @@ class Segmented:
         return [at for at in found if at not in self.connective]
 
 
-def _runs(segments: Run) -> Iterator[Run]:
+def _runs(segments: SegmentRun) -> Iterator[SegmentRun]:
     return (segments[start:end] for start, end in combinations(range(len(segments) + 1), 2))
 
 
@@ -120,7 +120,8 @@ def stretch_tokens(passage: Passage, start: int, end: int) -> range:
     for opener, closer in _CLOSERS.items():
         inside = forms[first:after]
         opened, closed = inside.count(opener), inside.count(closer)
-        if opened % 2 if opener == closer else opened != closed:
+        is_unbalanced = opened % 2 == 1 if opener == closer else opened != closed
+        if is_unbalanced:
             if after < high and forms[after] == closer and opened >= closed:
                 after += 1
             elif first > low and forms[first - 1] == opener and opened <= closed:

@@ -11,11 +11,11 @@ from scipy.special import log_softmax, softmax
 
 from discdash.corpus.model import ordered_labels
 from discdash.learning import BIAS
+from discdash.learning.feature_index import FeatureIndex
 from discdash.tasks.explicit.arguments import Arguments, Passages
 from discdash.tasks.explicit.cuts import Passage
 from discdash.tasks.explicit.english import usual_sense
 from discdash.tasks.explicit.examples import name_of, wording_of
-from discdash.tasks.explicit.vocabulary import Vocabulary
 
 _INVERSE_PENALTY = 0.1
 # The value of the connective's own feature, and of the others: a larger one is penalised less.
@@ -65,29 +65,31 @@ def _clause_features(passage: Passage, tokens: set[int]) -> list[str]:
     if not words:
         return []
     head = min(words, key=s.depths.__getitem__)
-    helpers = (w for w in words if s.heads[w] == head and s.tags[w].startswith(_FUNCTION_TAGS))
+    function_words = (
+        w for w in words if s.heads[w] == head and s.tags[w].startswith(_FUNCTION_TAGS)
+    )
     return [
         f"head={s.lemmas[head]}",
         f"head's tag={s.tags[head]}",
         f"first tag={s.tags[words[0]]}",
-        *(f"has {s.words[word]}" for word in helpers),
+        *(f"has {s.words[word]}" for word in function_words),
     ]
 
 
 @dataclass(frozen=True, eq=False)
 class SenseModel:
     labels: list[str]
-    vocabulary: Vocabulary
+    vocabulary: FeatureIndex
     weights: np.ndarray  # features by senses, then a row for the bias
 
     @classmethod
     def fit(cls, train: Examples, dev: Examples) -> tuple[Self, dict[str, Any]]:
         """Return the model, and the entry of `_EMPHASES` and the scale with the best dev log loss.
 
-        Calibration has no shift for each sense, which would bury those that dev happens to lack.
+        Calibration fits no bias for each sense, since that would rule out the senses not in dev.
         """
         labels = ordered_labels(sense for _, sense in train)
-        vocabulary, matrix = Vocabulary.learn((features for features, _ in train), at_least=3)
+        vocabulary, matrix = FeatureIndex.learn((features for features, _ in train), at_least=3)
         gold = [labels.index(sense) for _, sense in train]
         models = {
             name: cls(labels, vocabulary, _weights(matrix, gold, vocabulary.names, *emphasis))
@@ -98,8 +100,8 @@ class SenseModel:
 
         def likelihood(choice: tuple[str, float]) -> float:
             name, scale = choice
-            logs = log_softmax(scale * scores[name], axis=1)
-            right = logs[np.arange(len(known)), [sense for _, sense in known]]
+            log_probs = log_softmax(scale * scores[name], axis=1)
+            right = log_probs[np.arange(len(known)), [sense for _, sense in known]]
             return right.sum() - 10 * (scale - 1) ** 2  # a handful of examples changes little
 
         name, scale = max(product(models, _SCALES), key=likelihood)

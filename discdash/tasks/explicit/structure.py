@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from discdash.syntax.heads import collins_child
@@ -54,10 +55,8 @@ def structure_of(sentence: Sentence, syntax: str) -> Structure:
         heads, relations, phrases = _from_constituents(sentence.tree, len(forms))
     else:
         tags = list(map(_with_ending, sentence.upos or blank, forms, lemmas))
-        heads, relations = (
-            list(sentence.heads or [ROOT] * len(forms)),
-            [*(sentence.deprels or blank)],
-        )
+        heads = list(sentence.heads or [ROOT] * len(forms))
+        relations = list(sentence.deprels or blank)
         phrases = _subtrees(heads, relations, tokens)
 
     number = {token: at for at, token in enumerate(tokens)}
@@ -67,8 +66,8 @@ def structure_of(sentence: Sentence, syntax: str) -> Structure:
         first, last = bisect_left(tokens, start), bisect_left(tokens, end) - 1
         if first <= last:
             phrase = Phrase(last - first + 1, label, number.get(head, first))
-            opens[first] = max(opens[first], phrase, key=_size)
-            closes[last] = max(closes[last], phrase, key=_size)
+            opens[first] = max(opens[first], phrase, key=attrgetter("size"))
+            closes[last] = max(closes[last], phrase, key=attrgetter("size"))
     word_heads = [number.get(heads[token], ROOT) for token in tokens]
     return Structure(
         tokens=tokens,
@@ -83,10 +82,6 @@ def structure_of(sentence: Sentence, syntax: str) -> Structure:
         opens=opens,
         closes=closes,
     )
-
-
-def _size(phrase: Phrase) -> int:
-    return phrase.size
 
 
 def ancestors(heads: Sequence[int], word: int) -> list[int]:

@@ -9,12 +9,20 @@ from discdash.tasks.explicit.config import PRESETS, ExplicitConfig
 from discdash.tasks.explicit.examples import explicit_relations, wording_of
 from discdash.tasks.explicit.exchange import TOKEN_COLUMNS, explicit_tables
 from discdash.tasks.explicit.matching import second_level
-from discdash.tasks.explicit.predictions import KEY, tokens_in
-from discdash.tasks.explicit.scores import as_baseline, explicit_counts
+from discdash.tasks.explicit.predictions import KEY, PARTS, tokens_in
 from discdash.tasks.model import Model
-from discdash.tasks.task import SYNTAX_SETTINGS, Counted, Metric, Row, Table, Task
+from discdash.tasks.task import SYNTAX_SETTINGS, Counted, Metric, Row, Table, Task, accuracies
 
 ERRORS = {"arg1": "wrong Arg1", "arg2": "wrong Arg2", "sense": "wrong sense"}
+# Each metric is the share of connectives for which these parts are all right.
+_PARTS_SCORED = {
+    "both": ("arg1", "arg2"),
+    "arg1": ("arg1",),
+    "arg2": ("arg2",),
+    "sense_accuracy": ("sense",),
+    "top_sense_accuracy": ("top_sense",),
+    "relation": ("arg1", "arg2", "sense"),
+}
 _SECONDS_PER_THOUSAND = 7  # relations, timed on GUM
 
 
@@ -68,10 +76,19 @@ class ExplicitTask(Task):
         return {c.replace("_tokens", "_text"): document.words(tokens_in(row[c])) for c in columns}
 
     def counts(self, table: Table, labels: Sequence[str]) -> Counted:
-        return explicit_counts(table)
+        right = {}
+        for metric, parts in _PARTS_SCORED.items():
+            columns = [f"{part}_right" for part in parts]
+            if all(column in table for column in columns):  # a baseline may lack the senses
+                right[metric] = table[columns].all(axis=1)
+        return accuracies(right)
 
     def trivial_baseline(self, table: Table) -> Table:
-        return as_baseline(table)
+        verdicts = {f"{part}_right": table[f"baseline_{part}_right"] for part in PARTS}
+        baseline = table.assign(**verdicts)
+        if table["baseline"].eq("").any():  # with no training split, there is no usual sense
+            return baseline.drop(columns=["sense_right", "top_sense_right"])
+        return baseline
 
     def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:
         errors = {name: ~table[f"{part}_right"] for part, name in ERRORS.items()}

@@ -1,4 +1,4 @@
-"""An argument as features see it: its words and their syntax, and nothing that tells the label."""
+"""An argument's words and their syntax, with no access to the relation's label."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

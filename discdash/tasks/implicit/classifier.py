@@ -64,11 +64,11 @@ class SenseClassifier(ABC):
         columns: dict[str, Any] = {
             "predicted": pd.array(np.take(self.labels, joint.argmax(1)), "str")
         }
-        shares = softmax(joint, axis=1) if examples else joint
+        probs = softmax(joint, axis=1) if examples else joint
         for at, label in enumerate(self.labels):
             columns[f"is:{label}"] = binary[:, at] > 0
             columns[f"p:{label}"] = expit(binary[:, at]).astype(np.float32)
-            columns[f"q:{label}"] = shares[:, at].astype(np.float32)
+            columns[f"q:{label}"] = probs[:, at].astype(np.float32)
         return pd.concat([example_table(examples), pd.DataFrame(columns)], axis=1)
 
     def pair_probabilities(

@@ -192,7 +192,7 @@ class ImplicitConfig(Config):
 
     def resources(self) -> dict[str, str]:
         if self.network:
-            return self.network_resources()
+            return super().resources()
         if self.is_finetuned:
             return {"encoder": encoders.encoder_digest(self.encoder)}
         main, *fused = self.lexicals
@@ -216,7 +216,7 @@ class ImplicitConfig(Config):
             return lexical._replace(representation=rename("representation", lexical.representation))
 
         for lexicon in filter(None, (TEMPLATES[name].lexicon for name in self.extra)):
-            rename("lexicon", lexicon)  # which keeps its name, but has to be there
+            rename("lexicon", lexicon)  # lexicons keep their names; this tells the caller of them
         encoder = rename("encoder", self.encoder) if self.uses_encoder else self.encoder
         return replace(self, encoder=encoder, **lexical_settings(map(renamed, self.lexicals)))
 
@@ -262,10 +262,10 @@ class ImplicitConfig(Config):
                 "Add one with `discdash parser add`, or use the corpus's own syntax."
             )
         present = corpus.layers | ({"tags"} if corpus.layers & {"upos", "xpos"} else set())
-        for layer in sorted(self.layers() - present):
+        if missing := self.layers() - present:
             remedy = "Use predicted syntax" if has_parser else "Add a parser for its language"
             return (
-                f"{corpus.name} has no {_LAYER_NAMES[layer]}. "
+                f"{corpus.name} has no {_LAYER_NAMES[min(missing)]}. "
                 f"{remedy}, or choose features that need none."
             )
         return None

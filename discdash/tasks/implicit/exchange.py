@@ -13,9 +13,9 @@ from discdash.errors import DiscdashError
 from discdash.tasks.implicit.config import CHOICES, ImplicitConfig
 from discdash.tasks.implicit.examples import Example, examples_of
 from discdash.tasks.implicit.scores import example_table
-from discdash.tasks.prediction_files import Matching, PredictionFile, Record, plain
+from discdash.tasks.prediction_files import Matching, PredictionFile, PredictionRow, plain
 
-Answers = dict[tuple[str, int], Record]
+Answers = dict[tuple[str, int], PredictionRow]
 """By the example's document and index."""
 
 _UNMATCHED = "the row matches no example of this scope"
@@ -63,7 +63,7 @@ def implicit_tables(
 
 
 def _answers(
-    records: Iterable[Record], examples: dict[str, list[Example]], matching: Matching
+    records: Iterable[PredictionRow], examples: dict[str, list[Example]], matching: Matching
 ) -> Answers:
     by_key: dict[object, list[Example]] = defaultdict(list)
     for name, listed in examples.items():
@@ -130,7 +130,7 @@ def _known_sense(written: str, senses: Sequence[str], level: int) -> str | None:
     return by_spelling.get(plain(written)) or by_spelling.get(plain(".".join(path[:level])))
 
 
-def _sense(record: Record, column: str, senses: Sequence[str], level: int) -> str:
+def _sense(record: PredictionRow, column: str, senses: Sequence[str], level: int) -> str:
     written = record.text(column)
     if known := _known_sense(written, senses, level):
         return known
@@ -147,7 +147,9 @@ def _sense(record: Record, column: str, senses: Sequence[str], level: int) -> st
     )
 
 
-def _require_same_gold(record: Record, example: Example, senses: Sequence[str], level: int) -> None:
+def _require_same_gold(
+    record: PredictionRow, example: Example, senses: Sequence[str], level: int
+) -> None:
     """Refuse a row whose gold label is not the corpus's: the rows are numbered wrongly."""
     written = record.cells.get("gold")
     if written and _known_sense(written, senses, level) != example.label:

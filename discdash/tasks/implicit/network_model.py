@@ -29,12 +29,14 @@ class ImplicitNetworkModel(NetworkModel, SenseClassifier):
         for _, group in groupby(relations, key=lambda each: id(each[0])):
             progress(len(rows) / len(relations), "Reading pairs of arguments")
             documents, pairs = zip(*group, strict=True)
-            for shares in self.network.pair_probabilities(documents[0], pairs, assume_related):
-                rows.append([_share_of(label, shares) for label in self.labels])
-        logs = np.log(np.array(rows).reshape(-1, len(self.labels)))
+            for probs in self.network.pair_probabilities(documents[0], pairs, assume_related):
+                rows.append([_probability_of(label, probs) for label in self.labels])
+        log_probs = np.log(np.array(rows).reshape(-1, len(self.labels)))
         others = ~np.eye(len(self.labels), dtype=bool)
-        rivals = np.column_stack([logs[:, rest].max(axis=1, initial=-np.inf) for rest in others])
-        return np.hstack([logs - rivals, logs])
+        rivals = np.column_stack(
+            [log_probs[:, rest].max(axis=1, initial=-np.inf) for rest in others]
+        )
+        return np.hstack([log_probs - rivals, log_probs])
 
     def explain(
         self, document: Document, relation: Relation, label: str = "", binary: bool = False
@@ -43,6 +45,10 @@ class ImplicitNetworkModel(NetworkModel, SenseClassifier):
         return self.network.explain_sense(document, relation, label)
 
 
-def _share_of(label: str, shares: dict[str, float]) -> float:
-    own = (share for name, share in shares.items() if are_compatible(with_direction(name), label))
+def _probability_of(label: str, probs: dict[str, float]) -> float:
+    own = (
+        probability
+        for name, probability in probs.items()
+        if are_compatible(with_direction(name), label)
+    )
     return _NEVER + sum(own)

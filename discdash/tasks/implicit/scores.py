@@ -17,7 +17,7 @@ OVERALL_METRICS = (*(f"mean_{each}" for each in SENSE_METRICS), "macro_f1", "acc
 
 
 def all_senses(labels: Collection[str], name: str = "all") -> str:
-    """What stands beside the labels for all of them, in a name that none of them has."""
+    """A name for the overall score that clashes with no label."""
     while name in labels:
         name += " (overall)"
     return name

@@ -67,7 +67,7 @@ class ImplicitTask(Task):
         return ImplicitModel
 
     def example(self, document: Document, row: Row) -> Relation:
-        """In text order, by which the features name the arguments."""
+        """The features call the earlier argument Arg1, so the example does too."""
         return replace(relation_at(document, row["relation"]), arg2_first=False)
 
     def example_labels(self, config: ImplicitConfig, documents: Sequence[Document]) -> list[str]:
@@ -97,7 +97,7 @@ class ImplicitTask(Task):
         return {all_senses(labels): "All senses at once"} | binary
 
     def with_outcomes(self, table: Table, aspect: str | None = None) -> Table:
-        """A sense stands for its binary classifier, and no aspect for the multi-class one."""
+        """The outcomes of the binary classifier for the sense `aspect`, or the multi-class one."""
         table = super().with_outcomes(table)
         if aspect is not None:
             gold = table["gold"] == aspect

@@ -4,6 +4,7 @@ from connective_corpus import marked
 
 from discdash.tasks.connectives.candidates import CandidateList, resolve_overlaps
 from discdash.tasks.connectives.english import PDTB_CONNECTIVES, head_form
+from discdash.tasks.connectives.predictions import prediction_table
 
 
 def found(known, *sentences):
@@ -33,7 +34,8 @@ def test_the_list_has_the_pdtb_hundred():
 def test_other_languages_take_candidates_from_training_alone():
     known = CandidateList.from_training([marked("[Parce que] oui [.] or [mais] non")], "fr")
     assert found(known, "or , parce que . Mais") == ["parce que", "mais"]
-    assert known.head_of("even if") == "even if"
+    table = prediction_table([(marked("[even if] tired"), {})], known.language)
+    assert list(table["connective"]) == ["even if"]
 
 
 def test_only_the_exact_span_is_gold():

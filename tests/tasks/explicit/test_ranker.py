@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from discdash.learning.feature_index import FeatureIndex
 from discdash.tasks.explicit.ranker import Choice, Option, Ranker
-from discdash.tasks.explicit.vocabulary import Vocabulary
 
 
 def test_rare_and_unknown_features_get_no_column():
-    vocabulary, matrix = Vocabulary.learn([["a", "b"], [], ["c", "b"], ["c"]], at_least=2)
+    vocabulary, matrix = FeatureIndex.learn([["a", "b"], [], ["c", "b"], ["c"]], at_least=2)
     assert vocabulary.names == ["b", "c"]
     assert matrix.toarray().tolist() == [[1, 0], [0, 0], [1, 1], [0, 1]]
     assert vocabulary.matrix([["z", "c"], ["z"]]).toarray().tolist() == [[0, 1], [0, 0]]

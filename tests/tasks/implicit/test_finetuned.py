@@ -69,7 +69,7 @@ def fitted(encoder, progress=lambda *_: None, checkpoints=None, language="en", *
 
 
 def test_it_learns_senses_and_own_labels_and_names_the_telling_word(masked_model, monkeypatch):
-    monkeypatch.setattr("discdash.tasks.implicit.finetuned.network._RATE", 1e-2)
+    monkeypatch.setattr("discdash.tasks.implicit.finetuned.network._LEARNING_RATE", 1e-2)
     model = fitted(masked_model, epochs=40)
     table = model.predict([DOCUMENT])
     assert model.labels == ["Temporal", "Contingency", "Banter"]

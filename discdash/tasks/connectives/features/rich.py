@@ -1,12 +1,10 @@
-"""All that helped on GUM dev within one framework."""
+"""The feature sets that add every feature that helped on GUM dev to the published ones."""
 
 from discdash.syntax.heads import collins_child
 from discdash.syntax.sentence import ROOT
 from discdash.syntax.tree import Tree
-from discdash.tasks.connectives.features import lin, structure
 from discdash.tasks.connectives.features.base import (
     NONE,
-    FeatureSet,
     Occurrence,
     alone_and_with_connective,
     magnitude,
@@ -15,15 +13,20 @@ from discdash.tasks.connectives.features.base import (
 from discdash.tasks.connectives.features.constituents import label, parent, self_node, sibling
 from discdash.tasks.connectives.features.context import tag_context, word_context
 from discdash.tasks.connectives.features.dependencies import Arcs, value_at
+from discdash.tasks.connectives.features.published import lin, structure
 
-CUTOFF = 2  # no loss on dev, and models a third of the size
+
+def rich(occurrence: Occurrence, syntax: str) -> list[str]:
+    context = named(word_context(occurrence) | tag_context(occurrence, syntax))
+    if syntax == "ptb":
+        base, added = lin(occurrence, syntax), context + _phrases(occurrence)
+    else:
+        base, added = structure(occurrence, syntax), context + _clauses(occurrence)
+    return base + alone_and_with_connective(added, occurrence)
 
 
-def extract(occurrence: Occurrence, syntax: str) -> list[str]:
-    base, tree_features = (lin, _phrases) if syntax == "ptb" else (structure, _clauses)
-    added = named(word_context(occurrence) | tag_context(occurrence, syntax))
-    added += tree_features(occurrence)
-    return base.extract(occurrence, syntax) + alone_and_with_connective(added, occurrence)
+def combined(occurrence: Occurrence, syntax: str) -> list[str]:
+    return rich(occurrence, "ud") + rich(occurrence, "ptb")
 
 
 def _clauses(occurrence: Occurrence) -> list[str]:
@@ -89,11 +92,3 @@ def _head_position(node: Tree) -> int:
     while node.children:
         node = collins_child(node)
     return node.start
-
-
-FEATURE_SET = FeatureSet(
-    "lin (PTB) or structure (UD), with wider context and head words; suits predicted parses",
-    extract,
-    {"ud": ("upos", "heads"), "ptb": ("xpos", "brackets")},
-    CUTOFF,
-)

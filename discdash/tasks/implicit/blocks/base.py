@@ -55,6 +55,13 @@ def keyed_matrix(
     return Plain(sparse.csc_array(parts, shape=(height, len(state["keys"]))))
 
 
+def standardised(values: np.ndarray, state: dict[str, Any]) -> np.ndarray:
+    """The first call, which has the training rows, fixes the mean and deviation in `state`."""
+    if "mean" not in state:
+        state.update(mean=values.mean(axis=0), deviation=values.std(axis=0) + 1e-6)
+    return (values - state["mean"]) / state["deviation"]
+
+
 def active_columns(matrix: Plain, weights: np.ndarray) -> list[tuple[int, float]]:
     """For a one-row sparse matrix, each column that adds to the score, with what it adds."""
     row = sparse.csr_array(matrix.values)

@@ -9,7 +9,7 @@ from discdash.encoders.frozen import FrozenEncoder
 from discdash.learning.matrices import Plain
 from discdash.progress import Progress, silent
 from discdash.tasks.implicit.arguments import Pair
-from discdash.tasks.implicit.blocks.base import Contributions
+from discdash.tasks.implicit.blocks.base import Contributions, standardised
 
 CLOZE_PARTS = {
     "cloze: the gap, last layer": slice(0, 1),
@@ -33,9 +33,7 @@ class ClozeBlock:
     def build(self, pairs: Sequence[Pair], progress: Progress) -> Plain:
         encoded = self.encoder.cloze_states([cloze_texts(pair) for pair in pairs], progress)
         states = np.array([rows[CLOZE_PARTS[self.part]].ravel() for rows in encoded], float)
-        if "mean" not in self.state:
-            self.state.update(mean=states.mean(axis=0), deviation=states.std(axis=0) + 1e-6)
-        return Plain((states - self.state["mean"]) / self.state["deviation"])
+        return Plain(standardised(states, self.state))
 
     def explain(self, pair: Pair, weights: np.ndarray) -> Contributions:
         return [(self.part, float(self.build([pair], silent).values[0] @ weights))]

@@ -13,11 +13,7 @@ from discdash.learning.memory import require_memory
 from discdash.progress import Progress, silent
 from discdash.representations.base import Clusters
 from discdash.tasks.implicit.arguments import Pair
-from discdash.tasks.implicit.blocks.base import (
-    Contributions,
-    active_columns,
-    keyed_matrix,
-)
+from discdash.tasks.implicit.blocks.base import Contributions, active_columns, keyed_matrix
 from discdash.tasks.implicit.composition import (
     count_matrix,
     pair_count,

@@ -13,7 +13,7 @@ from discdash.learning.memory import require_memory
 from discdash.progress import Progress, silent
 from discdash.representations.base import Embedding
 from discdash.tasks.implicit.arguments import Argument, Pair
-from discdash.tasks.implicit.blocks.base import Contributions
+from discdash.tasks.implicit.blocks.base import Contributions, standardised
 from discdash.tasks.implicit.composition import side_factors, word_sums
 from discdash.tasks.implicit.settings import Lexical
 
@@ -107,13 +107,10 @@ class ContextBlock(DenseBlock):
             for row, positions in places:
                 totals[row] += vectors[positions].sum(axis=0, dtype=float)
         sizes = np.array([[len(argument.words(self.lexical.words))] for argument in arguments])
-        means = np.array(totals) / sizes
-        if "mean" not in self.state:
-            self.state.update(mean=means.mean(axis=0), deviation=means.std(axis=0) + 1e-6)
-        return (means - self.state["mean"]) / self.state["deviation"] * sizes
+        return standardised(np.array(totals) / sizes, self.state) * sizes
 
     def _vectors(self, argument: Argument) -> np.ndarray:
         pieces = argument.selected(self.lexical.words)
         encoded = self.encoder.word_vectors([sentence.forms for sentence, _ in pieces])
         rows = [vectors[positions] for vectors, (_, positions) in zip(encoded, pieces, strict=True)]
-        return (np.vstack(rows) - self.state["mean"]) / self.state["deviation"]
+        return standardised(np.vstack(rows), self.state)

@@ -12,7 +12,7 @@ from discdash.tasks.implicit.examples import examples_of
 
 RANK, BATCH_PIECES = 8, 800
 _PIECES_PER_WORD, _PIECES_PER_SIDE, _SPECIAL_PIECES = 1.1, 44, 4
-_READING = 0.45  # the cost of a forward pass, as a share of a training step's
+_FORWARD_COST = 0.45  # the cost of a forward pass, as a share of a training step's
 _OVERHEAD = 1.1  # attention, padding and the optimizer, which the probe leaves out
 _WIDTH = 768
 _BASE_WEIGHTS = 12 * 12 * _WIDTH**2
@@ -20,7 +20,7 @@ _BASE_WEIGHTS = 12 * 12 * _WIDTH**2
 
 def finetuning_seconds(config: ImplicitConfig, corpus: Corpus) -> float:
     work = config.epochs * _pieces(corpus.split("train"), config)
-    work += _READING * _pieces(corpus.documents, config)
+    work += _FORWARD_COST * _pieces(corpus.documents, config)
     return _OVERHEAD * work * (_layer_weights(config.encoder) or _BASE_WEIGHTS) / _probe()
 
 

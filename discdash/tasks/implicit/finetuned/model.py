@@ -28,7 +28,7 @@ from discdash.tasks.implicit.finetuned.classes import Classes
 from discdash.tasks.implicit.finetuned.decisions import (
     Decisions,
     best_temperature,
-    label_logs,
+    label_log_probs,
     log_odds,
 )
 from discdash.tasks.implicit.finetuned.scorer import GapScorer, pieces_of
@@ -107,7 +107,7 @@ class FinetunedModel(SenseClassifier):
         dev_priors, counts = priors[_positions(tuning)], Counter(each.label for each in training)
         temperature = best_temperature(scores, dev_priors, classes.members, gold)
         decisions = Decisions.tuned(
-            label_logs(scores / temperature, dev_priors, classes.members),
+            label_log_probs(scores / temperature, dev_priors, classes.members),
             gold,
             np.array([counts[label] for label in labels]) / len(training),
         )
@@ -123,8 +123,8 @@ class FinetunedModel(SenseClassifier):
         if not sequences:
             return np.empty((0, 2 * len(self.labels)))
         scores = self.network.scores(sequences, progress) / self.temperature
-        logs = label_logs(scores, self.priors[positions], self.classes.members)
-        return self.decisions.scores(logs)
+        log_probs = label_log_probs(scores, self.priors[positions], self.classes.members)
+        return self.decisions.scores(log_probs)
 
     def explain(
         self, document: Document, relation: Relation, label: str = "", binary: bool = False

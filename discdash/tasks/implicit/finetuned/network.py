@@ -16,9 +16,9 @@ from discdash.progress import Progress, silent
 from discdash.tasks.implicit.finetuned.estimate import BATCH_PIECES, RANK
 from discdash.tasks.implicit.finetuned.scorer import READING, cue_pieces
 
-_RATE = 4e-4
+_LEARNING_RATE = 4e-4
 _LOSS_SCALE = 32  # not the batch's size, or long examples would weigh more
-_LEVELLING_EXAMPLES = 32
+_INIT_EXAMPLES = 32
 
 
 class TrainingExample(NamedTuple):
@@ -54,16 +54,16 @@ class GapNetwork:
         self, examples: Sequence[TrainingExample], epochs: int, checkpoint: Path, progress: Progress
     ) -> None:
         rng = random.Random(self.seed)
-        self._level_fresh_words(rng.choices(examples, k=_LEVELLING_EXAMPLES))
+        self._init_new_words(rng.choices(examples, k=_INIT_EXAMPLES))
         batches = [
             batch
             for _ in range(epochs)
             for batch in loop.batches_of(examples, lambda x: len(x.pieces), BATCH_PIECES, rng)
         ]
-        loop.fit(self.module, batches, self._loss, _RATE, self.seed, checkpoint, progress)
+        loop.fit(self.module, batches, self._loss, _LEARNING_RATE, self.seed, checkpoint, progress)
 
-    def _level_fresh_words(self, examples: Sequence[TrainingExample]) -> None:
-        """A fresh word scores zero, so far below real ones that a short training never uses it."""
+    def _init_new_words(self, examples: Sequence[TrainingExample]) -> None:
+        """Give a class without cue words the others' mean score. From zero it would not learn."""
         known = np.array([bool(each) for each in self.cues])
         if known.all() or not known.any():
             return
@@ -77,5 +77,5 @@ class GapNetwork:
         sequences, priors, allowed = zip(*batch, strict=True)
         scores = self.module(sequences) + torch.tensor(np.array(priors)).float().to(device())
         excluded = ~torch.tensor(np.array(allowed), device=device())
-        logs = scores.log_softmax(dim=1)[:, None].masked_fill(excluded, -torch.inf)
-        return -logs.logsumexp(dim=-1).sum() / _LOSS_SCALE
+        log_probs = scores.log_softmax(dim=1)[:, None].masked_fill(excluded, -torch.inf)
+        return -log_probs.logsumexp(dim=-1).sum() / _LOSS_SCALE

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from discdash.errors import require_choice
-from discdash.tasks.implicit.templates import clauses, constituents, dependencies, meaning, surface
+from discdash.tasks.implicit.templates import constituents, dependencies, meaning, surface
 from discdash.tasks.implicit.templates.features import Features
 
 
@@ -52,7 +52,7 @@ TEMPLATES = {
     ),
     "clauses": Template(
         "how the two main clauses compare in tense, subject and shape (not in the paper)",
-        clauses.clause_comparison,
+        dependencies.clause_comparison,
         "heads",
         in_paper=False,
     ),

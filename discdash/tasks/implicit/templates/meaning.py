@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from discdash.tasks.implicit.arguments import Argument
 from discdash.tasks.implicit.templates.features import Features, crossed
 
-Lexicon = Mapping[str, list[str]]
+WordClasses = Mapping[str, list[str]]
 
 _NEGATIONS = {"not", "n't", "n’t", "no", "never", "nor", "neither", "without", "hardly", "nothing"}
 _NEGATION_REACH = 3
 _MANY = 4  # counts from here up are one feature
 
 
-def verb_classes(first: Argument, second: Argument, classes: Lexicon) -> Features:
+def verb_classes(first: Argument, second: Argument, classes: WordClasses) -> Features:
     shared = sum(
         not set(classes.get(left, ())).isdisjoint(classes.get(right, ()))
         for left in first.verbs
@@ -25,7 +25,7 @@ def _count(count: int) -> str:
     return f"{_MANY} or more" if count >= _MANY else str(count)
 
 
-def _polarities(argument: Argument, lexicon: Lexicon) -> list[str]:
+def _polarities(argument: Argument, lexicon: WordClasses) -> list[str]:
     """A word outside the lexicon is neutral: the opinion lexicon lists no neutral words."""
     words = [form.lower() for form in argument.forms]
     found = []
@@ -37,7 +37,7 @@ def _polarities(argument: Argument, lexicon: Lexicon) -> list[str]:
     return found
 
 
-def polarity(first: Argument, second: Argument, lexicon: Lexicon) -> Features:
+def polarity(first: Argument, second: Argument, lexicon: WordClasses) -> Features:
     sides = _polarities(first, lexicon), _polarities(second, lexicon)
     features = crossed(*map(set, sides))
     for side, kinds in zip(("Arg1", "Arg2"), sides, strict=True):
@@ -45,7 +45,7 @@ def polarity(first: Argument, second: Argument, lexicon: Lexicon) -> Features:
     return features
 
 
-def semantic_tags(first: Argument, second: Argument, tags: Lexicon) -> Features:
+def semantic_tags(first: Argument, second: Argument, tags: WordClasses) -> Features:
     return crossed(
         *({tag for verb in side.verbs for tag in tags.get(verb, ())} for side in (first, second))
     )

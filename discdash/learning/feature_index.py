@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 
-class Vocabulary:
+class FeatureIndex:
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
         self.columns = {name: at for at, name in enumerate(names)}
@@ -29,6 +29,7 @@ class Vocabulary:
         return cls(list(compress(columns, kept))), _matrix(renumbered, ends, int(kept.sum()))
 
     def matrix(self, rows: Iterable[Sequence[str]]) -> sparse.csr_array:
+        """Unknown features are ignored."""
         indices, ends = array("i"), [0]
         for row in rows:
             indices.extend(map(self.columns.get, row, repeat(-1)))  # type: ignore[arg-type]
