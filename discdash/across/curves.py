@@ -12,8 +12,7 @@ from discdash.corpus.model import Document
 from discdash.runs.training_data import drawn, whole_splits
 from discdash.sweeps.cells import Cell
 from discdash.tasks.config import Config
-from discdash.tasks.registry import task_named
-from discdash.tasks.scoring import Interval, Scorer, worded
+from discdash.tasks.scoring import Interval, worded
 
 SHARES = (10, 25, 50, 100)
 SEEDS = 3
@@ -39,8 +38,7 @@ def curve_cells(
 
 def curve_table(entries: Sequence[Entry], metric: str) -> pd.DataFrame:
     """A row for each point whose seeds are all in. The first curve is the others' reference."""
-    task, (tables, labels) = task_named(entries[0].cell.config.task), predictions_of(entries)
-    scorer = Scorer(task, labels)
+    tables, scorer = predictions_of(entries)
     points: dict[tuple[tuple[str, str], str, int], dict[int, Entry]] = {}
     for entry in entries:
         config, curve = entry.cell.config, (entry.model, entry.trained_on)
@@ -96,16 +94,17 @@ def curve_names(table: pd.DataFrame) -> pd.Series:
 
 
 def curve_listing(table: pd.DataFrame, baseline: str) -> pd.DataFrame:
-    """As a paper would print it."""
+    """The table in words, as a paper would print it."""
 
     def intervals(name: str, sign: str = "") -> list[str]:
         rows = table[list(Interval().named(name))].itertuples(index=False)
         return [worded(value, low, high, sign) for value, low, high in rows]
 
+    tested = zip(table["tested_on"], table["mismatch"], strict=True)
     ends = table[["worst_seed", "best_seed", "seeds"]].itertuples(index=False)
     listing = pd.DataFrame(
         {
-            "Tested on": table["tested_on"] + (", " + table["mismatch"]).replace(", ", ""),
+            "Tested on": [f"{name}, {mismatch}" if mismatch else name for name, mismatch in tested],
             "Share": table["share"].map("{}%".format),
             "Documents": table["documents"],
             "Model": curve_names(table),

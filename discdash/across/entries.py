@@ -12,6 +12,7 @@ from discdash.runs.store import Run
 from discdash.sweeps.cells import Cell, Outcome, survey
 from discdash.tasks.config import Config
 from discdash.tasks.registry import task_named
+from discdash.tasks.scoring import Scorer
 from discdash.tasks.task import Table
 
 WAITING = "Not computed yet."
@@ -39,7 +40,7 @@ class Entry:
 
     @property
     def tested_on(self) -> str:
-        return (*self.cell.on, self.cell.config.corpus or default_corpus())[0]
+        return self.cell.on[0] if self.cell.on else self.cell.config.corpus or default_corpus()
 
     @property
     def is_waiting(self) -> bool:
@@ -57,7 +58,7 @@ def require_one_task(cells: Sequence[Cell]) -> None:
 
 
 def read_entries(cells: Sequence[Cell], split: str, swept: Iterable[Outcome] = ()) -> list[Entry]:
-    """What the store holds for each cell, or a sweep has just made of it. Nothing is computed."""
+    """Each cell's entry, from a sweep's outcomes or else from the store. Nothing is computed."""
     known = {outcome.cell: outcome for outcome in swept}
     known |= survey([cell for cell in cells if cell not in known]).settled
     return [_entry(known.get(cell, Outcome(cell, "", reason=WAITING)), split) for cell in cells]
@@ -76,22 +77,25 @@ def _entry(outcome: Outcome, split: str) -> Entry:
     return Entry(cell, split, run, outcome.reason)
 
 
-def predictions_of(entries: Iterable[Entry]) -> tuple[dict[Cell, Table], list[str]]:
-    """Over one set of labels, so that no model gains from a hard label that it never learned."""
-    tables, labels, task = {}, set(), None
+def predictions_of(entries: Sequence[Entry]) -> tuple[dict[Cell, Table], Scorer]:
+    """The predictions and their scorer.
+
+    All share one set of labels, so that no model gains from lacking a hard label.
+    """
+    task, tables, labels = task_named(entries[0].cell.config.task), {}, set()
     for entry in entries:
-        if run := entry.run:
-            task = task_named(run.task)
-            table = tables[entry.cell] = run.predictions(
-                entry.split, corpus_digest(entry.tested_on)
-            )
-            labels |= {*run.labels, *(table["gold"].unique() if task.predicts_labels else ())}
+        if entry.run:
+            table = entry.run.predictions(entry.split, corpus_digest(entry.tested_on))
+            tables[entry.cell] = table
+            labels.update(entry.run.labels)
+            if task.predicts_labels:
+                labels.update(table["gold"].unique())
     names = ordered_labels(labels)
-    return {cell: task.completed(table, names) for cell, table in tables.items() if task}, names
+    return {cell: task.completed(x, names) for cell, x in tables.items()}, Scorer(task, names)
 
 
 def cautions_of(entries: Sequence[Entry]) -> list[str]:
-    """All that a reader of these scores should know, each thing once."""
+    """The runs' warnings and the corpora's mismatches, without repeats."""
     own = (
         f"Trained on {entry.trained_on}: {warning}"
         for entry in entries

@@ -1,4 +1,4 @@
-"""A kind of model apart from what it learns from, and how one is written in a command or a URL."""
+"""A config without its training data, and how one is written in a command or a URL."""
 
 import shlex
 from contextlib import suppress
@@ -39,7 +39,7 @@ def model_name(model: Config) -> str:
 
 
 def written(model: Config) -> str:
-    """What `read_model` makes this model of."""
+    """The inverse of `read_model`."""
     words = (
         f"{name}={','.join(value) if isinstance(value, tuple) else value}"
         for name, value in changed_settings(model).items()
@@ -70,6 +70,7 @@ def read_model(task: str, text: str) -> Config:
         if name in DATA_SETTINGS:
             raise DiscdashError(f"{name} is not a setting of the model. See the command's --help.")
         settings[name] = value
-        with suppress(ValueError):  # the config says what it takes instead
-            settings[name] = int(value) if name in counts else value
+        if name in counts:
+            with suppress(ValueError):  # the config refuses it, and says what it takes
+                settings[name] = int(value)
     return model_of(config_from_dict(task, settings))

@@ -9,8 +9,7 @@ from discdash.across.entries import Entry, cell_for, predictions_of
 from discdash.runs.training_data import training_obstacle
 from discdash.sweeps.cells import Cell
 from discdash.tasks.config import Config
-from discdash.tasks.registry import task_named
-from discdash.tasks.scoring import Interval, Scorer, worded
+from discdash.tasks.scoring import Interval, worded
 
 
 def transfer_cells(
@@ -19,7 +18,8 @@ def transfer_cells(
     """With `together`, each model also learns from all the corpora that support it, at once."""
     configs = []
     for model in models:
-        configs += (alone := [replace(model, corpus=name) for name in trained])
+        alone = [replace(model, corpus=name) for name in trained]
+        configs += alone
         able = [each.corpus for each in alone if together and not training_obstacle(each)]
         if len(able) > 1:
             configs.append(replace(model, corpus=able[0], also=tuple(able[1:])))
@@ -29,8 +29,8 @@ def transfer_cells(
 
 def transfer_table(entries: Sequence[Entry], metric: str) -> pd.DataFrame:
     """A row for each entry. The gains over the baseline share one 5% chance of error."""
-    task, (tables, labels) = task_named(entries[0].cell.config.task), predictions_of(entries)
-    scorer, rows = Scorer(task, labels), []
+    tables, scorer = predictions_of(entries)
+    rows = []
     comparisons = sum(bool(entry.run) or entry.is_waiting for entry in entries)
     for entry in entries:
         own = [tables[entry.cell]] if entry.run else []

@@ -25,7 +25,7 @@ from discdash.tasks.registry import task_named
 
 if TYPE_CHECKING:
     from discdash.sweeps.cells import Outcome, Runner
-    from discdash.sweeps.grid_file import Plan
+    from discdash.sweeps.grid_file import SweepFile
 
 _SPLITS = ("dev", "test", "cv")
 
@@ -97,7 +97,7 @@ def sweep(
 
 
 def _sweep_file(
-    file: Path, plan: "Plan", runner: "Runner", output: Path | None, as_json: bool
+    file: Path, plan: "SweepFile", runner: "Runner", output: Path | None, as_json: bool
 ) -> Sequence["Outcome"]:
     from discdash.sweeps.cells import sweep as run_sweep
 

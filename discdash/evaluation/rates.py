@@ -23,7 +23,7 @@ class Variance(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """All but the first are missing with too few documents."""
+    """`low`, `high` and `p` are NaN with too few documents."""
 
     difference: np.ndarray
     low: np.ndarray

@@ -28,6 +28,7 @@ def outcomes(errors: Mapping[str, pd.Series]) -> pd.Categorical:
     names = [RIGHT]
     for kind in errors:
         names += [kind, *(name + _AND + kind for name in names[1:])]
+    # Bit n of a code says whether the example has the nth kind of error.
     codes = np.column_stack(list(errors.values())) @ 2 ** np.arange(len(errors))
     return pd.Categorical.from_codes(codes, pd.Index(names))
 

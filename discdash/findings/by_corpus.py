@@ -27,7 +27,7 @@ CAPTION = (
 )
 
 
-class Verdict(NamedTuple):
+class ClaimVerdict(NamedTuple):
     word: str
     notes: list[int]  # why it is not testable, as numbers into the reasons, from 1
 
@@ -39,7 +39,7 @@ class ClaimRow(NamedTuple):
     paper: str
     id: str
     claim: str
-    verdicts: dict[str, Verdict]  # by corpus
+    verdicts: dict[str, ClaimVerdict]  # by corpus
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ByCorpus:
     reasons: list[str]
     unread: list[str]  # what is wrong with each file of findings that is not among them
 
-    def reason(self, verdict: Verdict) -> str:
+    def reason(self, verdict: ClaimVerdict) -> str:
         return " ".join(self.reasons[number - 1] for number in verdict.notes)
 
     def footnotes(self) -> list[str]:
@@ -106,11 +106,13 @@ def _outcome(findings: Findings) -> list[str]:
     return [findings["corpus_digest"], *(claim["verdict"] for claim in findings["claims"])]
 
 
-def _verdict(findings: Mapping[str, Any] | None, identifier: str, reasons: list[str]) -> Verdict:
+def _verdict(
+    findings: Mapping[str, Any] | None, identifier: str, reasons: list[str]
+) -> ClaimVerdict:
     """Adds its reasons to `reasons`, if they are new."""
     claims = findings["claims"] if findings else []
     if not (claim := next((each for each in claims if each["id"] == identifier), None)):
-        return Verdict(NOT_COMPUTED, [])
+        return ClaimVerdict(NOT_COMPUTED, [])
     own = claim.get("reasons", [claim["untested"]]) if claim["verdict"] == NOT_TESTABLE else []
     reasons += [reason for reason in own if reason not in reasons]
-    return Verdict(claim["verdict"], sorted(reasons.index(reason) + 1 for reason in own))
+    return ClaimVerdict(claim["verdict"], sorted(reasons.index(reason) + 1 for reason in own))

@@ -52,7 +52,7 @@ class Claim:
     id: str
     text: str
     comparisons: Sequence[Inequality]
-    lacks: Sequence[str] = ()  # for each thing that it needs, why that is lacking, if it is
+    lacks: Sequence[str] = ()  # why each thing that it needs is missing; "" if it is not
 
     @property
     def obstacles(self) -> list[str]:
@@ -70,7 +70,7 @@ def verdict_of(low: float, high: float, above: float, below: float) -> str:
 
 
 def combined(verdicts: Sequence[str]) -> str:
-    """A claim is all of its parts."""
+    """A claim holds if all its parts do, and fails if any does."""
     if FAILS in verdicts:
         return FAILS
     return HOLDS if set(verdicts) == {HOLDS} else UNDECIDED
@@ -135,11 +135,8 @@ def judge(claims: Sequence[Claim], excluded: Sequence[str]) -> list[dict[str, An
     The `excluded` documents are dev's: they chose the best runs, and so would flatter them.
     """
     obstacles = [claim.obstacles or _fold_obstacles(claim, excluded) for claim in claims]
-    intervals = sum(
-        not comparison.is_exact
-        for claim, reasons in zip(claims, obstacles, strict=True)
-        for comparison in (() if reasons else claim.comparisons)
-    )
+    testable = [claim for claim, reasons in zip(claims, obstacles, strict=True) if not reasons]
+    intervals = sum(not each.is_exact for claim in testable for each in claim.comparisons)
     judged = []
     for claim, reasons in zip(claims, obstacles, strict=True):
         parts = [] if reasons else claim.comparisons

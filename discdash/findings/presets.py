@@ -3,21 +3,26 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
-from types import ModuleType
 from typing import NamedTuple
 
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus
 from discdash.corpus.splits import SCHEMES
 from discdash.errors import DiscdashError, require_choice
+from discdash.findings.braud_denis import cells as braud_denis_cells
+from discdash.findings.braud_denis import preset as braud_denis
 from discdash.findings.claims import MARGIN, judge, runs_to_cross_validate
+from discdash.findings.han import cells as han_cells
+from discdash.findings.han import preset as han
 from discdash.findings.store import FORMAT, PAPERS, Findings, computed_path, write_findings
 from discdash.findings.study import Study
 from discdash.progress import Progress, silent, stage
 from discdash.sweeps.cells import Outcome, Runner
 from discdash.sweeps.forecast import Forecast, forecast
 from discdash.sweeps.local import run_locally
+
+_MEASURES = {"braud-denis": braud_denis.measure, "han": han.measure}
+_PLANS = {"braud-denis": braud_denis_cells.plan, "han": han_cells.plan}
 
 
 def run_preset(
@@ -30,7 +35,7 @@ def run_preset(
     """The findings, which are also stored for the dashboard, and what became of each cell."""
     given, split = _corpora(paper, corpus, stage(progress, 0, 0.01))
     study = Study(split, runner, stage(progress, 0.01, 0.98))
-    tables, claims = _module(paper, "preset").measure(study, representations)
+    tables, claims = _MEASURES[paper](study, representations)
     if not tables and (failed := [x.reason for x in study.outcomes if x.state == "failed"]):
         raise DiscdashError(
             f"No cell of {paper} can be computed. {' '.join(dict.fromkeys(failed))}"
@@ -76,14 +81,10 @@ def outlook(
 ) -> Outlook:
     """What `run_preset` would do. Trains nothing."""
     _, split = _corpora(paper, corpus, stage(progress, 0, 0.5))
-    plan = _module(paper, "cells").plan(split, representations)
+    plan = _PLANS[paper](split, representations)
     found = forecast(plan.cells, stage(progress, 0.5, 1))
     refused = found.obstacles + Counter(plan.left_out.values())
     return Outlook(replace(found, obstacles=refused), plan.obstacles)
-
-
-def _module(paper: str, name: str) -> ModuleType:
-    return import_module(f"discdash.findings.{PAPERS[paper].module}.{name}")
 
 
 def _corpora(paper: str, name: str, progress: Progress) -> tuple[Corpus, Corpus]:

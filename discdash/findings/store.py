@@ -21,15 +21,12 @@ class Paper:
     citation: str
     subject: str
     task: str
-    module: str  # in discdash.findings
     wsj_split: str
 
 
 PAPERS = {
-    "braud-denis": Paper(
-        "Braud and Denis (2015)", "implicit relations", "implicit", "braud_denis", "pitler"
-    ),
-    "han": Paper("Han, Leavitt and Balard (2020)", "connectives", "connectives", "han", "lin"),
+    "braud-denis": Paper("Braud and Denis (2015)", "implicit relations", "implicit", "pitler"),
+    "han": Paper("Han, Leavitt and Balard (2020)", "connectives", "connectives", "lin"),
 }
 
 
@@ -55,18 +52,15 @@ def computed_paths() -> list[Path]:
 def read_findings(path: Path) -> Findings:
     try:
         findings = read_json(path)
-        is_newer = findings["format"] > FORMAT
-        if not is_newer and not (
-            findings["paper"] in PAPERS and findings["corpus"] and findings["corpus_digest"]
-        ):
+        if findings["format"] > FORMAT:
+            raise DiscdashError(f"{path} comes from a newer discdash. Upgrade to read it.")
+        if not (findings["paper"] in PAPERS and findings["corpus"] and findings["corpus_digest"]):
             raise ValueError("it names no paper or corpus")
-        for claim in () if is_newer else findings["claims"]:
+        for claim in findings["claims"]:
             if claim["untested"]:  # release 0.1 stored these as undecided
                 claim["verdict"] = NOT_TESTABLE
     except (ValueError, KeyError, TypeError) as error:
         raise DiscdashError(f"{path} is damaged ({error}). Delete it and sweep again.") from None
-    if is_newer:
-        raise DiscdashError(f"{path} comes from a newer discdash. Upgrade to read it.")
     return findings
 
 

@@ -15,7 +15,7 @@ from discdash.runs.store import Run
 from discdash.sweeps.cells import Cell, Outcome, Runner, sweep
 from discdash.tasks.config import Config
 
-Score = list[float]
+Estimate = list[float]
 """A value, then the two ends of its interval."""
 
 NO_CONSTITUENTS = "The corpus has no constituent trees."
@@ -23,7 +23,7 @@ _ENDS = ("difference", "low", "high")
 
 
 @dataclass(frozen=True)
-class Plan:
+class PresetPlan:
     """A paper's sweep before it starts."""
 
     cells: Sequence[Cell]
@@ -41,7 +41,7 @@ class Study:
     def compute(
         self, configs: Iterable[Config], share: tuple[float, float], cv: bool = False
     ) -> dict[Config, Run]:
-        """The runs that could be had. `share` is this step's part of the whole progress."""
+        """The runs that succeeded. `share` is this step's part of the whole progress."""
         cells = [Cell(config, cv) for config in dict.fromkeys(configs)]
         found = {}
         for outcome in sweep(cells, self.runner, stage(self.progress, *share)):
@@ -59,8 +59,8 @@ class Study:
         ]
 
 
-def rounded(values: Iterable[float]) -> Score:
-    """Finely enough that rounding to one decimal, for showing, gives what it would have."""
+def rounded(values: Iterable[float]) -> Estimate:
+    """To four decimals, so that later rounding to one is not affected."""
     return [round(float(value), 4) for value in values]
 
 
@@ -75,13 +75,15 @@ def measured_effects(runs: Iterable[Run]) -> dict[str, Any]:
     return {"effects": found.pop("effects"), "about_effects": found}
 
 
-def scores_by(scores: pd.DataFrame, column: str) -> dict[str, Score]:
+def scores_by(scores: pd.DataFrame, column: str) -> dict[str, Estimate]:
     values = scores[["value", "low", "high"]].to_numpy()
     return dict(zip(scores[column], map(rounded, values), strict=True))
 
 
 def cell_record(
-    run: Run, splits: Sequence[str], scores: Callable[[pd.DataFrame, list[str]], dict[str, Score]]
+    run: Run,
+    splits: Sequence[str],
+    scores: Callable[[pd.DataFrame, list[str]], dict[str, Estimate]],
 ) -> dict[str, Any]:
     """What it takes to train a cell again, and the scores that it should then have."""
     settings = changed_settings(run.config)

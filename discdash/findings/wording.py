@@ -48,9 +48,8 @@ def evidence(comparison: Mapping[str, Any]) -> tuple[str, str]:
     else:
         measured = with_interval(comparison["score"], signed=not is_share)
     bounds = (side for side in ("above", "below") if comparison[side] is not None)
-    return measured, " and ".join(f"{side} {comparison[side]:g}" for side in bounds).replace(
-        "-", "−"
-    )
+    needs = " and ".join(f"{side} {comparison[side]:g}" for side in bounds)
+    return measured, needs.replace("-", "−")
 
 
 def claims_table(findings: Findings) -> Table:
@@ -65,12 +64,8 @@ def claims_table(findings: Findings) -> Table:
             part = {"Comparison": comparison["text"], "Measured": measured, "Needs": needs}
             rows.append((dict.fromkeys(about, "") if at else about) | part)
             bounds = {name: comparison[name] for name in ("above", "below", "documents")}
-            numbers.append(
-                about
-                | {"Comparison": comparison["text"]}
-                | numbers_of(comparison["score"])
-                | bounds
-            )
+            score = numbers_of(comparison["score"])
+            numbers.append(about | {"Comparison": comparison["text"]} | score | bounds)
     about = {"metric": _claims_metric(findings), "split": "cross-validation"}
     shown = pd.DataFrame(rows)
     return Table("claims", "Claims", rule(findings), shown, pd.DataFrame(numbers), about=about)

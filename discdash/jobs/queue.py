@@ -110,7 +110,7 @@ def read_jobs() -> list[Job]:
 
 
 def _wake_worker(expected: Config | None = None) -> None:
-    """Start a worker if a slot is free and none is on its way. The caller holds the lock."""
+    """Start a worker if a slot is free and none is starting. The caller holds the lock."""
     starting = starting_marker()
     if starting.exists() and 0 <= time.time() - starting.stat().st_mtime < _SECONDS_TO_START:
         return
@@ -118,7 +118,7 @@ def _wake_worker(expected: Config | None = None) -> None:
         return
     slot.release()
     if expected and not slot.lock_file.endswith("slot-0.lock"):
-        return  # one is there already
+        return  # a worker is running already
     starting.touch()
     told = {STAND_BY: json.dumps([expected.task, expected.corpus, os.getpid()])} if expected else {}
     with (_folder() / "worker.log").open("ab") as log:
@@ -150,10 +150,6 @@ def list_jobs() -> list[Job]:
 def has_queued() -> bool:
     with queue_lock():
         return any(job.state == "queued" for job in read_jobs())
-
-
-def get_job(identifier: str) -> Job | None:
-    return next((job for job in list_jobs() if job.id == identifier), None)
 
 
 def submit_call(key: str, label: str, function: str, /, **arguments: Any) -> Job:
@@ -201,8 +197,12 @@ def submit(config: Config, action: str = "train", corpus: str = "", name: str = 
     return _enqueue(identifier, label, "discdash.jobs.worker:act", arguments)
 
 
-def job_for(config: Config, action: str = "train", corpus: str = "") -> Job | None:
-    return get_job(job_id(config, action, corpus))
+def get_job(identifier: str) -> Job | None:
+    return next((job for job in list_jobs() if job.id == identifier), None)
+
+
+def job_for(config: Config, action: str = "train") -> Job | None:
+    return get_job(job_id(config, action, ""))
 
 
 def cancel(identifier: str) -> None:

@@ -37,29 +37,29 @@ def lasso_path(
 ) -> Iterator[SparseSolution]:
     """A solution per ratio of λ to the smallest λ that keeps every weight at zero."""
 
-    def pull(scores: np.ndarray) -> np.ndarray:
+    def gradient_sizes(scores: np.ndarray) -> np.ndarray:
         residuals = loss.residuals(loss.probabilities(scores))
         return np.abs(matrix.transposed_times(residuals.T)[:, 0]) * allowed
 
     features, weights, bias = np.zeros(0, int), np.zeros(0, np.float32), 0.0
-    pulls = pull(np.zeros(matrix.shape[0], np.float32))
-    largest = max(float(pulls.max(initial=0)), 1e-12)
+    gradients = gradient_sizes(np.zeros(matrix.shape[0], np.float32))
+    largest = max(float(gradients.max(initial=0)), 1e-12)
     for ratio in ratios:
         penalty = largest * ratio
         for round_number in range(_MAX_ROUNDS):
-            pulls[features] = 0
-            if round_number and pulls.max(initial=0) <= penalty * (1 + tolerance):
+            gradients[features] = 0
+            if round_number and gradients.max(initial=0) <= penalty * (1 + tolerance):
                 break
             # Near misses come along, which often spares a round.
-            joining = np.flatnonzero(pulls > 0.9 * penalty)
-            joining = joining[np.argsort(-pulls[joining], kind="stable")[: 200 + len(features)]]
+            joining = np.flatnonzero(gradients > 0.9 * penalty)
+            joining = joining[np.argsort(-gradients[joining], kind="stable")[: 200 + len(features)]]
             working = np.union1d(features, joining)
             start = np.zeros(len(working), np.float32)
             start[np.searchsorted(working, features)] = weights
             solved, bias, scores = _proximal_newton(
                 matrix.columns(working), loss, start, bias, penalty, tolerance
             )
-            pulls = pull(scores)
+            gradients = gradient_sizes(scores)
             features, weights = working[solved != 0], solved[solved != 0]
         yield SparseSolution(features, weights, bias, penalty)
 
@@ -152,29 +152,29 @@ def _coordinate_descent(
     Gives the weights, the intercept's change, and the largest error met in the first sweep.
     """
     weights = start.copy()
-    mass = curvatures.sum()
-    sums, heights = np.empty(len(weights)), np.empty(len(weights))
+    total_curvature = curvatures.sum()
+    sums, hessian = np.empty(len(weights)), np.empty(len(weights))
     for j in range(len(weights)):
         column, places = values[starts[j] : starts[j + 1]], rows[starts[j] : starts[j + 1]]
         sums[j] = _dot(column, places, curvatures)
-        heights[j] = _dot(column * column, places, curvatures) - sums[j] ** 2 / mass
+        hessian[j] = _dot(column * column, places, curvatures) - sums[j] ** 2 / total_curvature
     working = residuals.copy()
-    shift = -working.sum() / mass
+    shift = -working.sum() / total_curvature
     first_error = 0.0
     for sweep in range(60):
         error = 0.0
         for j in range(len(weights)):
-            if heights[j] <= 1e-5 * sums[j] ** 2 / mass:
+            if hessian[j] <= 1e-5 * sums[j] ** 2 / total_curvature:
                 continue  # a constant column is the intercept again
             column, places = values[starts[j] : starts[j + 1]], rows[starts[j] : starts[j + 1]]
-            aim = weights[j] * heights[j] - _dot(column, places, working) - shift * sums[j]
-            updated = np.sign(aim) * max(abs(aim) - penalty, 0.0) / heights[j]
+            unshrunk = weights[j] * hessian[j] - _dot(column, places, working) - shift * sums[j]
+            updated = np.sign(unshrunk) * max(abs(unshrunk) - penalty, 0.0) / hessian[j]
             change = updated - weights[j]
             if change != 0:
                 _add(column, places, change, curvatures, working)
-                shift -= change * sums[j] / mass
+                shift -= change * sums[j] / total_curvature
                 weights[j] = updated
-                error = max(error, abs(change) * heights[j])
+                error = max(error, abs(change) * hessian[j])
         if sweep == 0:
             first_error = error
         if error <= max(tolerance, 0.1 * first_error):

@@ -46,19 +46,19 @@ def ridge_paths(
     kernel_means = gram(np.full((count, 1), 1 / count, np.float32))[:, 0]
     axes = _principal_axes(centred_gram, count)
     paths: list[list[Solution]] = [[] for _ in losses]
-    walkers = [
-        _walk(loss, strengths, kernel_means, axes, tolerance, path)
+    solvers = [
+        _solve_path(loss, strengths, kernel_means, axes, tolerance, path)
         for loss, path in zip(losses, paths, strict=True)
     ]
-    requests = {walker: next(walker) for walker in walkers}
+    requests = {solver: next(solver) for solver in solvers}
     while requests:
         images = centred_gram(np.vstack(list(requests.values())))
-        for walker, request in list(requests.items()):
+        for solver, request in list(requests.items()):
             answer, images = images[: len(request)], images[len(request) :]
             try:
-                requests[walker] = walker.send(answer)
+                requests[solver] = solver.send(answer)
             except StopIteration:
-                del requests[walker]
+                del requests[solver]
         report(sum(map(len, paths)) / (len(paths) * len(strengths)))
     return paths
 
@@ -80,12 +80,12 @@ def _principal_axes(gram: Kernel, count: int) -> np.ndarray:
 
 def _whitening(rows: np.ndarray, images: np.ndarray, smallest: float) -> np.ndarray:
     """How to combine the rows into orthonormal ones, leaving out what is only rounding error."""
-    sizes, mixes = np.linalg.eigh(rows.astype(float) @ images.T)
-    kept = sizes > max(smallest * sizes.max(initial=0), 1e-9)
-    return (mixes[:, kept] / np.sqrt(sizes[kept])).T.astype(images.dtype)
+    eigenvalues, eigenvectors = np.linalg.eigh(rows.astype(float) @ images.T)
+    kept = eigenvalues > max(smallest * eigenvalues.max(initial=0), 1e-9)
+    return (eigenvectors[:, kept] / np.sqrt(eigenvalues[kept])).T.astype(images.dtype)
 
 
-def _walk(
+def _solve_path(
     loss: Loss,
     strengths: Sequence[float],
     kernel_means: np.ndarray,
@@ -97,11 +97,11 @@ def _walk(
     count, variances = len(kernel_means), np.vecdot(axes[1], axes[1])
     fit = before = _Fit.at_zero(loss, kernel_means.dtype)
     for strength in strengths:
-        # The path goes on much as it came.
+        # Warm start: extrapolate from the last two solutions.
         fit, before = fit.moved(strength, fit.point - before.point, fit.bias - before.bias)[0], fit
         # Puts the intercept's curvature among the features' curvatures.
         unit = (4 / (strength * count) + 0.005) ** 0.5
-        flatten = _flattening(
+        precondition = _preconditioner(
             axes, 1 + strength * loss.mean_curvature(fit.probabilities) * variances
         )
         history: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=_HISTORY)
@@ -119,7 +119,7 @@ def _walk(
                 step, change = last[0], gradient - last[1]
                 if (overlap := _inner(step, change)) > 0:
                     history.append((step, change, overlap))
-            direction = _descent(gradient, history, flatten)
+            direction = _descent(gradient, history, precondition)
             fit, length = fit.moved(strength, direction[:, :, :-1], unit * direction[0, :, -1:])
             if not length:
                 break  # rounding error is all that is left
@@ -133,29 +133,31 @@ def _inner(first: np.ndarray, second: np.ndarray) -> float:
     return float(np.vdot(first[0], second[1]))
 
 
-def _flattening(axes: np.ndarray, curvatures: np.ndarray) -> Kernel:
+def _preconditioner(axes: np.ndarray, curvatures: np.ndarray) -> Kernel:
     """A preconditioner that shortens a vector along the axes of high curvature."""
     steepness = curvatures / curvatures.min(initial=np.inf)
-    steep = np.searchsorted(steepness, 2)  # the axes ascend
+    steep = np.searchsorted(steepness, 2)  # the axes are in ascending order of curvature
     axes, cuts = axes[:, steep:], 1 - 1 / steepness[steep:]
     return lambda vector: vector - (vector[0] @ axes[1].T * cuts) @ axes
 
 
 def _descent(
-    gradient: np.ndarray, history: Sequence[tuple[np.ndarray, np.ndarray, float]], flatten: Kernel
+    gradient: np.ndarray,
+    history: Sequence[tuple[np.ndarray, np.ndarray, float]],
+    precondition: Kernel,
 ) -> np.ndarray:
     """The search direction, by the two-loop recursion of L-BFGS."""
     direction = -gradient
-    shares = []
+    projections = []
     for step, change, overlap in reversed(history):
-        shares.append(_inner(step, direction) / overlap)
-        direction -= shares[-1] * change
-    direction = flatten(direction)
+        projections.append(_inner(step, direction) / overlap)
+        direction -= projections[-1] * change
+    direction = precondition(direction)
     if history:
         _, change, overlap = history[-1]
-        direction *= overlap / max(_inner(change, flatten(change)), 1e-30)
+        direction *= overlap / max(_inner(change, precondition(change)), 1e-30)
     for step, change, overlap in history:
-        direction += (shares.pop() - _inner(change, direction) / overlap) * step
+        direction += (projections.pop() - _inner(change, direction) / overlap) * step
     return direction
 
 

@@ -31,7 +31,7 @@ class Labelled:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateFit:
     slot: int  # a label's index; the number of labels stands for the classifier over all of them
     setting: dict[str, Any]
     dev_scores: np.ndarray  # examples by columns
@@ -58,8 +58,8 @@ def l2_candidates(
     labels: int,
     cutoffs: Sequence[int],
     slots: range,
-    report: Progress,
-) -> Iterator[Candidate]:
+    progress: Progress,
+) -> Iterator[CandidateFit]:
     matrix, losses = train.matrix, train.losses(labels)
     # C multiplies a sum over examples. On a large corpus the grid keeps its penalty per example,
     # and so the solver its number of steps.
@@ -72,7 +72,7 @@ def l2_candidates(
         return matrix.transposed_times(coefficients) * allowed[cutoff][:, None]
 
     def announce(done: int, fraction: float) -> None:
-        report((done + fraction) / len(cutoffs), "Fitting with the L2 penalty")
+        progress((done + fraction) / len(cutoffs), "Fitting with the L2 penalty")
 
     for done, cutoff in enumerate(cutoffs):
         chosen = [losses[slot] for slot in slots]
@@ -85,12 +85,12 @@ def l2_candidates(
             for strength, solution, score in zip(strengths, path, scores, strict=True):
                 setting = {"penalty": "l2", "C": strength, "cutoff": cutoff}
                 build = partial(weights_of, solution.coefficients, cutoff)
-                yield Candidate(slot, setting, score + solution.bias, solution.bias, build)
+                yield CandidateFit(slot, setting, score + solution.bias, solution.bias, build)
 
 
 def l1_candidates(
-    train: Labelled, dev: Matrix, labels: int, cutoffs: Sequence[int], report: Progress
-) -> Iterator[Candidate]:
+    train: Labelled, dev: Matrix, labels: int, cutoffs: Sequence[int], progress: Progress
+) -> Iterator[CandidateFit]:
     from discdash.learning.lasso import SparseSolution, lasso_path  # numba is slow to import
 
     def weights_of(solution: SparseSolution) -> np.ndarray:
@@ -99,7 +99,7 @@ def l1_candidates(
         return weights
 
     for label in range(labels):
-        report(label / labels, "Fitting with the L1 penalty")
+        progress(label / labels, "Fitting with the L1 penalty")
         loss = BinaryLoss(train.classes == label)
         path: list[SparseSolution] = []
         for cutoff in cutoffs:
@@ -115,14 +115,14 @@ def l1_candidates(
                     "cutoff": cutoff,
                 }
                 bias = np.array([solution.bias])
-                yield Candidate(
+                yield CandidateFit(
                     label, setting, scores[:, None], bias, partial(weights_of, solution)
                 )
 
 
 def bayes_candidates(
-    train: Labelled, dev: Matrix, labels: int, cutoffs: Sequence[int], report: Progress
-) -> Iterator[Candidate]:
+    train: Labelled, dev: Matrix, labels: int, cutoffs: Sequence[int], progress: Progress
+) -> Iterator[CandidateFit]:
     """Multinomial naive Bayes. Balanced example weights make the prior uniform."""
 
     def weights_of(counts: np.ndarray, smoothing: float, cutoff: int, binary: bool) -> np.ndarray:
@@ -134,7 +134,7 @@ def bayes_candidates(
         return weights
 
     for slot, loss in enumerate(train.losses(labels)):
-        report(slot / (labels + 1), "Fitting naive Bayes")
+        progress(slot / (labels + 1), "Fitting naive Bayes")
         binary = slot < labels
         targets = np.vstack([1 - loss.targets, loss.targets]) if binary else loss.targets
         counts = train.matrix.transposed_times((targets * loss.weights).T)
@@ -142,7 +142,7 @@ def bayes_candidates(
             for smoothing in SMOOTHING:
                 build = partial(weights_of, counts, smoothing, cutoff, binary)
                 setting = {"smoothing": smoothing, "cutoff": cutoff}
-                yield Candidate(slot, setting, dev.times(build()), np.zeros(loss.width), build)
+                yield CandidateFit(slot, setting, dev.times(build()), np.zeros(loss.width), build)
 
 
 def _f1(decided: np.ndarray, gold: np.ndarray) -> float:
@@ -151,8 +151,11 @@ def _f1(decided: np.ndarray, gold: np.ndarray) -> float:
 
 
 def with_f1_thresholds(
-    candidates: Iterator[Candidate], train_classes: np.ndarray, dev_classes: np.ndarray, labels: int
-) -> Iterator[Candidate]:
+    candidates: Iterator[CandidateFit],
+    train_classes: np.ndarray,
+    dev_classes: np.ndarray,
+    labels: int,
+) -> Iterator[CandidateFit]:
     """Move each binary classifier's threshold to half of its F1, as a true probability.
 
     That is where F1 peaks for calibrated scores, and it is far steadier than a search on dev.
@@ -168,9 +171,9 @@ def with_f1_thresholds(
         yield candidate
 
 
-def choose(candidates: Iterator[Candidate], dev_classes: np.ndarray, labels: int) -> Classifiers:
+def choose(candidates: Iterator[CandidateFit], dev_classes: np.ndarray, labels: int) -> Classifiers:
     """Pick each classifier's best candidate by dev F1, or macro F1 for the multi-class one."""
-    best: dict[int, tuple[tuple[float, float], Candidate]] = {}
+    best: dict[int, tuple[tuple[float, float], CandidateFit]] = {}
     for candidate in candidates:
         slot, scores = candidate.slot, candidate.dev_scores
         if slot < labels:
@@ -179,9 +182,9 @@ def choose(candidates: Iterator[Candidate], dev_classes: np.ndarray, labels: int
             decided = scores.argmax(axis=1)[:, None] == np.arange(labels)
             gold = dev_classes[:, None] == np.arange(labels)
         # A label that dev lacks scores 0 everywhere; the fewest errors then decide.
-        merit = (_f1(decided, gold), -float((decided != gold).sum()))
-        if slot not in best or merit > best[slot][0]:
-            best[slot] = merit, candidate
+        quality = (_f1(decided, gold), -float((decided != gold).sum()))
+        if slot not in best or quality > best[slot][0]:
+            best[slot] = quality, candidate
     winners = [best[slot][1] for slot in range(labels + 1)]
     return Classifiers(
         np.hstack([winner.weights().astype(np.float32, copy=False) for winner in winners]),

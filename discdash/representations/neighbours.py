@@ -11,6 +11,7 @@ from discdash.errors import DiscdashError
 from discdash.representations.base import Clusters, Embedding, Representation
 from discdash.representations.induction.tokens import tokenize
 
+_SUGGESTIONS = 5
 _SUGGESTED_FROM = 50_000  # vocabularies list their frequent words first
 _HALF_WEIGHT_RANK = 100
 
@@ -33,14 +34,13 @@ def knows(representation: Representation, word: str) -> bool:
     return bool(representation.rows([word])[0] >= 0)
 
 
-def suggestions(representation: Representation, word: str, count: int = 5) -> list[str]:
+def suggestions(representation: Representation, word: str) -> list[str]:
     """Known words that differ from this one in case or in a few letters."""
     frequent = representation.words[:_SUGGESTED_FROM]
     spelling = {each.lower(): each for each in reversed(frequent)}
-    close = difflib.get_close_matches(word[:60].lower(), spelling, count, 0.7)
-    return list(
-        dict.fromkeys([*_recased(representation, word), *map(spelling.__getitem__, close)])
-    )[:count]
+    close = difflib.get_close_matches(word[:60].lower(), spelling, _SUGGESTIONS, 0.7)
+    found = _recased(representation, word) + [spelling[each] for each in close]
+    return list(dict.fromkeys(found))[:_SUGGESTIONS]
 
 
 def _recased(representation: Representation, word: str) -> list[str]:

@@ -16,8 +16,8 @@ def project(embedding: Embedding, words: Sequence[str], method: str) -> np.ndarr
     """Each word's place in the unit square. Vectors get length 1 first, as in a cosine."""
     vectors = np.array([vector_of(embedding, word) for word in words], float)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-    left, strengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
-    points = np.pad(left * strengths, ((0, 0), (0, 1)))[:, :2]
+    left, singular_values, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
+    points = np.pad(left * singular_values, ((0, 0), (0, 1)))[:, :2]
     if method == "tsne" and len(words) > 4 and points.std() > 1e-9:
         from sklearn.manifold import TSNE
 

@@ -1,6 +1,7 @@
 """Recognises a file of word vectors or clusters by its content, and converts it for the store."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from discdash.representations import store
 from discdash.representations.formats import binary_vectors, brown_paths, text_vectors
 from discdash.representations.formats.lines import Words, first_lines, lines_of, shown
 from discdash.representations.formats.text_vectors import Batch
-from discdash.representations.streams import Source, Stream, files_in, sources_in
+from discdash.representations.streams import InputFile, Stream, files_in, sources_in
 
 MAX_FILES = 200  # looked at in one folder or archive
 KNOWN = "word2vec text or binary, GloVe, fastText .vec, Turian, H-PCA or Brown paths"
@@ -21,7 +22,7 @@ _BINARY = "word2vec binary"
 _LAYOUTS: dict[str, Callable[[Stream], object]] = {  # the first that fits
     _BINARY: binary_vectors.is_binary,
     _BROWN: brown_paths.is_paths,
-    _WORD_LIST: lambda stream: text_vectors.is_word_list(stream) and not _has_header(stream),
+    _WORD_LIST: text_vectors.is_word_list,
     _MATRIX: text_vectors.is_matrix,
     "word2vec or fastText text": text_vectors.header_of,
     "GloVe or Turian text": lambda stream: text_vectors.size_of(stream) > 1,
@@ -48,22 +49,20 @@ def convert(
     """Reads a file, a folder, an archive or one `member` of it into a new folder of the store."""
     layout, sources = _recognise(path, member)
     about = dict(about or {"origin": f"Read from {' and '.join(map(str, sources))} ({layout})"})
-    with sources[-1].open() as stream:
+    with ExitStack() as stack:
+        *word_lists, stream = [stack.enter_context(source.open()) for source in sources]
         words = Words(stream, encoding)
         if layout == _BROWN:
             _convert_paths(stream, words, folder, about)
-        elif len(sources) == 2:
-            with sources[0].open() as word_list:
-                batches = text_vectors.read_pair(word_list, stream)
-                store.write_vectors(
-                    folder, _decoded(batches, stream, words, about, progress), about
-                )
+            return
+        if word_lists:
+            batches = text_vectors.read_pair(word_lists[0], stream)
+        elif layout == _BINARY:
+            batches = binary_vectors.read_binary(stream)
         else:
-            read = binary_vectors.read_binary if layout == _BINARY else text_vectors.read_rows
-            unit = "word" if layout == _BINARY else "line"
-            store.write_vectors(
-                folder, _decoded(read(stream), stream, words, about, progress, unit), about
-            )
+            batches = text_vectors.read_rows(stream)
+        unit = "word" if layout == _BINARY else "line"
+        store.write_vectors(folder, _decoded(batches, stream, words, about, progress, unit), about)
 
 
 def source_files(path: Path) -> list[Path]:
@@ -71,12 +70,12 @@ def source_files(path: Path) -> list[Path]:
     files = files_in(path)
     if path.is_dir():
         return files[: MAX_FILES + 1]
-    with Source(path).open() as stream:
+    with InputFile(path).open() as stream:
         is_half = _layout(stream) in (_WORD_LIST, _MATRIX)
     return [source.path for source in _recognise(path)[1]] if is_half else files
 
 
-def _recognise(path: Path, member: str = "") -> tuple[str, list[Source]]:
+def _recognise(path: Path, member: str = "") -> tuple[str, list[InputFile]]:
     """The layout, and one source or, for H-PCA, the word list and the matrix."""
     sources = [source for file in files_in(path)[: MAX_FILES + 1] for source in sources_in(file)]
     if member:
@@ -94,14 +93,14 @@ def _recognise(path: Path, member: str = "") -> tuple[str, list[Source]]:
         )
     if not any(layouts.values()):
         raise DiscdashError(_why_unknown(path, sources))
-    if sources == [Source(path)]:  # one half of a pair: the other should lie beside it
+    if sources == [InputFile(path)]:  # one half of a pair: the other should lie beside it
         beside = sorted(file for file in path.parent.iterdir() if file.is_file())[:MAX_FILES]
-        others = _layouts([Source(file) for file in beside], forgiving=True)
+        others = _layouts([InputFile(file) for file in beside], forgiving=True)
         layouts |= {each: kind for each, kind in others.items() if kind != layouts[sources[0]]}
     return "H-PCA", _pair(path, layouts)
 
 
-def _pair(path: Path, layouts: dict[Source, str | None]) -> list[Source]:
+def _pair(path: Path, layouts: dict[InputFile, str | None]) -> list[InputFile]:
     lists, matrices = (
         [source for source, layout in layouts.items() if layout == half]
         for half in (_WORD_LIST, _MATRIX)
@@ -126,12 +125,12 @@ def _pair(path: Path, layouts: dict[Source, str | None]) -> list[Source]:
     )
 
 
-def _count_lines(source: Source) -> int:
+def _count_lines(source: InputFile) -> int:
     with source.open() as stream:
         return sum(1 for _ in lines_of(stream))
 
 
-def _layouts(sources: list[Source], forgiving: bool = False) -> dict[Source, str | None]:
+def _layouts(sources: list[InputFile], forgiving: bool = False) -> dict[InputFile, str | None]:
     layouts = {}
     for source in sources:
         try:
@@ -149,11 +148,7 @@ def _layout(stream: Stream) -> str | None:
     return next((layout for layout, fits in _LAYOUTS.items() if fits(stream)), None)
 
 
-def _has_header(stream: Stream) -> bool:
-    return text_vectors.header_of(stream) is not None
-
-
-def _why_unknown(path: Path, sources: list[Source]) -> str:
+def _why_unknown(path: Path, sources: list[InputFile]) -> str:
     if len(sources) != 1:
         return f"{path.name} holds no word vectors. Known formats: {KNOWN}."
     with sources[0].open() as stream:
@@ -174,7 +169,7 @@ def _decoded(
     words: Words,
     about: store.About,
     progress: Progress,
-    unit: str = "line",
+    unit: str,
 ) -> Iterator[tuple[list[str], np.ndarray]]:
     n_kept = 0
     for numbered, vectors in batches:

@@ -17,7 +17,7 @@ HEAD = 1 << 18
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """A file, or one member of a zip or tar archive. Archives are read in place."""
 
     path: Path
@@ -45,13 +45,15 @@ class Stream:
     """Blocks of UTF-8 or single-byte text, or of binary data. `head` is the first of them."""
 
     def __init__(
-        self, source: Source, content: IO[bytes], position: Callable[[], float], encoding: str
+        self, source: InputFile, content: IO[bytes], position: Callable[[], float], encoding: str
     ) -> None:
         self.source, self._content, self._position = source, content, position
         head = content.read(HEAD)
         self.is_short = len(head) < HEAD
         is_wide = b"\0" in head[:4] or head.startswith((codecs.BOM_LE, codecs.BOM_BE))
-        codec = codec_name(encoding) if encoding else is_wide and guess_encoding(head)
+        codec = codec_name(encoding) if encoding else None
+        if is_wide and not codec:
+            codec = guess_encoding(head)
         self._decoder = codecs.getincrementaldecoder(codec)() if codec else None
         self.head = self._narrowed(head).removeprefix(codecs.BOM_UTF8)
 
@@ -89,11 +91,11 @@ def files_in(path: Path) -> list[Path]:
     return sorted(file for file in files if file.is_file())
 
 
-def sources_in(file: Path) -> list[Source]:
+def sources_in(file: Path) -> list[InputFile]:
     """An archive's members, or else the file itself."""
     with damage_explained(file.name), file.open("rb") as content:
         members = members_of(content)
     if members is None:
-        return [Source(file)]
+        return [InputFile(file)]
     names = sorted(member.name for member in members)
-    return [Source(file, name) for name in names if not is_hidden(PurePosixPath(name).parts)]
+    return [InputFile(file, name) for name in names if not is_hidden(PurePosixPath(name).parts)]

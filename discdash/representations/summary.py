@@ -6,15 +6,14 @@ from discdash.representations.store import About
 def overview(name: str, about: About) -> dict[str, str | int]:
     """One row of a table of representations."""
     losses = about.get("held_out", {}).get(str(about["size"]))
+    loss = "{trained:.3f} (untrained {untrained:.3f})".format(**losses) if losses else ""
     return {
         "name": name,
         "kind": about["kind"],
         "size": about["size"],
         "words": about["words"],
         "case": "lower-cased" if about["lowercased"] else "kept",
-        "held-out loss": "{trained:.3f} (untrained {untrained:.3f})".format(**losses)
-        if losses
-        else "",
+        "held-out loss": loss,
         "origin": about["origin"],
     }
 

@@ -24,7 +24,7 @@ def error_views(task: Task, run_count: int) -> dict[str, str]:
 
 
 def name_of(run: Run) -> str:
-    """In words, where `run.label` is for tables."""
+    """The run's name in a sentence. `run.label` is the short form, for tables."""
     return f"{run.label} (imported)" if run.imported else describe(run.config) or run.label
 
 
@@ -87,7 +87,7 @@ def error_tables(
     aspects = list(task.aspects(scorer.labels))
     if aspect:
         require_choice("aspect", aspect, aspects)
-    part = aspect if aspect in aspects[1:] else None
+    part = aspect if aspect in aspects[1:] else None  # the first is the whole answer
     if view == "confusion":
         matrices = {run: slices.confusion(each, scorer.labels) for run, each in tables.items()}
         return {"errors": stacked(matrices)}
@@ -98,11 +98,11 @@ def error_tables(
     counts = {
         run: slices.error_counts(task.with_outcomes(x, part), by) for run, x in tables.items()
     }
-    if len(tables) != 2:
-        return {"errors": stacked(counts)}
-    first, second = paired_outcomes(task, list(tables.values()), part)
-    differences = slices.error_differences(first, second, by, task.key)
-    return {"errors": stacked(counts), "differences": differences}
+    found = {"errors": stacked(counts)}
+    if len(tables) == 2:
+        first, second = paired_outcomes(task, list(tables.values()), part)
+        found["differences"] = slices.error_differences(first, second, by, task.key)
+    return found
 
 
 def paired_outcomes(task: Task, two: Sequence[Table], aspect: str | None) -> tuple[Table, Table]:

@@ -1,4 +1,4 @@
-"""What runs need besides their own folder. They know it by its content, whatever its name."""
+"""The corpora and vectors that a run depends on. It finds them by digest, not by name."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +14,7 @@ from discdash.runs.store import Run, list_runs, read_run
 from discdash.tasks.config import Config
 
 
-class Loss(NamedTuple):
+class Dependents(NamedTuple):
     """The runs that depend on something, and what its removal means for them, as a sentence."""
 
     runs: list[Run]
@@ -30,7 +30,7 @@ class Loss(NamedTuple):
 def names_of_corpus(digest: str, *first: str) -> Iterator[str]:
     """Yield the names of the corpora with this digest. The names in `first` are tried first."""
     for name in dict.fromkeys([*first, *corpus_names()]):
-        with suppress(DiscdashError):  # a damaged corpus is none of them
+        with suppress(DiscdashError):  # skip a damaged corpus
             if corpus_digest(name) == digest:
                 yield name
 
@@ -80,14 +80,14 @@ def was_removed(name: str) -> bool:
     )
 
 
-def loss_of_corpus(name: str) -> Loss:
+def loss_of_corpus(name: str) -> Dependents:
     if not (digest := stored_digests().get(name)):
         runs = [run for run in list_runs() if run.corpus_name == name]
     else:
         if twin := next((each for each in names_of_corpus(digest) if each != name), None):
             return _kept_as(twin)
         runs = [run for run in list_runs() if _was_scored_on(run, digest)]
-    return _loss(
+    return _dependents(
         runs,
         "keep their scores and models. Their examples in this corpus can no longer be read or "
         "exported, and those trained on it cannot be cross-validated or reproduced",
@@ -100,7 +100,7 @@ def _was_scored_on(run: Run, digest: str) -> bool:
     return run.corpus_digest == digest
 
 
-def loss_of_vectors(name: str) -> Loss:
+def loss_of_vectors(name: str) -> Dependents:
     digests = {each: about["digest"] for each, about in describe_all()[0].items()}
     for twin, digest in digests.items():
         if twin != name and digest == digests.get(name):
@@ -110,18 +110,20 @@ def loss_of_vectors(name: str) -> Loss:
         with suppress(DiscdashError):  # its vectors are gone already
             if name in vectors_of(with_vectors_found(run.config, run.folder)):
                 runs.append(run)
-    return _loss(
+    return _dependents(
         runs,
         "keep their scores and errors. Their models can no longer analyse a text, explain an "
         "answer, be cross-validated or score another corpus",
     )
 
 
-def _kept_as(twin: str) -> Loss:
-    return Loss([], f"No run loses anything: the same content is also stored as {twin}.")
+def _kept_as(twin: str) -> Dependents:
+    return Dependents([], f"No run loses anything: the same content is also stored as {twin}.")
 
 
-def _loss(runs: list[Run], fate: str) -> Loss:
+def _dependents(runs: list[Run], consequence: str) -> Dependents:
     if not runs:
-        return Loss([], "No stored run depends on it.")
-    return Loss(runs, f"These runs {fate}, until the same content is added again, under any name.")
+        return Dependents([], "No stored run depends on it.")
+    return Dependents(
+        runs, f"These runs {consequence}, until the same content is added again, under any name."
+    )

@@ -10,7 +10,7 @@ import pandas as pd
 from discdash.errors import DiscdashError
 from discdash.evaluation.jackknife import intervals
 from discdash.runs.comparing import opened
-from discdash.runs.effects_grid import Contrast, Grid
+from discdash.runs.effects_grid import ConfigGrid, Contrast
 from discdash.runs.store import Run
 from discdash.tasks.config import Config
 from discdash.tasks.scoring import Scorer, worded
@@ -19,7 +19,7 @@ from discdash.tasks.wording import capitalised, listed, setting_of
 
 TITLE = "What each choice does"
 
-Record = dict[str, Any]
+Effect = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Effects:
     """Plain data, which is also the JSON of `discdash runs effects`."""
 
     sentence: str
-    effects: list[Record]  # factor, level, against, difference, low, high, pairs and name
-    reversals: list[Record]  # the same within each `when` and `at`, another setting and its value
+    effects: list[Effect]  # factor, level, against, difference, low, high, pairs and name
+    reversals: list[Effect]  # the same within each `when` and `at`, another setting and its value
     notes: list[str]
     metric: str
     n: int
@@ -92,11 +92,11 @@ def effects_of_runs(
 
 
 def effects_of(cells: Mapping[Config, Table], scorer: Scorer, metric: str = "") -> Effects:
-    """From each canonical config's predictions for the same examples."""
+    """`cells` has each canonical config's predictions, all for the same examples."""
     metric, tables = scorer.checked(metric), list(cells.values())
     for table in tables[1:]:
-        scorer.task.paired(tables[0], table)
-    grid = Grid(list(cells))
+        scorer.task.paired(tables[0], table)  # raises if the examples differ
+    grid = ConfigGrid(list(cells))
     contrasts = grid.contrasts()
     if not contrasts:
         raise DiscdashError(
@@ -117,7 +117,7 @@ def effects_of(cells: Mapping[Config, Table], scorer: Scorer, metric: str = "") 
     )
 
 
-def _measured(grid: Grid, contrasts: Sequence[Contrast], scores: np.ndarray) -> list[Record]:
+def _measured(grid: ConfigGrid, contrasts: Sequence[Contrast], scores: np.ndarray) -> list[Effect]:
     """`scores` has a column for each cell. The contrasts share one 5% chance of error."""
     weights = np.zeros((scores.shape[1], len(contrasts)))
     for column, contrast in enumerate(contrasts):
@@ -128,7 +128,7 @@ def _measured(grid: Grid, contrasts: Sequence[Contrast], scores: np.ndarray) -> 
     records = []
     for column, contrast in enumerate(contrasts):
         setting = setting_of(grid.task, contrast.factor)
-        record: Record = {
+        record: Effect = {
             "factor": contrast.factor,
             "level": _as_option(contrast.level),
             "against": _as_option(contrast.against),
@@ -144,17 +144,17 @@ def _measured(grid: Grid, contrasts: Sequence[Contrast], scores: np.ndarray) -> 
 
 
 def _as_option(value: Any) -> str:
-    """As the command line takes it."""
+    """A value as it is written on the command line."""
     text = ",".join(value) if isinstance(value, tuple) else str(value)
     return text or "none"
 
 
 def _reversals(
-    grid: Grid, contrasts: Sequence[Contrast], scores: np.ndarray
-) -> list[tuple[Record, Record]]:
+    grid: ConfigGrid, contrasts: Sequence[Contrast], scores: np.ndarray
+) -> list[tuple[Effect, Effect]]:
     """Effects that are clearly a gain at one value of another setting, and a loss at another."""
     parts = [part for contrast in contrasts for part in grid.parts(contrast)]
-    groups: dict[tuple[str, ...], list[Record]] = {}
+    groups: dict[tuple[str, ...], list[Effect]] = {}
     for each in _measured(grid, parts, scores) if parts else ():
         groups.setdefault((each["factor"], each["level"], each["when"]), []).append(each)
     extremes = (
@@ -165,7 +165,7 @@ def _reversals(
 
 
 def _verdict(
-    grid: Grid, found: Sequence[Record], reversals: Sequence[tuple[Record, Record]]
+    grid: ConfigGrid, found: Sequence[Effect], reversals: Sequence[tuple[Effect, Effect]]
 ) -> str:
     titles = {each["factor"]: setting_of(grid.task, each["factor"]).title for each in found}
     matter = {each["factor"] for each in found if is_clear(each)}
@@ -182,7 +182,7 @@ def _verdict(
     return capitalised("; ".join(clauses)) + "."
 
 
-def _reversal_sentences(grid: Grid, reversals: Sequence[tuple[Record, Record]]) -> list[str]:
+def _reversal_sentences(grid: ConfigGrid, reversals: Sequence[tuple[Effect, Effect]]) -> list[str]:
     """One for each two settings, with their first reversal as the example."""
     sentences: dict[tuple[str, str], str] = {}
     for gain, loss in reversals:
@@ -196,7 +196,7 @@ def _reversal_sentences(grid: Grid, reversals: Sequence[tuple[Record, Record]]) 
     return list(sentences.values())
 
 
-def _notes(grid: Grid, contrasts: Sequence[Contrast]) -> list[str]:
+def _notes(grid: ConfigGrid, contrasts: Sequence[Contrast]) -> list[str]:
     notes = []
     if holed := dict.fromkeys(each.factor for each in contrasts if grid.has_holes(each)):
         titles = listed(setting_of(grid.task, factor).title for factor in holed)

@@ -9,8 +9,8 @@ from discdash.tasks.config import Config
 from discdash.tasks.wording import has_effect, setting_of, varied, varying_settings
 
 
-class Pair(NamedTuple):
-    """Three cells, by their positions in the grid."""
+class CellPair(NamedTuple):
+    """Two cells, by their positions in the grid."""
 
     level: int
     against: int
@@ -23,19 +23,19 @@ class Contrast(NamedTuple):
     factor: str
     level: Any
     against: Any
-    pairs: Sequence[Pair]
+    pairs: Sequence[CellPair]
     when: str = ""
     at: Any = None
 
 
-class Grid:
-    """Its cells are canonical configs, so a setting that is idle in a cell is at its default."""
+class ConfigGrid:
+    """The cells are canonical configs, so a setting that has no effect is at its default."""
 
     def __init__(self, cells: Sequence[Config]) -> None:
         self.cells = cells
         self.task = cells[0].task if cells else ""
         self._positions = {cell: at for at, cell in enumerate(cells)}
-        # For each setting that varies, its value in each cell where it is not idle.
+        # For each setting that varies, its value in each cell where it has an effect.
         self._values = {
             name: {at: getattr(x, name) for at, x in enumerate(cells) if has_effect(x, name)}
             for name in varying_settings(cells)
@@ -47,7 +47,7 @@ class Grid:
         }
 
     def contrasts(self) -> list[Contrast]:
-        """Each value against the plainest one with which it has any pair."""
+        """Each value against the first one in `levels` with which it has a pair."""
         found = []
         for factor, levels in self.levels.items():
             for at, level in enumerate(levels):
@@ -58,12 +58,12 @@ class Grid:
         return found
 
     def parts(self, contrast: Contrast) -> list[Contrast]:
-        """The contrast split by the values of each other setting that splits it."""
+        """The contrast at each value of each other setting, for finding reversals."""
         found = []
         for when in self.levels:
             if when == contrast.factor:
                 continue
-            by_value: dict[Any, list[Pair]] = {}
+            by_value: dict[Any, list[CellPair]] = {}
             for pair in contrast.pairs:
                 if pair.level in self._values[when] or pair.against in self._values[when]:
                     by_value.setdefault(getattr(self.cells[pair.origin], when), []).append(pair)
@@ -79,7 +79,7 @@ class Grid:
             for at, value in self._values[contrast.factor].items()
         )
 
-    def _pairs(self, factor: str, level: Any, against: Any) -> list[Pair]:
+    def _pairs(self, factor: str, level: Any, against: Any) -> list[CellPair]:
         # From both sides: head words under UD lead to all words, but all words lead to PTB heads.
         pairs = {}
         for at, value in self._values[factor].items():
@@ -88,7 +88,7 @@ class Grid:
             other = varied(self.cells[at], factor, against if value == level else level)
             if other in self._positions and (partner := self._positions[other]) != at:
                 ends = (at, partner) if value == level else (partner, at)
-                pairs[ends] = Pair(*ends, origin=at)
+                pairs[ends] = CellPair(*ends, origin=at)
         return list(pairs.values())
 
     def _ordered(self, name: str, values: set[Any]) -> list[Any]:

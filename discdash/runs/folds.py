@@ -21,6 +21,6 @@ def without(documents: Sequence[Document], removed: Sequence[Document]) -> list[
 
 
 def hold_out_dev(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
-    """Five sixths to train on and one sixth to tune on. A lone document has to do for both."""
+    """Five sixths to train on and one sixth to tune on. A single document is used for both."""
     dev = partition(documents, _HELD_OUT_PARTS)[0]
     return without(documents, dev) or dev, dev

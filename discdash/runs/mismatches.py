@@ -1,4 +1,4 @@
-"""What stands between two corpora: their labels, their languages, and text that both hold."""
+"""Mismatches between corpora: different labels or languages, and text that both hold."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -13,7 +13,7 @@ from discdash.runs.store import Run
 from discdash.tasks.config import Config
 from discdash.tasks.registry import task_named
 
-_SHORTEST_TELLING = 8  # tokens; any two texts may share a shorter sentence
+_MIN_SENTENCE_LENGTH = 8  # tokens; any two texts may share a shorter sentence
 _MOST_NAMED = 6
 
 
@@ -53,14 +53,14 @@ def scoring_obstacle(config: Config, corpus: Corpus) -> str | None:
     return None
 
 
-def _telling_sentences(document: Document) -> list[str]:
-    """The sentences long enough to identify a text, without spaces so that tokenization is moot."""
-    return ["".join(x.forms).lower() for x in document.sentences if len(x) >= _SHORTEST_TELLING]
+def _long_sentences(document: Document) -> list[str]:
+    """The sentences long enough to identify a text, without spaces, to ignore tokenization."""
+    return ["".join(x.forms).lower() for x in document.sentences if len(x) >= _MIN_SENTENCE_LENGTH]
 
 
 @lru_cache(maxsize=8)
 def _training_sentences(name: str, digest: str) -> set[str]:
-    return {x for each in load_corpus(name).split("train") for x in _telling_sentences(each)}
+    return {x for each in load_corpus(name).split("train") for x in _long_sentences(each)}
 
 
 def _count_repeated(documents: Sequence[Document], other: Corpus) -> int:
@@ -68,7 +68,7 @@ def _count_repeated(documents: Sequence[Document], other: Corpus) -> int:
     seen = _training_sentences(other.name, other.digest)
     return sum(
         2 * sum(sentence in seen for sentence in own) > len(own)
-        for own in map(_telling_sentences, documents)
+        for own in map(_long_sentences, documents)
     )
 
 

@@ -75,10 +75,10 @@ def _fit(
     language: str,
     progress: Progress,
 ) -> Model:
-    kind = task_named(config.task).model_class(config)
+    model_class = task_named(config.task).model_class(config)
     # One thread gives the same result on any machine, and leaves other cores to other runs.
     with threadpool_limits(1, "blas"):
-        return kind.fit(config, *splits, language, progress, checkpoints)
+        return model_class.fit(config, *splits, language, progress, checkpoints)
 
 
 def train(config: Config, progress: Progress = silent) -> Run:

@@ -22,7 +22,7 @@ def drawn(documents: Sequence[Document], config: Config) -> list[Document]:
     genres = defaultdict(list)
     for document in sorted(documents, key=lambda each: hashes[each.id]):
         genres[document.genre].append(document.id)
-    # Each genre is spread evenly from 0 to 1, shifted so that small ones have their fair chance.
+    # Each genre is spread evenly from 0 to 1, with an offset so that small ones are drawn too.
     places = {
         name: (rank + hashes[names[0]] % 1000 / 1000) / len(names)
         for names in genres.values()
@@ -59,7 +59,7 @@ def joined_splits(config: Config, own: Splits, others: Sequence[Corpus]) -> Spli
 
 
 def from_source(source: str, documents: Sequence[Document]) -> list[Document]:
-    """Two corpora may use the same ids, and a model may want to tell the corpora apart."""
+    """Mark documents with their corpus, since two corpora may use the same ids."""
     return [replace(x, id=f"{source}/{x.id}", columns={SOURCE: source}) for x in documents]
 
 

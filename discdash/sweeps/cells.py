@@ -82,12 +82,13 @@ class Tally:
 class Survey(NamedTuple):
     settled: dict[Cell, Outcome]  # the cells that are cached or cannot run
     identifiers: dict[Cell, str]  # the run of each of the others
-    wanted: dict[str, Cell]  # by run, all that those cells ask of it
+    wanted: dict[str, Cell]  # by run id, those cells merged into one
 
 
 def survey(cells: Sequence[Cell], progress: Progress = silent) -> Survey:
     """Sort cells into the settled and those to compute, merging cells that share a run."""
-    settled, identifiers, wanted = found = Survey({}, {}, {})
+    settled, identifiers = {}, {}
+    wanted: dict[str, Cell] = {}
     for at, cell in enumerate(cells):
         try:
             if outcome := _settled(cell, stage(progress, 0, at / len(cells))):
@@ -100,7 +101,7 @@ def survey(cells: Sequence[Cell], progress: Progress = silent) -> Survey:
         first = wanted.get(identifier, cell)
         on = tuple(dict.fromkeys(first.on + cell.on))
         wanted[identifier] = replace(first, cv=first.cv or cell.cv, on=on)
-    return found
+    return Survey(settled, identifiers, wanted)
 
 
 def sweep(cells: Sequence[Cell], runner: Runner, progress: Progress = silent) -> list[Outcome]:

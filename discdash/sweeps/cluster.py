@@ -29,7 +29,7 @@ from discdash.sweeps.cluster_inputs import Shipment
 from discdash.tasks.model import Model
 
 _SECONDS_TO_CONNECT = 10
-_SECONDS_BETWEEN_LOOKS = 2
+_POLL_SECONDS = 2
 _LOST = "The scheduler was lost. The runs that had come back are stored: sweep again to go on."
 
 
@@ -105,7 +105,7 @@ def _submit(
 
 
 def _next_finished(client: Any, futures: Sequence[Any], tally: Tally) -> list[Any]:
-    deadline = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+    deadline = time.monotonic() + _POLL_SECONDS
     while time.monotonic() < deadline and not any(future.done() for future in futures):
         time.sleep(0.05)
     if finished := [future for future in futures if future.done()]:
@@ -164,7 +164,7 @@ def _store(cell: Cell, files: Mapping[str, bytes]) -> None:
     tables = {(table.attrs["corpus_digest"], table.attrs["split"]): table for table in read}
     also = tuple(load_corpus(name).name for name in cell.config.also)
     corpora = {each.digest: each for each in map(load_corpus, (*cell.on, *cell.config.corpora))}
-    digests = re.compile("|".join(corpora))  # which are the names that the worker knew
+    digests = re.compile("|".join(corpora))  # the worker knew the corpora by these
     run = save_run(
         run_id(cell.config),
         replace(cell.config.canonical(), corpus=corpus.name, also=also),

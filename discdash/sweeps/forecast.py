@@ -26,7 +26,7 @@ _RUNS_CONSULTED = 15
 _SHORTEST_TIMED = 1.0  # seconds; a shorter run's time says more of imports than of the machine
 _SECONDS_TO_START = 3
 _HELD_OUT_WORK = 0.15  # the part of a run that does not shrink with the share
-_SCORING = 0.2  # of an example, against training on it
+_SCORING = 0.2  # the cost of scoring an example, as a share of training on it
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Forecast:
 
 def forecast(cells: Sequence[Cell], progress: Progress = silent) -> Forecast:
     """Estimate the cells' times: each task's own estimate, scaled by how long stored runs took."""
-    found, pace = survey(cells, progress), cache(_pace)
+    found, speed_ratio = survey(cells, progress), cache(_speed_ratio)
     costs = []
     for cell in found.wanted.values():
         config, run = cell.config, find_run(cell.config)
@@ -75,7 +75,9 @@ def forecast(cells: Sequence[Cell], progress: Progress = silent) -> Forecast:
             trainings += FOLDS
         seconds = trainings * _training_seconds(config)
         seconds += sum(_scoring_seconds(config, name) for name in {*cell.on} - {*config.corpora})
-        costs.append(seconds * (1 if config.uses_encoder else pace(config.task, config.corpus)))
+        costs.append(
+            seconds * (1 if config.uses_encoder else speed_ratio(config.task, config.corpus))
+        )
     settled = [found.settled[cell] for cell in cells if cell in found.settled]
     return Forecast(
         cached=sum(outcome.run is not None for outcome in settled),
@@ -120,7 +122,7 @@ def _scoring_seconds(config: Config, name: str) -> float:
     return _SCORING * task_named(config.task).seconds(config, replace(corpus, documents=documents))
 
 
-def _pace(task: str, name: str) -> float:
+def _speed_ratio(task: str, name: str) -> float:
     """The median ratio of real to estimated time, over the latest runs on this corpus."""
     digest = corpus_digest(name)
     timed = [

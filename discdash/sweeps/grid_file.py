@@ -22,12 +22,12 @@ _WRITTEN_AS: dict[type, list[type]] = {tuple: [str, list], float: [int, float]}
 
 
 @dataclass(frozen=True)
-class Plan:
+class SweepFile:
     cells: list[Cell]
     invalid: list[tuple[str, dict[str, Any], str]]  # task, settings, and why they make no run
 
 
-def read_sweep(path: Path, corpus: str = "") -> Plan:
+def read_sweep(path: Path, corpus: str = "") -> SweepFile:
     """Every distinct cell of every grid. A `corpus` replaces those that the file names."""
     text = decode_text(path.read_bytes(), str(path)).replace("\r\n", "\n").replace("\r", "\n")
     grids = _grids(path, text)
@@ -49,7 +49,7 @@ def read_sweep(path: Path, corpus: str = "") -> Plan:
                 cells.append(Cell(config, cv, (on,) if on else ()))
             except DiscdashError as error:
                 invalid.append((task, settings, str(error)))
-    return Plan(list(dict.fromkeys(cells)), invalid)
+    return SweepFile(list(dict.fromkeys(cells)), invalid)
 
 
 def _grids(path: Path, text: str) -> list[tuple[str, dict[str, list[Any]]]]:

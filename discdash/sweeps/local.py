@@ -17,9 +17,8 @@ from discdash.sweeps.worker import Request, Worker
 
 def request_for(cell: Cell) -> Request:
     config = cell.config
-    settings = config_to_dict(config)
-    further = {"cv": cell.cv, "on": list(cell.on)}
-    return {"task": config.task, "settings": settings, "id": run_id(config), **further}
+    run = {"task": config.task, "settings": config_to_dict(config), "id": run_id(config)}
+    return run | {"cv": cell.cv, "on": list(cell.on)}
 
 
 def run_locally(cells: Sequence[Cell], progress: Progress, jobs: int = 0) -> dict[Cell, str]:

@@ -88,7 +88,7 @@ def _compute(request: Request, replies: TextIO) -> None:
             "The worker would train a different run: it has another version of discdash, or an "
             "input has just changed. Install the same version everywhere, and sweep again."
         )
-    trained = 1 / (1 + FOLDS * request["cv"])
+    trained = 1 / (1 + FOLDS) if request["cv"] else 1  # training's share of the progress
     run = train(config, stage(report, 0, trained))
     if request["cv"]:
         cross_validate(run, stage(report, trained, 1))

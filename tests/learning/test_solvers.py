@@ -139,7 +139,9 @@ def test_each_label_gets_the_setting_with_the_best_dev_f1():
     def candidate(slot, name, scores):
         scores = np.array(scores, float).reshape(3, -1)
         width = scores.shape[1]
-        return selection.Candidate(slot, name, scores, np.zeros(width), lambda: np.ones((1, width)))
+        return selection.CandidateFit(
+            slot, name, scores, np.zeros(width), lambda: np.ones((1, width))
+        )
 
     candidates = [
         candidate(0, "all positive", [1, 1, 1]),
@@ -165,7 +167,7 @@ def test_rows_that_are_all_alike_give_a_classifier_with_no_opinion():
 def test_the_f1_threshold_is_half_the_f1_as_a_true_probability():
     train, dev = np.arange(10) // 2, np.array([0, 1, 1, 0])  # a prior of 0.2, and an F1 of 0.5
     scores = np.array([[1.0], [1.0], [-1.0], [-1.0]])
-    candidate = selection.Candidate(0, {}, scores, np.zeros(1), None)
+    candidate = selection.CandidateFit(0, {}, scores, np.zeros(1), None)
     [moved] = selection.with_f1_thresholds(iter([candidate]), train, dev, 5)
     assert moved.bias == pytest.approx(np.log((0.2 / 0.8) / (0.25 / 0.75)))
     assert np.allclose(moved.dev_scores, scores + moved.bias)

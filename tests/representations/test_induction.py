@@ -103,7 +103,7 @@ def test_each_merge_is_the_one_that_keeps_most_mutual_information(random_tokens)
 
 def test_cnw_gradients_match_finite_differences(small_text):
     random = np.random.default_rng(0)
-    network = cnw.Network.untrained(small_text.n_types, 4, random)
+    network = cnw.WindowScorer.untrained(small_text.n_types, 4, random)
     network.vectors *= 20
     ngrams = next(text.shuffled_windows(small_text.train, 5, random))[:20]
     _, words, by_word, by_weights = network.gradients(ngrams)
@@ -124,7 +124,7 @@ def test_hlbl_probabilities_sum_to_one(small_text):
     random = np.random.default_rng(0)
     vectors = random.normal(size=(small_text.n_types, 4)).astype(np.float32)
     tree = hlbl.build_tree(vectors, small_text.counts)
-    model = hlbl.Model.on_tree(vectors, np.ones((5, 4), np.float32), tree, small_text.counts)
+    model = hlbl.LogBilinear.on_tree(vectors, np.ones((5, 4), np.float32), tree, small_text.counts)
     model.node_vectors[:] = random.normal(size=model.node_vectors.shape)
     ngrams = [np.int32([[1, 2, 3, 4, 5, word]]) for word in range(small_text.n_types)]
     assert sum(2 ** -model.bits(each) for each in ngrams) == pytest.approx(1)

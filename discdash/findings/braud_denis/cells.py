@@ -8,10 +8,10 @@ from typing import Any, cast
 from discdash.corpus.model import Corpus, ordered_labels
 from discdash.files.storage import digest_of
 from discdash.findings.braud_denis.claims import claims_about
-from discdash.findings.braud_denis.grid import BROWN, ONEHOT, Grid, GridEntry
+from discdash.findings.braud_denis.grid import BROWN, ONEHOT, GridEntry, TrainedGrid
 from discdash.findings.braud_denis.needs import lacks_of, traits_of
 from discdash.findings.claims import runs_to_cross_validate
-from discdash.findings.study import Plan
+from discdash.findings.study import PresetPlan
 from discdash.representations.catalogue import ENCODER_VECTORS
 from discdash.representations.library import SHIPPED, user_names
 from discdash.runs.store import Run, find_run
@@ -75,7 +75,7 @@ def encoder_vector_configs(corpus: Corpus, representations: Sequence[str]) -> li
     return [config for config in configs if config.representation == ENCODER_VECTORS]
 
 
-def extra_configs(grid: Grid, corpus: Corpus) -> dict[str, dict[str, Config]]:
+def extra_configs(grid: TrainedGrid, corpus: Corpus) -> dict[str, dict[str, Config]]:
     """The rows that table 4 adds, each with a cell for every sense."""
     config_of = {entry.run.id: entry.config for entry in grid.entries}
     wanted: dict[str, dict[str, Config]] = {}
@@ -96,10 +96,10 @@ def extra_configs(grid: Grid, corpus: Corpus) -> dict[str, dict[str, Config]]:
     return wanted
 
 
-def grid_of(runs: Mapping[Any, Run]) -> Grid:
+def grid_of(runs: Mapping[Any, Run]) -> TrainedGrid:
     """From the run of each config."""
     traits = {name: traits_of(name) for name in {config.representation for config in runs}}
-    return Grid(
+    return TrainedGrid(
         [
             GridEntry(run, config, *traits[config.representation], run.summary("dev"))
             for config, run in runs.items()
@@ -109,7 +109,7 @@ def grid_of(runs: Mapping[Any, Run]) -> Grid:
 
 @dataclass(frozen=True)
 class _Untrained:
-    """Stands in for a run, with arbitrary scores: about as many cells win as really will."""
+    """Stands in for a run in the forecast. Its random scores give about as many winning cells."""
 
     config: Config
     labels: list[str]
@@ -134,12 +134,12 @@ def _stored(configs: Iterable[Config]) -> dict[Config, Run]:
 
 
 def _without_lexicons(config: Config) -> Config:
-    """As much work, but with an id that needs no lexicon to be compiled, which takes seconds."""
+    """A stand-in of the same cost. Its id needs no compiled lexicon, which would take seconds."""
     assert isinstance(config, ImplicitConfig)
     return replace(config, extra=tuple(name for name in TEMPLATES if not TEMPLATES[name].lexicon))
 
 
-def plan(corpus: Corpus, representations: Sequence[str]) -> Plan:
+def plan(corpus: Corpus, representations: Sequence[str]) -> PresetPlan:
     """Exact once the grid is trained. Until then the later cells are stand-ins."""
     names = list(dict.fromkeys(representations or SHIPPED))
     configs, left_out = grid_configs(corpus, names)
@@ -151,7 +151,8 @@ def plan(corpus: Corpus, representations: Sequence[str]) -> Plan:
     possible = [config for config in configs if not config.obstacle(corpus)]
     stored = _stored(possible)
     runs = stored or {config: untrained(config) for config in possible}
-    rows = extra_configs(grid := grid_of(runs), corpus)
+    grid = grid_of(runs)
+    rows = extra_configs(grid, corpus)
     with_extras = {sense: untrained(config) for sense, config in rows[BEST_WITH_EXTRAS].items()}
     claims = claims_about(grid, with_extras, lacks_of(corpus, names))
     folded = {run.id for run in runs_to_cross_validate(claims)}
@@ -163,4 +164,4 @@ def plan(corpus: Corpus, representations: Sequence[str]) -> Plan:
         cells.append(
             Cell(config if is_exact else _without_lexicons(config), untrained(config).id in folded)
         )
-    return Plan(cells, left_out, [claim.obstacles for claim in claims])
+    return PresetPlan(cells, left_out, [claim.obstacles for claim in claims])

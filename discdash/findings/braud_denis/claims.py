@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Grid
+from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, TrainedGrid
 from discdash.findings.braud_denis.needs import Lacks
 from discdash.findings.claims import MARGIN, Claim, Inequality, System, difference, mean_f1
 
@@ -20,7 +20,7 @@ def _only(system: System, senses: Sequence[str]) -> System:
     return {sense: run for sense, run in system.items() if sense in senses}
 
 
-def claims_about(whole: Grid, best_with_extras: System, lacks: Lacks) -> list[Claim]:
+def claims_about(whole: TrainedGrid, best_with_extras: System, lacks: Lacks) -> list[Claim]:
     """A comparison is of mean binary F1 over the senses, unless it names some."""
     grid = whole.without(lacks.unfit)
     claims = _claims(grid, best_with_extras, whole.best(words="all"))
@@ -31,7 +31,7 @@ def claims_about(whole: Grid, best_with_extras: System, lacks: Lacks) -> list[Cl
     ]
 
 
-def _needs(grid: Grid, lacks: Lacks) -> dict[str, list[str]]:
+def _needs(grid: TrainedGrid, lacks: Lacks) -> dict[str, list[str]]:
     sizes = set(grid.brown_sizes)
 
     def clusters(are_here: bool, wording: str) -> str:
@@ -53,7 +53,7 @@ def _needs(grid: Grid, lacks: Lacks) -> dict[str, list[str]]:
     }
 
 
-def _claims(grid: Grid, with_extras: System, without_extras: System) -> list[Claim]:
+def _claims(grid: TrainedGrid, with_extras: System, without_extras: System) -> list[Claim]:
     best, heads = grid.best(words="all"), grid.best(words="heads")
     pairs, head_pairs = (
         grid.best(words=words, kind=ONEHOT, composition="product") for words in ("all", "heads")
@@ -135,7 +135,7 @@ def _claims(grid: Grid, with_extras: System, without_extras: System) -> list[Cla
     ]
 
 
-def _about_clusters(grid: Grid, pairs: System) -> list[Claim]:
+def _about_clusters(grid: TrainedGrid, pairs: System) -> list[Claim]:
     sizes = grid.brown_sizes
     others = [sense for sense in grid.labels if sense != EXPANSION]
 

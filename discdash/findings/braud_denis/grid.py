@@ -32,7 +32,7 @@ class GridEntry:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TrainedGrid:
     entries: list[GridEntry]
 
     @property
@@ -43,8 +43,10 @@ class Grid:
     def brown_sizes(self) -> list[int]:
         return sorted({entry.size for entry in self.where(kind=BROWN)})
 
-    def without(self, names: Container[str]) -> "Grid":
-        return Grid([each for each in self.entries if each.config.representation not in names])
+    def without(self, names: Container[str]) -> "TrainedGrid":
+        return TrainedGrid(
+            [each for each in self.entries if each.config.representation not in names]
+        )
 
     def where(self, **traits: Any) -> list[GridEntry]:
         """The entries with these traits; a tuple allows any of its values."""

@@ -17,10 +17,17 @@ from discdash.findings.braud_denis.cells import (
     head_syntax,
 )
 from discdash.findings.braud_denis.claims import claims_about
-from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, Grid
+from discdash.findings.braud_denis.grid import BROWN, EMBEDDING, ONEHOT, TrainedGrid
 from discdash.findings.braud_denis.needs import lacks_of
 from discdash.findings.claims import Claim, System
-from discdash.findings.study import Score, Study, cell_record, measured_effects, rounded, scores_by
+from discdash.findings.study import (
+    Estimate,
+    Study,
+    cell_record,
+    measured_effects,
+    rounded,
+    scores_by,
+)
 from discdash.representations.coverage import coverage_table
 from discdash.representations.library import SHIPPED
 from discdash.runs.store import Run
@@ -66,7 +73,7 @@ def measure(study: Study, representations: Sequence[str]) -> tuple[dict[str, Any
     return tables, claims_about(grid, enriched[BEST_WITH_EXTRAS, "all"], lacks)
 
 
-def _lexical_rows(grid: Grid) -> Rows:
+def _lexical_rows(grid: TrainedGrid) -> Rows:
     finest = grid.brown_sizes[-1] if grid.brown_sizes else 3200
     choices: dict[str, dict[str, Any]] = {
         BASELINE: {"kind": ONEHOT, "composition": "product"},
@@ -84,7 +91,7 @@ def _lexical_rows(grid: Grid) -> Rows:
     }
 
 
-def _with_extra_features(study: Study, grid: Grid) -> tuple[Rows, list[Run]]:
+def _with_extra_features(study: Study, grid: TrainedGrid) -> tuple[Rows, list[Run]]:
     """Table 4's rows, and the runs that it adds to the grid's."""
     best, pairs = grid.best(words="all"), grid.best(words="all", kind=ONEHOT, composition="product")
     wanted = extra_configs(grid, study.corpus)
@@ -102,7 +109,7 @@ def _test_predictions(system: System) -> pd.DataFrame:
     return next(iter(system.values())).predictions().assign(**answers)
 
 
-def _table(rows: Rows, grid: Grid) -> list[dict[str, Any]]:
+def _table(rows: Rows, grid: TrainedGrid) -> list[dict[str, Any]]:
     """Test scores, each row compared with the one-hot product of the same words."""
     tables = {key: _test_predictions(system) for key, system in rows.items() if system}
     comparisons = sum(name != BASELINE for name, _ in tables) * (len(grid.labels) + 1)
@@ -154,7 +161,7 @@ def _example_counts(corpus: Corpus) -> list[dict[str, Any]]:
     ]
 
 
-def cell_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Score]:
+def cell_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Estimate]:
     """Each sense's binary F1, and their mean."""
     scores = Scorer(task_named("implicit"), labels).scores(predictions)
     return scores_by(scores.query("metric in ('f1', 'mean_f1')"), "sense")

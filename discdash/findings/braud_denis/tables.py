@@ -70,7 +70,9 @@ def _listed(names: pd.Series) -> str:
 
 def _stars(p_values: Sequence[float]) -> str:
     larger = max(p_values, default=1)
-    return " **" if larger <= 0.05 else " *" if larger <= 0.1 else ""
+    if larger <= 0.05:
+        return " **"
+    return " *" if larger <= 0.1 else ""
 
 
 def _scores(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
-from discdash.findings.study import NO_CONSTITUENTS, Plan
+from discdash.findings.study import NO_CONSTITUENTS, PresetPlan
 from discdash.sweeps.cells import Cell
 from discdash.syntax.parser_files import parser_file
 from discdash.tasks.config import Config
@@ -78,13 +78,13 @@ def lacks_by_claim(reasons: Mapping[str, str]) -> dict[str, list[str]]:
     }
 
 
-def plan(corpus: Corpus, representations: Sequence[str]) -> Plan:
+def plan(corpus: Corpus, representations: Sequence[str]) -> PresetPlan:
     configs, reasons = set_ups(corpus, representations)
     testable = [claim for claim, lacks in lacks_by_claim(reasons).items() if not lacks]
     folded = {name for claim in testable if claim != _UNFOLDED for name in NEEDS[claim]}
     cells = [Cell(configs[name], name in folded) for name in configs if name not in reasons]
     left_out: dict[Config, str] = {configs[name]: reason for name, reason in reasons.items()}
-    return Plan(cells, left_out, list(lacks_by_claim(reasons).values()))
+    return PresetPlan(cells, left_out, list(lacks_by_claim(reasons).values()))
 
 
 def has_ptb_tags(corpus: Corpus) -> bool:

@@ -19,7 +19,14 @@ from discdash.findings.han.cells import (
     lacks_by_claim,
     set_ups,
 )
-from discdash.findings.study import Score, Study, cell_record, measured_effects, rounded, scores_by
+from discdash.findings.study import (
+    Estimate,
+    Study,
+    cell_record,
+    measured_effects,
+    rounded,
+    scores_by,
+)
 from discdash.runs.store import Run
 from discdash.runs.training import CROSS_VALIDATION
 from discdash.tasks.registry import task_named
@@ -159,5 +166,5 @@ def _shared_errors(pair: Sequence[Run]) -> Counts:
     return pd.concat(counts, axis=1), overlap
 
 
-def cell_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Score]:
+def cell_scores(predictions: pd.DataFrame, labels: Sequence[str]) -> dict[str, Estimate]:
     return scores_by(Scorer(task_named("connectives"), labels).scores(predictions), "metric")

@@ -60,7 +60,7 @@ def is_word_list(stream: Stream) -> bool:
     rows = [fields_of(line) for line in first_lines(stream)]
     fitting = sum(len(row) == 1 or (len(row) == 2 and row[1].isdigit()) for row in rows)
     fitting -= sum(bool(_CSV_ROW.search(row[0][-200:])) for row in rows)
-    return b"\0" not in stream.head and fitting > 0.9 * len(rows)
+    return b"\0" not in stream.head and fitting > 0.9 * len(rows) and not header_of(stream)
 
 
 def read_rows(stream: Stream) -> Iterator[Batch]:

@@ -11,13 +11,13 @@ from scipy import sparse
 from discdash.progress import Progress, stage
 from discdash.representations.induction.brown_search import Exchange, merge_classes
 from discdash.representations.induction.result import HeldOut, Induced
-from discdash.representations.induction.text import Text, pair_counts
+from discdash.representations.induction.text import NumberedText, pair_counts
 
 _PASSES = 5
 _DISCOUNT = 0.75
 
 
-def induce(text: Text, size: int, seed: int, progress: Progress) -> Induced:
+def induce(text: NumberedText, size: int, seed: int, progress: Progress) -> Induced:
     progress(0, "counting word pairs")
     bigrams = pair_counts(text.train, text.n_types)
     # Exchange never empties a class, so only merging can join two frequent words that began apart.
@@ -50,7 +50,7 @@ def _bit_strings(merges: list[tuple[int, int]], n_classes: int) -> list[str]:
     return paths
 
 
-def _held_out_bits(text: Text, bigrams: sparse.csr_array, classes: np.ndarray) -> float:
+def _held_out_bits(text: NumberedText, bigrams: sparse.csr_array, classes: np.ndarray) -> float:
     """Bits per word under P(class | previous class) P(word | class), with absolute discounting."""
     words = bigrams.tocoo()
     shape = (classes.max() + 1,) * 2

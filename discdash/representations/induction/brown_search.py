@@ -44,12 +44,12 @@ class Exchange:
 
 def merge_classes(pairs: np.ndarray, until: int, progress: Progress) -> list[tuple[int, int]]:
     """Joins the two classes that lose least until `until` remain; gives each (kept, gone)."""
-    pairs, flipped = pairs.copy(), pairs.T.copy()
+    pairs, transposed = pairs.copy(), pairs.T.copy()
     sizes = pairs.sum(axis=1, dtype=np.int64)
     alive = np.arange(len(pairs) - 1)
     gains = np.zeros((len(alive), len(alive)))
     for first in alive:
-        _rate_merges(first, alive[first + 1 :], pairs, flipped, sizes, gains, _TABLE)
+        _score_merges(first, alive[first + 1 :], pairs, transposed, sizes, gains, _TABLE)
     merges: list[tuple[int, int]] = []
     while len(alive) > until:
         if len(merges) % 100 == 0:
@@ -57,12 +57,12 @@ def merge_classes(pairs: np.ndarray, until: int, progress: Progress) -> list[tup
         kept, gone = _best_merge(alive, gains)
         alive = alive[alive != gone]
         others = alive[alive != kept]
-        for side in (pairs, flipped):
-            _rerate_bystanders(others, side[kept], side[gone], gains, _TABLE)
-        for side in (pairs, flipped, pairs.T, flipped.T, sizes):
+        for side in (pairs, transposed):
+            _rescore_others(others, side[kept], side[gone], gains, _TABLE)
+        for side in (pairs, transposed, pairs.T, transposed.T, sizes):
             side[kept] += side[gone]
             side[gone] = 0
-        _rate_merges(kept, others, pairs, flipped, sizes, gains, _TABLE)
+        _score_merges(kept, others, pairs, transposed, sizes, gains, _TABLE)
         merges.append((kept, gone))
     return merges
 
@@ -95,14 +95,14 @@ def _neighbour_classes(
 
 @njit(cache=True)
 def _shift(
-    pairs: np.ndarray, home: int, row: np.ndarray, column: np.ndarray, repeats: int, sign: int
+    pairs: np.ndarray, current: int, row: np.ndarray, column: np.ndarray, repeats: int, sign: int
 ) -> None:
     for other in range(len(row)):
         if row[other]:
-            pairs[home, other] += sign * row[other]
+            pairs[current, other] += sign * row[other]
         if column[other]:
-            pairs[other, home] += sign * column[other]
-    pairs[home, home] += sign * repeats
+            pairs[other, current] += sign * column[other]
+    pairs[current, current] += sign * repeats
 
 
 @njit(cache=True, fastmath=True)
@@ -121,22 +121,22 @@ def _exchange(
     preceding: tuple[np.ndarray, ...],
     classes: np.ndarray,
     pairs: np.ndarray,
-    flipped: np.ndarray,
+    transposed: np.ndarray,
     sizes: np.ndarray,
     table: np.ndarray,
 ) -> int:
     moved, rare = 0, len(sizes) - 1
     for word in range(start, end):
         after, repeats = _neighbour_classes(word, following, classes, len(sizes))
-        home, count = classes[word], after.sum() + repeats
-        if sizes[home] == count and home != rare:
+        current, count = classes[word], after.sum() + repeats
+        if sizes[current] == count and current != rare:
             continue
         before, _ = _neighbour_classes(word, preceding, classes, len(sizes))
-        _shift(pairs, home, after, before, repeats, -1)
-        _shift(flipped, home, before, after, repeats, -1)
-        sizes[home] -= count
+        _shift(pairs, current, after, before, repeats, -1)
+        _shift(transposed, current, before, after, repeats, -1)
+        sizes[current] -= count
         gains = np.zeros(rare)
-        _add_gains(gains, after, flipped, table)
+        _add_gains(gains, after, transposed, table)
         _add_gains(gains, before, pairs, table)
         for target in range(rare):
             gains[target] -= 2 * _joined(sizes[target], count, table)
@@ -151,26 +151,27 @@ def _exchange(
                 )
         best = gains.argmax()
         _shift(pairs, best, after, before, repeats, 1)
-        _shift(flipped, best, before, after, repeats, 1)
+        _shift(transposed, best, before, after, repeats, 1)
         sizes[best] += count
         classes[word] = best
-        moved += best != home
+        if best != current:
+            moved += 1
     return moved
 
 
 @njit(cache=True, fastmath=True)
-def _rate_merges(
+def _score_merges(
     first: int,
     others: np.ndarray,
     pairs: np.ndarray,
-    flipped: np.ndarray,
+    transposed: np.ndarray,
     sizes: np.ndarray,
     gains: np.ndarray,
     table: np.ndarray,
 ) -> None:
     """Sets gains[lower, higher] to the objective's change if `first` joins each of `others`."""
     totals = np.zeros(len(others))
-    for side, across in ((pairs, flipped), (flipped, pairs)):
+    for side, across in ((pairs, transposed), (transposed, pairs)):
         for third in np.flatnonzero(side[first]):
             if third == first:
                 continue
@@ -179,7 +180,7 @@ def _rate_merges(
                 totals[at] += _joined(count, row[others[at]], table)
     for at, second in enumerate(others):
         own, theirs = pairs[first, first], pairs[second, second]
-        forth, back = pairs[first, second], flipped[first, second]
+        forth, back = pairs[first, second], transposed[first, second]
         # The four cells among the two classes become one, whatever the loop above made of them.
         inside = _joined(own + forth, back + theirs, table) + _joined(own, forth, table)
         inside -= _joined(forth, theirs, table)
@@ -188,7 +189,7 @@ def _rate_merges(
 
 
 @njit(cache=True, fastmath=True)
-def _rerate_bystanders(
+def _rescore_others(
     others: np.ndarray, kept: np.ndarray, gone: np.ndarray, gains: np.ndarray, table: np.ndarray
 ) -> None:
     """Corrects the other merges' gains for the two rows `kept` and `gone` becoming one."""

@@ -12,7 +12,7 @@ from numba import njit
 
 from discdash.progress import Progress, stage
 from discdash.representations.induction.result import HeldOut, Induced, rescaled
-from discdash.representations.induction.text import Text, default_epochs, shuffled_windows
+from discdash.representations.induction.text import NumberedText, default_epochs, shuffled_windows
 
 _CONTEXT = 5
 _RATE = 0.15
@@ -27,7 +27,7 @@ class WordTree(NamedTuple):
     turns: np.ndarray
 
 
-class Model(NamedTuple):
+class LogBilinear(NamedTuple):
     vectors: np.ndarray
     positions: np.ndarray  # the diagonal of each context position's matrix
     node_vectors: np.ndarray
@@ -37,7 +37,7 @@ class Model(NamedTuple):
     @classmethod
     def on_tree(
         cls, vectors: np.ndarray, positions: np.ndarray, tree: WordTree, counts: np.ndarray
-    ) -> "Model":
+    ) -> "LogBilinear":
         """Starts as the unigram model: each node's bias is the log odds of its two branches."""
         mass = np.zeros((len(counts), 2))
         np.add.at(mass, (tree.nodes, tree.turns), np.repeat(counts + 1, np.diff(tree.starts)))
@@ -49,31 +49,35 @@ class Model(NamedTuple):
         return _run(ngrams, *self[:4], *self.tree, rate) / len(ngrams) / np.log(2)
 
 
-def induce(text: Text, size: int, seed: int, progress: Progress) -> Induced:
-    random = np.random.default_rng(seed)
-    vectors = random.normal(0, 0.01, (text.n_types, size)).astype(np.float32)
+def induce(text: NumberedText, size: int, seed: int, progress: Progress) -> Induced:
+    rng = np.random.default_rng(seed)
+    vectors = rng.normal(0, 0.01, (text.n_types, size)).astype(np.float32)
     nearness = np.arange(_CONTEXT, 0, -1, dtype=np.float32)[:, None] ** -1
-    positions = nearness * random.choice(np.array([-1, 1], np.float32), (_CONTEXT, size))
-    random_tree = build_tree(random.normal(size=(text.n_types, 2)), text.counts)
-    model = Model.on_tree(vectors, positions, random_tree, text.counts)
-    unseen = np.concatenate(list(shuffled_windows(text.held_out, _CONTEXT + 1, random)))
+    positions = nearness * rng.choice(np.array([-1, 1], np.float32), (_CONTEXT, size))
+    random_tree = build_tree(rng.normal(size=(text.n_types, 2)), text.counts)
+    model = LogBilinear.on_tree(vectors, positions, random_tree, text.counts)
+    unseen = np.concatenate(list(shuffled_windows(text.held_out, _CONTEXT + 1, rng)))
     untrained = model.bits(unseen)
 
     epochs = default_epochs(text, _TOKENS_TO_SEE)
-    _train(model, text, max(1, epochs // 3), random, stage(progress, 0, 0.3, "random tree, "))
+    _train(model, text, max(1, epochs // 3), rng, stage(progress, 0, 0.3, "random tree, "))
     progress(0.3, "building the tree")
-    tree = build_tree(_mean_predictions(model, text, random), text.counts)
-    model = Model.on_tree(vectors, positions, tree, text.counts)
-    _train(model, text, min(epochs, 3), random, stage(progress, 0.35, 1))
+    tree = build_tree(_mean_predictions(model, text, rng), text.counts)
+    model = LogBilinear.on_tree(vectors, positions, tree, text.counts)
+    _train(model, text, min(epochs, 3), rng, stage(progress, 0.35, 1))
     return Induced({size: HeldOut(model.bits(unseen), untrained)}, rescaled(vectors[:-1]))
 
 
 def _train(
-    model: Model, text: Text, epochs: int, random: np.random.Generator, progress: Progress
+    model: LogBilinear,
+    text: NumberedText,
+    epochs: int,
+    rng: np.random.Generator,
+    progress: Progress,
 ) -> None:
     seen = 0
     for epoch in range(epochs):
-        for chunk in shuffled_windows(text.train, _CONTEXT + 1, random):
+        for chunk in shuffled_windows(text.train, _CONTEXT + 1, rng):
             for ngrams in np.array_split(chunk, 8):
                 done = seen / (epochs * len(text.train))
                 model.bits(ngrams, _RATE * (1 - done))
@@ -81,10 +85,12 @@ def _train(
             progress(done, f"pass {epoch + 1} of {epochs}")
 
 
-def _mean_predictions(model: Model, text: Text, random: np.random.Generator) -> np.ndarray:
+def _mean_predictions(
+    model: LogBilinear, text: NumberedText, rng: np.random.Generator
+) -> np.ndarray:
     """For each word, the mean of the vectors predicted just before it."""
     sums = np.zeros(model.vectors.shape)
-    for ngrams in shuffled_windows(text.train, _CONTEXT + 1, random):
+    for ngrams in shuffled_windows(text.train, _CONTEXT + 1, rng):
         _add_predictions(ngrams, model.vectors, model.positions, sums)
     return sums / np.maximum(text.counts, 1)[:, None]
 
@@ -156,14 +162,14 @@ def _run(
 ) -> float:
     """The n-grams' summed negative log likelihood, with a gradient step after each."""
     size = vectors.shape[1]
-    predicted, wanted = np.empty(size, np.float32), np.empty(size, np.float32)
+    predicted, gradient = np.empty(size, np.float32), np.empty(size, np.float32)
     # Positions and the top of the tree are updated at every token, so they take smaller steps.
     word_rate, node_rate = np.float32(rate), np.float32(rate / 5)
     position_rate = np.float32(rate / 100)
     loss = 0.0
     for row in range(len(ngrams)):
         _predict(ngrams, row, vectors, positions, predicted)
-        wanted[:] = 0
+        gradient[:] = 0
         likelihood, target = 1.0, ngrams[row, -1]
         for step in range(starts[target], starts[target + 1]):
             node = nodes[step]
@@ -172,16 +178,16 @@ def _run(
                 logit += predicted[axis] * node_vectors[node, axis]
             error = turns[step] - 1 / (1 + np.exp(-min(max(logit, -20), 20)))
             likelihood *= 1 - abs(error)
-            pull = np.float32(error)
-            node_biases[node] += node_rate * pull
+            residual = np.float32(error)
+            node_biases[node] += node_rate * residual
             for axis in range(size):
-                wanted[axis] += pull * node_vectors[node, axis]
-                node_vectors[node, axis] += node_rate * pull * predicted[axis]
+                gradient[axis] += residual * node_vectors[node, axis]
+                node_vectors[node, axis] += node_rate * residual * predicted[axis]
         loss -= np.log(likelihood)
         for place in range(len(positions)):
             word = ngrams[row, place]
             for axis in range(size):
                 value = vectors[word, axis]
-                vectors[word, axis] += word_rate * wanted[axis] * positions[place, axis]
-                positions[place, axis] += position_rate * wanted[axis] * value
+                vectors[word, axis] += word_rate * gradient[axis] * positions[place, axis]
+                positions[place, axis] += position_rate * gradient[axis] * value
     return loss

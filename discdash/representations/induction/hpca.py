@@ -6,14 +6,14 @@ from sklearn.decomposition import PCA
 
 from discdash.progress import Progress
 from discdash.representations.induction.result import HeldOut, Induced
-from discdash.representations.induction.text import Text, pair_counts
+from discdash.representations.induction.text import NumberedText, pair_counts
 
 MAX_CONTEXTS = 10_000
 _WINDOW = 2  # words on each side
 _PREFIXES = (50, 100)
 
 
-def induce(text: Text, size: int, seed: int, progress: Progress) -> Induced:
+def induce(text: NumberedText, size: int, seed: int, progress: Progress) -> Induced:
     progress(0, "counting contexts")
     roots, _ = hellinger_rows(text.train, len(text.words))
     progress(0.2, "finding the principal components")

@@ -13,7 +13,7 @@ from discdash.files.paths import cache_dir
 from discdash.files.storage import atomic
 from discdash.progress import Progress, silent, stage
 from discdash.representations import library, store
-from discdash.representations.induction.text import Spool, Text
+from discdash.representations.induction.text import NumberedText, Spool
 
 Passages = Callable[[Progress], Iterable[Sequence[str]]]
 """Reads a text as lists of tokens, reporting how far it is."""
@@ -67,7 +67,9 @@ def induce_shipped(folder: Path, methods: Sequence[str], progress: Progress = si
     with _spooled(nltk_passages, stage(progress, 0, 0.05)) as spool:
         for number, method in enumerate(methods):
             text = spool.text(METHODS[method].lowercase, None)
-            sizes = library.SHIPPED_SIZES[method][-1 if method == "hpca" else 0 :]
+            sizes = library.SHIPPED_SIZES[method]
+            if method == "hpca":  # its smaller sizes are prefixes of the largest
+                sizes = sizes[-1:]
             share = 0.95 / len(methods) / len(sizes)
             for step, size in enumerate(sizes, number * len(sizes)):
                 name, start = f"{method}-{size}", 0.05 + step * share
@@ -86,7 +88,13 @@ def _spooled(passages: Passages, progress: Progress) -> Iterator[Spool]:
 
 
 def _write(
-    folder: Path, text: Text, source: str, method: str, size: int, seed: int, progress: Progress
+    folder: Path,
+    text: NumberedText,
+    source: str,
+    method: str,
+    size: int,
+    seed: int,
+    progress: Progress,
 ) -> None:
     if size >= len(text.words):
         raise DiscdashError(

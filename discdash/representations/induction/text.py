@@ -20,7 +20,7 @@ _CHUNK = 1 << 20
 
 
 @dataclass(frozen=True)
-class Text:
+class NumberedText:
     """Words are numbered by falling frequency; the number after the last is any rare word."""
 
     words: list[str]
@@ -49,9 +49,12 @@ class Spool:
             (folder / "held-out").open("w", encoding="utf-8", newline="\n") as held_out,
         ):
             for number, block in enumerate(_blocks(passages), 1):
-                hold = number % _HELD_OUT_EVERY == 0 and n_held_out < _MAX_HELD_OUT
-                (held_out if hold else train).write("\t".join(block) + "\n")
-                n_held_out += hold * len(block)
+                line = "\t".join(block) + "\n"
+                if number % _HELD_OUT_EVERY == 0 and n_held_out < _MAX_HELD_OUT:
+                    held_out.write(line)
+                    n_held_out += len(block)
+                else:
+                    train.write(line)
                 n_tokens += len(block)
         if n_tokens < MIN_TOKENS:
             raise DiscdashError(
@@ -60,7 +63,7 @@ class Spool:
             )
         return cls(folder, n_tokens)
 
-    def text(self, lowercase: bool, min_count: int | None) -> Text:
+    def text(self, lowercase: bool, min_count: int | None) -> NumberedText:
         """With no `min_count`, the cut-off grows with the text from 2 to 10."""
         min_count = min_count or int(np.clip(self.n_tokens // 50_000, 2, 10))
         counter: Counter[str] = Counter()
@@ -79,7 +82,7 @@ class Spool:
         counts = np.zeros(len(words) + 1, np.int64)
         for start in range(0, len(train), _CHUNK):
             counts += np.bincount(train[start : start + _CHUNK], minlength=len(counts))
-        return Text(words, counts, train, held_out, min_count)
+        return NumberedText(words, counts, train, held_out, min_count)
 
     def _read(self, part: str, lowercase: bool) -> Iterator[list[str]]:
         with (self.folder / part).open(encoding="utf-8", newline="\n") as lines:
@@ -117,17 +120,17 @@ def pair_counts(tokens: np.ndarray, n_types: int, distance: int = 1) -> sparse.c
 
 
 def shuffled_windows(
-    tokens: np.ndarray, width: int, random: np.random.Generator
+    tokens: np.ndarray, width: int, rng: np.random.Generator
 ) -> Iterator[np.ndarray]:
     """Every n-gram once, as rows, in shuffled chunks that each draw on the whole text."""
     windows = np.lib.stride_tricks.sliding_window_view(tokens, width)
     run = 64  # neighbouring n-grams, read from disk together
-    starts = random.permutation(np.arange(0, len(windows), run))
+    starts = rng.permutation(np.arange(0, len(windows), run))
     for group in np.array_split(starts, 1 + len(windows) * 4 // _CHUNK):
         positions = (group[:, None] + np.arange(run)).ravel()
-        yield windows[random.permutation(positions[positions < len(windows)])]
+        yield windows[rng.permutation(positions[positions < len(windows)])]
 
 
-def default_epochs(text: Text, tokens_to_see: int) -> int:
+def default_epochs(text: NumberedText, tokens_to_see: int) -> int:
     """Enough passes for a small text to be learnt, and few enough for a large one to end."""
     return int(np.clip(round(tokens_to_see / len(text.train)), 1, 8))

@@ -42,7 +42,7 @@ def import_predictions(
     content = {split: table.to_csv(lineterminator="\n") for split, table in tables.items()}
     identity = config_to_dict(config) | {"corpus": target.digest}
     for setting in fields(config):
-        if setting.metadata.get("added later"):  # and must not change the ids of earlier imports
+        if setting.metadata.get("added later"):  # keeps the ids of earlier imports
             del identity[setting.name]
     return save_run(
         digest_of(["imported", identity, content]),

@@ -69,10 +69,10 @@ def _rels_records(file: SourceFile) -> list[PredictionRow]:
         place, cells = Place(file.name, number), [each.strip() for each in line.split("\t")]
         while cells and not cells[-1]:
             cells.pop()
-        if not cells or cells[-1].lower() == "label" and cells[0].lower() == "doc":
+        if not cells or (cells[-1].lower() == "label" and cells[0].lower() == "doc"):
             continue
         # A row whose label is empty would pass for one of the next narrower dialect.
-        if len(cells) not in (12, 13, 15) or len(cells) == 12 and cells[-3] not in _DIRECTIONS:
+        if len(cells) not in (12, 13, 15) or (len(cells) == 12 and cells[-3] not in _DIRECTIONS):
             raise place.error(
                 f"{len(cells)} fields, but .rels has 12, 13 or 15",
                 "Separate them with tabs, and put the predicted label in the last.",

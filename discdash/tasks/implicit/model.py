@@ -10,7 +10,7 @@ import numpy as np
 from discdash.corpus.model import Document, Relation
 from discdash.learning import selection
 from discdash.learning.matrices import Joined, Matrix, precision_for, spread
-from discdash.learning.selection import Candidate, Labelled
+from discdash.learning.selection import CandidateFit, Labelled
 from discdash.progress import Progress, silent, stage
 from discdash.tasks.implicit.arguments import pairs_of
 from discdash.tasks.implicit.blocks import make_blocks
@@ -152,7 +152,7 @@ class ImplicitModel(SenseClassifier):
 
 def _candidates(
     config: ImplicitConfig, train: Labelled, dev: Labelled, labels: int, progress: Progress
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateFit]:
     cutoffs = [config.cutoff] if config.cutoff else selection.distinct_cutoffs(train.matrix)
     search = train, dev.matrix, labels, cutoffs
     if config.classifier == "nb":

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from discdash.findings.by_corpus import CAPTION, TITLE, ByCorpus, Verdict, by_corpus
+from discdash.findings.by_corpus import CAPTION, TITLE, ByCorpus, ClaimVerdict, by_corpus
 from discdash.findings.store import FAILS, HOLDS, PAPERS, UNDECIDED
 from discdash.ui.widgets.colours import GREY, OTHER_COLOURS
 from discdash.ui.widgets.tables import csv_bytes, show_downloads
@@ -53,7 +53,7 @@ def _table(verdicts: ByCorpus) -> str:
     return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
 
 
-def _cell(verdict: Verdict, verdicts: ByCorpus) -> str:
+def _cell(verdict: ClaimVerdict, verdicts: ByCorpus) -> str:
     if verdict.word in _COLOURS:
         return f"<td>{chip_html(verdict.word, _COLOURS[verdict.word])}</td>"
     return f'<td title="{escape(verdicts.reason(verdict))}">{escape(str(verdict))}</td>'

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from discdash.runs.dependencies import Loss
+from discdash.runs.dependencies import Dependents
 from discdash.ui.widgets.text import literal
 
 MOST_NAMED = 8
@@ -28,7 +28,7 @@ def confirmed_button(
 
 def remove_button(
     name: str,
-    loss_of: Callable[[str], Loss],
+    loss_of: Callable[[str], Dependents],
     key: str,
     remove: Callable[[str], None],
     undo: str = "",
