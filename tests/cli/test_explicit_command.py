@@ -1,10 +1,14 @@
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from discdash import ExplicitConfig, open_run, train
+from discdash.corpus.library import load_corpus
+from discdash.network.matching import as_running_text
 from discdash.tasks.explicit.task import ExplicitTask
+from discdash.tasks.relations.predictions import prediction_table
 from discdash.tasks.scoring import Scorer
 
 
@@ -71,6 +75,14 @@ def test_what_a_system_misses_is_wrong_and_what_it_adds_is_ignored(cli, exported
     assert report["test"]["arg2"] == round(100 * (size - 1) / size, 2)
     assert f"1 of the {size} connectives of test have no relation" in report["warnings"][0]
     assert "line 1: the corpus has no explicit relation with this" in report["warnings"][1]
+
+
+def test_a_relation_that_the_whole_parser_missed_is_wrong_once_imported(cli, tmp_path):
+    documents = map(as_running_text, load_corpus("sample").split("test"))
+    table = prediction_table((x, replace(x, relations=x.relations[::2])) for x in documents)
+    table.to_csv(file := tmp_path / "parser.csv", index=False)
+    scores = imported(cli, file)["test"]
+    assert scores["both"] == scores["sense_accuracy"] and 30 < scores["both"] < 70
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,8 @@ def _given(files: Sequence[PredictionFile], matching: Matching) -> Iterator[_Giv
                 )
                 yield _Given(each.place, document, each.connective_tokens, answer)
         for record in file.records:
-            if document := matching.document(record.text("doc"), record.place):
+            document = matching.document(record.text("doc"), record.place)
+            if document and not _is_missed(record):
                 connective, arg1, arg2 = (_tokens(record, name, document) for name in TOKEN_COLUMNS)
                 sense, probability = record.cells["predicted"], record.probability("probability", 1)
                 yield _Given(
@@ -106,6 +107,12 @@ def _given(files: Sequence[PredictionFile], matching: Matching) -> Iterator[_Giv
                     connective,
                     ExplicitAnswer(arg1, arg2, sense, probability),
                 )
+
+
+def _is_missed(record: PredictionRow) -> bool:
+    """The whole parser's export lists the relations that it missed, with their gold arguments."""
+    cells = record.cells
+    return "type" in cells and bool(cells.get("gold")) and not cells["predicted"]
 
 
 def _tokens(record: PredictionRow, column: str, document: Document) -> tuple[int, ...]:
