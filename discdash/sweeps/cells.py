@@ -122,6 +122,8 @@ def sweep(cells: Sequence[Cell], runner: Runner, progress: Progress = silent) ->
 def _settled(cell: Cell, progress: Progress) -> Outcome | None:
     for name in (*cell.config.corpora, *cell.on):
         load_corpus(name, progress)
+    if cell.config.is_finetuned and (run := cell.finished()):  # only training it needs torch
+        return Outcome(cell, "cached", run)
     if reason := training_obstacle(cell.config):
         return Outcome(cell, "skipped", reason=reason)
     if run := cell.finished():

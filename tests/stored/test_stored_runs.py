@@ -16,6 +16,7 @@ import discdash
 from discdash import encoders
 from discdash.corpus.library import load_corpus
 from discdash.runs.identity import run_id
+from discdash.sweeps.cells import Cell, sweep
 
 ARCHIVE = Path(__file__).with_name("runs-3e67c4c.zip")
 RUNS = json.loads(ARCHIVE.with_suffix(".json").read_text("utf-8"))
@@ -49,3 +50,10 @@ def test_a_runs_model_still_predicts_what_it_did(name, monkeypatch):
     then = run.predictions("test")
     now = run.model().predict(load_corpus("excerpt").split("test"))
     pd.testing.assert_frame_equal(now[then.columns], then, atol=1e-3, check_dtype=False)
+
+
+def test_a_sweep_finds_a_stored_finetuned_run_without_torch(monkeypatch):
+    run = discdash.open_run(RUNS["finetuned"]["run"])
+    monkeypatch.setattr(encoders, "find_spec", lambda name: None)
+    [outcome] = sweep([Cell(run.config)], runner=pytest.fail)
+    assert (outcome.state, outcome.run.id) == ("cached", run.id)
