@@ -1,4 +1,3 @@
-from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
@@ -6,6 +5,8 @@ import pytest
 from ui_support import open_page, page_text
 
 from discdash.errors import DiscdashError
+from discdash.findings.braud_denis import preset as braud_denis
+from discdash.findings.han import preset as han
 from discdash.findings.report import LAYOUTS
 from discdash.findings.store import (
     PAPERS,
@@ -56,7 +57,7 @@ def test_recomputed_cells_have_not_drifted(gum, paper, label):
         each for each in read_findings(shipped_path(paper))["cells"] if each["label"] == label
     ]
     splits = [split for split in ("train", "dev", "test") if split in cell]
-    preset = import_module(f"discdash.findings.{PAPERS[paper].module}.preset")
+    preset = han if paper == "han" else braud_denis
     again = cell_record(train(config_of(paper, cell)), splits, preset.cell_scores)
     assert again["features"] == cell["features"], REBUILD
     # Another processor's rounding may flip an example or two, which moves a rare sense's F1 most.
