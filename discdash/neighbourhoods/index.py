@@ -17,9 +17,9 @@ from discdash.files.paths import cache_dir
 from discdash.files.storage import atomic, digest_of
 from discdash.neighbourhoods import states
 from discdash.neighbourhoods.uses import Kind, Use, implicit_uses, word_uses
+from discdash.network.named import SECONDS_PER_WORD_READ
 from discdash.progress import Progress, silent, stage
 
-_WORDS_PER_SECOND = 450  # on one core
 # States are kept as bytes. That also clips the few huge dimensions, which would rule a cosine.
 _STEPS_PER_UNIT = 64
 _CONTEXT_SENTENCES = 2
@@ -39,7 +39,7 @@ class Index:
         return [x for x in self.corpus.documents if x.forms and self._files[x.id] not in stored]
 
     def seconds_to_build(self) -> float:
-        return sum(len(document.forms) for document in self.missing()) / _WORDS_PER_SECOND
+        return sum(len(document.forms) for document in self.missing()) * SECONDS_PER_WORD_READ
 
     def build(self, progress: Progress = silent) -> None:
         """Encode what is missing. A build that was stopped goes on where it was."""

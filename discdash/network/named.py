@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 SHIPPED = "shipped"
 FILE = "network.npz"
+SECONDS_PER_WORD_READ = 0.003  # on one core with AVX2, for an encoder of roberta-base's size
 
 
 def is_network_name(name: str) -> bool:

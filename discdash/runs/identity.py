@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from discdash.corpus.library import corpus_digest, load_corpus
 from discdash.corpus.parses import predicted_syntax_digest
-from discdash.files.storage import digest_of
+from discdash.files.storage import digest_of, file_digest
+from discdash.network.lexicon import own_lexicon_file
 from discdash.runs.config import changed_settings
 from discdash.tasks.config import Config
 
@@ -16,6 +17,8 @@ def run_id(config: Config) -> str:
     if config.also:
         others = (_corpus_identity(replace(config, corpus=name)) for name in config.also)
         identity["also"] = sorted(map(digest_of, others))
+    if config.uses_network and own_lexicon_file().is_file():
+        identity["signals"] = file_digest(own_lexicon_file())
     return digest_of([config.task, config.method_version, identity])
 
 

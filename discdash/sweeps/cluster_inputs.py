@@ -11,6 +11,8 @@ from discdash.corpus.serialization import write_corpus
 from discdash.encoders import encoder_digest
 from discdash.files.paths import home
 from discdash.files.storage import read_json
+from discdash.network.lexicon import own_lexicon_file
+from discdash.network.named import SHIPPED
 from discdash.progress import Progress
 from discdash.representations import library
 from discdash.representations.store import ABOUT
@@ -38,6 +40,11 @@ class Shipment:
                 parsed = corpus_for(config, name, self.progress)  # parsed here, once
                 self._mirror(home().glob(f"cache/parses/{parsed.digest}-*.json.gz"), places)
                 self._mirror(filter(None, [added_parsers().get(parsed.language.lower())]), places)
+        if config.uses_network:
+            self._mirror(filter(Path.is_file, [own_lexicon_file()]), places)
+        if config.trained_network not in ("", SHIPPED):
+            place = f"runs/{config.trained_network}"
+            self._folder(home() / place, place, places)
         config = config.with_resources(partial(self._resource, places))
         own, *also = (self._corpus(name, places) for name in config.corpora)
         settings = config_to_dict(config) | {"corpus": own, "also": also}

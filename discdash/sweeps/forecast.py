@@ -13,8 +13,10 @@ from statistics import median
 from joblib import cpu_count
 
 from discdash.corpus.library import corpus_digest, load_corpus
+from discdash.corpus.model import Corpus
 from discdash.encoders.weights import local_folder
 from discdash.errors import DiscdashError
+from discdash.network.named import SECONDS_PER_WORD_READ
 from discdash.progress import Progress, duration, silent
 from discdash.runs.folds import FOLDS
 from discdash.runs.store import find_run, list_runs
@@ -111,15 +113,25 @@ def _caveats(configs: Sequence[Config]) -> list[str]:
 
 
 def _training_seconds(config: Config) -> float:
-    task = task_named(config.task)
-    whole = sum(task.seconds(config, load_corpus(name)) for name in config.corpora)
+    whole = sum(_run_seconds(config, load_corpus(name)) for name in config.corpora)
     return whole * (_HELD_OUT_WORK + (1 - _HELD_OUT_WORK) * config.share / 100)
 
 
 def _scoring_seconds(config: Config, name: str) -> float:
     corpus = load_corpus(name)
+    if config.network:
+        return _run_seconds(config, corpus)
     documents = tuple(replace(document, split="train") for document in corpus.documents)
-    return _SCORING * task_named(config.task).seconds(config, replace(corpus, documents=documents))
+    return _SCORING * _run_seconds(config, replace(corpus, documents=documents))
+
+
+def _run_seconds(config: Config, corpus: Corpus) -> float:
+    """A network's run trains nothing, and reads only the splits that it has not seen."""
+    if not config.network:
+        return task_named(config.task).seconds(config, corpus)
+    splits = (corpus.split(name) for name in corpus.splits)
+    unseen = [document for split in splits if not config.seen_reason(split) for document in split]
+    return SECONDS_PER_WORD_READ * sum(len(document.forms) for document in unseen)
 
 
 def _speed_ratio(task: str, name: str) -> float:

@@ -88,6 +88,11 @@ class Config:
         return False
 
     @property
+    def uses_network(self) -> bool:
+        """Whether the whole parser's network answers, which reads the user's lexicon of signals."""
+        return bool(self.network)
+
+    @property
     def trained_network(self) -> str:
         """The name of the network, trained on other text, that the model is or starts from."""
         return self.network

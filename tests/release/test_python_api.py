@@ -119,4 +119,5 @@ def test_analyze_takes_runs_their_ids_and_a_parser(released_home):
     runs = [discdash.open_run(CONNECTIVES), IMPLICIT]
     found = discdash.analyze(TEXT, runs=runs, parser=parser, encoder=False)
     assert runs[0].label in found.to_dict()["models"]
-    assert found.implicit[0].probabilities.keys() == OUTCOMES - {"NoRel"}
+    assert found.implicit[0].probabilities.keys() == OUTCOMES
+    assert found.implicit[0].probabilities["NoRel"] == 0  # that run does not know this answer

@@ -48,6 +48,10 @@ class RelationsConfig(Config):
         return True
 
     @property
+    def uses_network(self) -> bool:
+        return True
+
+    @property
     def is_finetuned(self) -> bool:
         return not self.network
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from discdash.corpus.model import Document, Relation, runs_of
 from discdash.evaluation.bootstrap import f1
+from discdash.evaluation.pairing import paired
 from discdash.network.answers import cut_to
 from discdash.network.matching import MEASURES, matches
 from discdash.tasks.task import Counted, Row, Score, Table
@@ -90,4 +91,6 @@ def with_same_rows(first: Table, second: Table) -> tuple[Table, Table]:
         joined = pd.concat([own, lacking]).drop_duplicates(KEY)
         return joined.sort_values(KEY, ignore_index=True)
 
+    one, other = (each[each["gold"] != ""].sort_values(KEY) for each in (first, second))
+    paired(one, other, [*KEY, "gold"])  # refuses runs on different corpora
     return completed(first, second), completed(second, first)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from discdash.corpus.model import Corpus, Document, Relation
 from discdash.evaluation import slices
 from discdash.network.matching import MEASURES
+from discdash.network.named import SECONDS_PER_WORD_READ
 from discdash.tasks.model import Model
 from discdash.tasks.relations.config import PRESETS, RelationsConfig
 from discdash.tasks.relations.predictions import KEY, relation_counts, relation_in, with_same_rows
 from discdash.tasks.task import Counted, Metric, Row, Setting, Table, Task
 
-# On one core with AVX2, for an encoder of roberta-base's size.
-_SECONDS_PER_WORD_TRAINED, _SECONDS_PER_WORD_SCORED = 0.0075, 0.003
+_SECONDS_PER_WORD_TRAINED = 0.0075  # on one core with AVX2, for an encoder of roberta-base's size
 
 
 class RelationsTask(Task):
@@ -50,12 +50,8 @@ class RelationsTask(Task):
         trained = sum(len(document.forms) for document in corpus.split("train"))
         held_out = sum(len(document.forms) for document in corpus.documents) - trained
         has_running_text = any(document.connectives for document in corpus.documents)
-        if config.network:
-            return (trained + held_out) * _SECONDS_PER_WORD_SCORED
         passes = 1 if config.also and not has_running_text else config.epochs
-        return (
-            passes * trained * _SECONDS_PER_WORD_TRAINED + 2 * held_out * _SECONDS_PER_WORD_SCORED
-        )
+        return passes * trained * _SECONDS_PER_WORD_TRAINED + 2 * held_out * SECONDS_PER_WORD_READ
 
     def texts(self, document: Document, row: Row) -> dict[str, str]:
         arg1, arg2 = relation_in(row).roles

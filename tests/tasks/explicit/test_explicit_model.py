@@ -10,7 +10,6 @@ from discdash.corpus.model import Relation
 from discdash.corpus.senses import likeliest_sense
 from discdash.errors import DiscdashError
 from discdash.runs.identity import run_id
-from discdash.tasks.explicit import config as config_module
 from discdash.tasks.explicit.config import ExplicitConfig
 from discdash.tasks.explicit.model import ExplicitModel
 from discdash.tasks.explicit.task import ExplicitTask
@@ -135,7 +134,7 @@ def test_a_runs_id_depends_on_the_roles(monkeypatch):
     before, first = run_id(config), corpus.documents[0]
     swapped = tuple(replace(each, arg2_first=not each.arg2_first) for each in first.relations)
     changed = replace(corpus, documents=(replace(first, relations=swapped), *corpus.documents[1:]))
-    monkeypatch.setattr(config_module, "load_corpus", lambda name: changed)
+    monkeypatch.setattr("discdash.tasks.config.load_corpus", lambda name: changed)
     assert run_id(config) != before
 
 

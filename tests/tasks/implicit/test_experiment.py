@@ -87,7 +87,7 @@ def test_documents_with_no_examples_give_an_empty_table():
         ({"extra": "polarity,nonsense"}, "template 'nonsense'"),
         ({"arguments": "arg1", "extra": "numbers"}, "need both arguments"),
         ({"cutoff": -1}, "not a count"),
-        ({"level": 3}, "Unknown level 3"),
+        ({"level": 4}, "Unknown level 4"),
         ({"representation": "onhot"}, "Did you mean 'onehot'"),
         ({"fuse": "close"}, "Did you mean 'cloze'"),
         ({"representation": "hpca-50", "classifier": "nb"}, "negative values"),

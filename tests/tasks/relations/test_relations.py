@@ -14,9 +14,13 @@ from discdash.corpus.serialization import make_corpus, write_corpus
 from discdash.errors import DiscdashError
 from discdash.network.arguments import anchor_marks
 from discdash.network.windows import SIGNAL_ANCHOR
+from discdash.progress import silent
 from discdash.runs.config import config_from_dict
+from discdash.runs.identity import run_id
 from discdash.runs.packing import pack_run, unpack_run
 from discdash.runs.training import cross_validate, train
+from discdash.sweeps.cells import Cell
+from discdash.sweeps.cluster_inputs import Shipment
 from discdash.tasks.registry import task_named
 from discdash.tasks.relations.config import RelationsConfig
 from discdash.tasks.scoring import Scorer
@@ -126,6 +130,33 @@ def test_it_goes_on_from_another_run_on_a_corpus_of_pairs_and_is_compared_with_i
     [row] = scorer.differences(further.predictions(), run.predictions()).itertuples()
     expected = further.summary()["relations"] - run.summary()["relations"]
     assert row.difference == pytest.approx(expected, abs=0.02)
+
+
+def test_runs_on_different_texts_are_not_compared(run):
+    with pytest.raises(DiscdashError, match="different examples"):
+        task_named("relations").paired(run.predictions("test"), run.predictions("dev"))
+
+
+def test_the_user_s_signals_are_part_of_a_network_s_id_and_of_no_other(home):
+    configs = [
+        config_from_dict("connectives", {"corpus": "sample", **settings})
+        for settings in ({"preset": "shipped"}, {})
+    ]
+    before = [run_id(config) for config in configs]
+    home.mkdir(exist_ok=True)
+    (home / "signals.tsv").write_text("type\tform\tsenses\tphrases\naltlex\tadverbial\t\tergo\n")
+    assert [run_id(config) in before for config in configs] == [False, True]
+
+
+def test_a_cluster_s_worker_gets_the_network_that_a_cell_names(run, tmp_path, monkeypatch):
+    config = config_from_dict("connectives", {"corpus": "tiny", "network": run.id})
+    shipment, expected = Shipment(silent), train(config)
+    request, places = shipment.pack(Cell(config))
+    for place in places:
+        (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / place).write_bytes(shipment.files[place])
+    monkeypatch.setenv("DISCDASH_HOME", str(tmp_path))
+    assert train(config_from_dict("connectives", request["settings"])).id == expected.id
 
 
 def test_a_corpus_of_pairs_with_labels_of_its_own_gives_a_parser_of_pairs():

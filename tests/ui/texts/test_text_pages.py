@@ -52,7 +52,8 @@ def test_a_text_is_replaced_or_removed_and_that_is_undone(essays):
     assert "1 updated (Old/text 0)" in page_text(app) and "updated texts: 1" in page_text(app)
     app.button(key="texts.0.start").click().run()
     work_off()
-    assert app.run().dataframe[0].value["Decision"].tolist() == ["“because”: Contingency.Cause"]
+    decisions = app.run().dataframe[0].value["Decision"]
+    assert decisions.tolist() == ["“because”: Contingency.Cause.Reason"]
     next(each for each in app.button if each.label == "Undo").click().run()
     assert library.load_corpus("essays") == essays
     app.session_state["texts.listing"] = True
