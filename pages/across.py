@@ -7,7 +7,7 @@ from discdash.corpus import library
 from discdash.ui import context, url
 from discdash.ui.across import choices, results, work
 from discdash.ui.widgets.jobs import background_button
-from discdash.ui.widgets.text import page_header, show_commands, show_terms
+from discdash.ui.widgets.text import page_header, show_commands, show_terms, text_row
 
 page_header(
     "Across corpora",
@@ -17,8 +17,7 @@ page_header(
 corpus = context.current_corpus()
 choice = choices.choose(corpus)
 if choice.view == "transfer" and library.corpus_names() == ["gum", "sample"]:
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown("A transfer table needs a second corpus.", width="stretch")
+    with text_row("A transfer table needs a second corpus.", border=True):
         fetch = "discdash.corpus.library:fetch_corpus"
         job = "Downloading DiscoGeM"
         background_button("Get DiscoGeM", "get-discogem", job, fetch, name="discogem")

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from discdash.runs.store import list_runs
 from discdash.tasks.connectives.config import ConnectiveConfig
 from discdash.ui import context, url
 from discdash.ui.comparison.differences import show_differences
@@ -27,15 +26,8 @@ if reason := ConnectiveConfig(features="string").obstacle(corpus):
     url.link("data", "Add a corpus", ":material/database:")
 else:
     on = choose_scored_on(corpus)
-    imported = {
-        run.id: run
-        for run in list_runs("connectives")
-        if run.imported and run.corpus_digest == corpus.digest
-    }
-    grid, wanted = choose_models(corpus, {run.id: run.label for run in imported.values()})
-    further = [imported[run_id] for run_id in wanted]
-    comparison, commands = gather("connectives", corpus, on, grid, further)
-
+    grid = choose_models(corpus)
+    comparison, commands = gather("connectives", corpus, on, grid)
     with st.container():
         if any(each.parse == "predicted" and "brackets" in each.layers for each in grid):
             st.caption(

@@ -1,6 +1,6 @@
 """Look into the chosen corpus, and add or remove corpora and vectors."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 
 from discdash.files.shell import shell_line
 from discdash.ui import context, url
@@ -9,13 +9,13 @@ from discdash.ui.widgets.text import page_header, show_commands, show_terms
 
 # Each view's label and function. Imported when shown, since only some need charts.
 CORPUS_VIEWS = {
-    "overview": ("Overview", "data.overview:show_overview"),
-    "documents": ("Documents", "data.documents:show_documents"),
-    "connectives": ("Connectives", "data.connectives:show_ambiguity"),
+    "overview": ("Overview", "overview:show_overview"),
+    "documents": ("Documents", "documents:show_documents"),
+    "connectives": ("Connectives", "connectives:show_ambiguity"),
 }
 LIBRARY_VIEWS = {
-    "corpora": ("Add or remove corpora", "data.library:show_library"),
-    "vectors": ("Word vectors", "data.vectors:show_vectors_panel"),
+    "corpora": ("Add or remove corpora", "library:show_library"),
+    "vectors": ("Word vectors", "vectors:show_vectors_panel"),
 }
 TERMS = {
     "Relation": "A link, such as cause or contrast, between two stretches of text: its arguments. "
@@ -35,8 +35,7 @@ page_header("Data", "Read the corpus that the other pages use, or bring your own
 views = CORPUS_VIEWS | LIBRARY_VIEWS
 labels = {key: label for key, (label, _) in views.items()}
 view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
-module, function = views[view][1].split(":")
-show = getattr(import_module(f"discdash.ui.{module}"), function)
+show = resolve_name(f"discdash.ui.data.{views[view][1]}")
 if view in CORPUS_VIEWS:
     corpus = corrected_corpus()
     context.show_other_notes(corpus)

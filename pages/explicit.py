@@ -5,13 +5,12 @@ from itertools import product
 import streamlit as st
 
 from discdash.runs.comparing import TRIVIAL
-from discdash.runs.store import list_runs
 from discdash.tasks.explicit.config import CHOICES, ExplicitConfig, lacks_trees
 from discdash.tasks.task import SYNTAX_SETTINGS
 from discdash.ui import context, url
 from discdash.ui.comparison.differences import show_differences
 from discdash.ui.comparison.effects import show_effects
-from discdash.ui.comparison.gathering import gather
+from discdash.ui.comparison.gathering import gather, imported_runs
 from discdash.ui.comparison.scores import show_scores
 from discdash.ui.explicit import glossary
 from discdash.ui.explicit.errors import show_errors
@@ -27,13 +26,8 @@ corpus = context.current_corpus()
 grid = [ExplicitConfig(corpus.name, *values) for values in product(*CHOICES.values())]
 obstacles = {config: config.obstacle(corpus) for config in grid}
 possible = [config for config in grid if not obstacles[config]]
-imported = {
-    run.id: run
-    for run in list_runs("explicit")
-    if run.imported and run.corpus_digest == corpus.digest
-}
 commands: list[str] = []
-if not possible and not imported:
+if not possible and not imported_runs("explicit", corpus):
     st.info(literal(f"{obstacles[grid[-1]]} Choose another corpus in the sidebar, or add one."))
     url.link("data", "Add a corpus", ":material/database:")
 else:
@@ -46,15 +40,11 @@ else:
         parses = url.multiselect(
             "Parse", "parse", SYNTAX_SETTINGS["parse"].values, usual, kind="pills"
         )
-        names = {run.id: run.label for run in imported.values()}
-        wanted = url.multiselect("Imported runs", "imported", names) if imported else []
     chosen = [config for config in grid if config.syntax in syntaxes and config.parse in parses]
-    if not chosen and not wanted:
-        st.info("Choose at least one framework and one source of syntax.")
-    further = [imported[run_id] for run_id in wanted]
-    comparison, commands = gather("explicit", corpus, on, chosen, further)
-
+    comparison, commands = gather("explicit", corpus, on, chosen)
     with st.container():
+        if not chosen and not comparison:
+            st.info("Choose at least one framework and one source of syntax.")
         if any(config.syntax == "ptb" and config.uses_parser for config in chosen):
             st.caption(
                 "Predicted PTB trees are derived from predicted UD trees, and share their mistakes."

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from discdash.ui import context, url
+from discdash.ui import context
 from discdash.ui.comparison.differences import show_differences
 from discdash.ui.comparison.effects import show_effects
 from discdash.ui.comparison.gathering import gather
@@ -22,13 +22,7 @@ corpus = context.current_corpus()
 on = choose_scored_on(corpus)
 selection = choose_models(corpus)
 comparison, commands = gather(
-    "implicit",
-    corpus,
-    on,
-    selection.grid,
-    selection.imported,
-    selection.presets,
-    **selection.examples,
+    "implicit", corpus, on, selection.grid, selection.presets, **selection.examples
 )
 
 with st.container():
@@ -38,9 +32,7 @@ with st.container():
         show_scores(comparison, metric)
         show_heat_map(comparison)
         commands += show_differences(comparison, metric)
-        pair = dict(zip(("run", "versus"), comparison.runs, strict=False))
-        label = "See the errors, example by example"
-        url.link("errors", label, ":material/troubleshoot:", task="implicit", **pair, **on.url_keys)
+        comparison.link_to_errors("See the errors, example by example", comparison.runs)
 
 show_terms(glossary.TERMS)
 show_commands(commands)

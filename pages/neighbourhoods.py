@@ -2,11 +2,8 @@
 
 from pkgutil import resolve_name
 
-import streamlit as st
-
-from discdash.errors import DiscdashError
 from discdash.ui import url
-from discdash.ui.widgets.text import literal, page_header, show_terms
+from discdash.ui.widgets.text import page_header, show_terms
 
 # Each view's label and function, imported when shown.
 VIEWS = {
@@ -40,8 +37,5 @@ page_header(
 )
 labels = {key: label for key, (label, _) in VIEWS.items()}
 view = url.select("View", "view", labels, kind="segments", label_visibility="collapsed")
-try:
-    resolve_name(f"discdash.ui.neighbourhoods.{VIEWS[view][1]}")()
-except DiscdashError as error:
-    st.error(literal(error), icon=":material/error:")
+resolve_name(f"discdash.ui.neighbourhoods.{VIEWS[view][1]}")()
 show_terms(TERMS)

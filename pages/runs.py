@@ -10,7 +10,7 @@ from discdash.ui.runs.exchange import show_import_form, show_unpack_form
 from discdash.ui.task_views import starter_pair
 from discdash.ui.widgets import glossary, training
 from discdash.ui.widgets.scored_on import choose_scored_on
-from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms
+from discdash.ui.widgets.text import literal, page_header, show_commands, show_terms, show_warning
 
 page_header(
     "Runs",
@@ -29,7 +29,7 @@ history.show_jobs()
 commands = ["discdash runs list"]
 with st.container():
     for problem in problems:
-        st.warning(literal(problem), icon=":material/warning:")
+        show_warning(problem)
     if len(stored) > len(runs) and url.toggle("Include runs on other corpora", "all"):
         runs = stored
         if "sample" in {run.corpus_name for run in runs} - {corpus.name, on.corpus}:

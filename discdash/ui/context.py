@@ -8,7 +8,7 @@ from discdash.corpus.predicted import is_predicted_note, prediction_warning
 from discdash.errors import DiscdashError
 from discdash.ui import access, url
 from discdash.ui.widgets.predicted import show_predicted
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import literal, show_warning
 
 
 def paths_allowed() -> bool:
@@ -37,7 +37,7 @@ def choose_corpus() -> None:
             "Add your own on the Data page.",
         )
         if damage:
-            st.warning(literal(damage), icon=":material/warning:")
+            show_warning(damage)
 
 
 def switch_corpus(name: str) -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.ui import access, context, url
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import show_error
 
 PUBLIC_PAGE = "demo"
 _HERE = Path(__file__).parent
@@ -63,5 +63,5 @@ def run_page(page: st.Page, name: str) -> None:
             )
             url.link(PUBLIC_PAGE, "Go to the live demo", ":material/edit_note:")
     except (DiscdashError, OSError) as error:
-        st.error(literal(str(error)), icon=":material/error:")
+        show_error(error)
     url.flush()

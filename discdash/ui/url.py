@@ -94,7 +94,7 @@ def select(
     pin: bool = True,
     **widget: Any,
 ) -> str:
-    """One value, from a `menu`, `segments`, `pills` or `radio`; by default the first.
+    """One value, from a `menu` or `segments`; by default the first.
 
     With `pin` off, the default is left out of the URL. The widget's session key is `key`.
     """
@@ -104,12 +104,9 @@ def select(
     widget |= _bind(key, value)
     if kind == "menu":
         st.selectbox(label, list(labels), format_func=labels.__getitem__, **widget)
-    elif kind == "radio":
-        st.radio(label, list(labels), format_func=lambda each: literal(labels[each]), **widget)
     else:
-        widget.setdefault("wrap", True)
-        draw: Any = {"segments": st.segmented_control, "pills": st.pills}[kind]
-        draw(label, list(labels), format_func=lambda v: literal(labels[v]), required=True, **widget)
+        widget["format_func"] = lambda each: literal(labels[each])
+        st.segmented_control(label, list(labels), required=True, wrap=True, **widget)
     return value
 
 
@@ -131,9 +128,8 @@ def multiselect(
     if kind == "menu":
         st.multiselect(label, list(labels), format_func=labels.__getitem__, **widget)
     else:
-        widget.setdefault("wrap", True)
         widget["format_func"] = lambda value: literal(labels[value])
-        st.pills(label, list(labels), selection_mode="multi", **widget)
+        st.pills(label, list(labels), selection_mode="multi", wrap=True, **widget)
     return values
 
 

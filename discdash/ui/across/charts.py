@@ -11,7 +11,7 @@ import pandas as pd
 from discdash.across.curves import curve_names
 from discdash.across.entries import WAITING
 from discdash.across.transfer import row_names
-from discdash.ui.widgets.charts import colour_scale, in_order, pick
+from discdash.ui.widgets.charts import colour_scale, in_order, panel_header, pick
 from discdash.ui.widgets.colours import GREY, INK, OTHER_COLOURS, TEXT
 
 CELL_WIDTH, CELL_HEIGHT = 160, 92
@@ -142,9 +142,7 @@ def _curves(table: pd.DataFrame, key: str) -> tuple[pd.DataFrame, alt.Chart, alt
 
 
 def _by_corpus(layers: alt.LayerChart, points: pd.DataFrame, height: int) -> alt.FacetChart:
-    header = alt.Header(
-        title=None, labelFontWeight=600, labelFontSize=13, labelColor=TEXT, labelAnchor="start"
-    )
+    header = panel_header(labelAnchor="start")
     facet = alt.Facet("panel:N", sort=list(points["panel"].unique()), header=header)
     faceted = layers.properties(width=PANEL_WIDTH, height=height).facet(
         facet, columns=2, spacing=28, data=points

@@ -12,7 +12,7 @@ from discdash.ui import address, url
 from discdash.ui.across.reports import REPORTS, Report
 from discdash.ui.widgets.charts import show_chart
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import counted, literal, show_warning
 
 TERMS = {
     "Transfer": "scoring a model on a corpus that it was not trained or tuned on.",
@@ -48,7 +48,7 @@ def show_results(view: str, entries: Sequence[Entry], metric: str) -> None:
         (_show_transfer if view == "transfer" else _show_curves)(report, entries)
     reasons = Counter(entry.reason for entry in entries if not entry.run and not entry.is_waiting)
     for reason, count in reasons.items():
-        st.warning(literal(f"{counted(count, 'cell')} left out. {reason}"), icon=":material/block:")
+        show_warning(f"{counted(count, 'cell')} left out. {reason}", "block")
 
 
 def _show_cautions(cautions: Sequence[str]) -> None:
@@ -57,7 +57,7 @@ def _show_cautions(cautions: Sequence[str]) -> None:
             st.markdown("\n".join(f"- {literal(each)}" for each in cautions))
         return
     for caution in cautions:
-        st.warning(literal(caution), icon=":material/warning:")
+        show_warning(caution)
 
 
 def _title(report: Report) -> str:

@@ -7,7 +7,6 @@ import streamlit as st
 
 from discdash.across.entries import Entry
 from discdash.across.models import model_name, model_of
-from discdash.errors import DiscdashError
 from discdash.jobs import queue
 from discdash.runs.identity import run_id
 from discdash.runs.store import find_run
@@ -15,8 +14,9 @@ from discdash.runs.trash import was_deleted
 from discdash.sweeps.cells import Cell
 from discdash.sweeps.forecast import forecast
 from discdash.tasks.config import Config
-from discdash.ui.widgets.jobs import show_failure, watch_jobs
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.controls import attempt
+from discdash.ui.widgets.jobs import show_progress_or_failure
+from discdash.ui.widgets.text import counted, literal, text_row
 from discdash.ui.widgets.training import MOST_UNASKED, first_visit
 
 
@@ -34,13 +34,10 @@ def _request(cell: Cell) -> _Request:
 
 
 def _submit(cells: Sequence[Cell]) -> None:
-    try:
-        for cell in cells:
-            model, parts = model_name(model_of(cell.config)), cell.config.data_labels()
-            name = " · ".join([f"{model} on {cell.config.corpus}", *parts])
-            queue.submit(*_request(cell), name)
-    except (DiscdashError, OSError) as error:
-        st.toast(literal(error), icon=":material/error:")
+    for cell in cells:
+        model, parts = model_name(model_of(cell.config)), cell.config.data_labels()
+        name = " · ".join([f"{model} on {cell.config.corpus}", *parts])
+        queue.submit(*_request(cell), name)
 
 
 def _jobs(cells: Sequence[Cell]) -> dict[Cell, queue.Job | None]:
@@ -60,7 +57,7 @@ def offer_missing(entries: Sequence[Entry], key: str) -> None:
     """Show a button and progress for the missing runs. A few start by themselves, once."""
     cells = [entry.cell for entry in entries if entry.is_waiting]
     if first_visit(key) and _may_start_unasked(entries):
-        _submit([cell for cell, job in _jobs(cells).items() if not job])
+        attempt(_submit, [cell for cell, job in _jobs(cells).items() if not job])
     if not cells:
         return
     jobs = _jobs(cells)
@@ -68,15 +65,12 @@ def offer_missing(entries: Sequence[Entry], key: str) -> None:
     if any(cell.finished() for cell in idle):
         st.rerun()  # a job ended while the page was being drawn
     with st.container(border=True):
-        if active := [job.id for job in jobs.values() if job and job.active]:
-            watch_jobs(active, "across")
-        for job in jobs.values():
-            if job and job.state == "failed":
-                show_failure(job)
+        show_progress_or_failure(jobs.values(), "across")
         if idle:
             with st.spinner("Estimating the time"):
                 found = forecast([entry.cell for entry in entries if not entry.lacks_split])
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(literal(found.sentence(queue.most_workers())), width="stretch")
+            with text_row(literal(found.sentence(queue.most_workers()))):
                 label = f"Compute {counted(len(idle), 'cell')}"
-                st.button(label, key="compute", type="primary", on_click=_submit, args=(idle,))
+                st.button(
+                    label, key="compute", type="primary", on_click=attempt, args=(_submit, idle)
+                )

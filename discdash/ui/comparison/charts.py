@@ -12,6 +12,7 @@ from discdash.ui.widgets.charts import (
     colour_scale,
     dimmed_unless_highlighted,
     in_order,
+    panel_header,
     pick,
     to_spec,
 )
@@ -55,14 +56,7 @@ def in_panels(layers: alt.LayerChart, table: pd.DataFrame, rows: Sequence[str]) 
     columns = min(len(panels), _MOST_COLUMNS)
     names_width = min(_CHARACTER_WIDTH * max(map(len, rows)) + 20, _LONGEST_NAME)
     width = min(max((_WIDTH - names_width) // columns - _SPACING, 90), 320)
-    header = alt.Header(
-        title=None,
-        labelFontWeight=600,
-        labelFontSize=13,
-        labelColor=TEXT,
-        labelAnchor="start",
-        labelLimit=width + _SPACING,
-    )
+    header = panel_header(labelAnchor="start", labelLimit=width + _SPACING)
     sized = layers.properties(width=width, height=_ROW_HEIGHT * len(rows))
     facet = alt.Facet("panel:N", sort=panels, header=header)
     padding = dict.fromkeys(("left", "top", "right", "bottom"), 4)

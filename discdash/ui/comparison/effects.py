@@ -6,7 +6,6 @@ from itertools import cycle
 import streamlit as st
 
 from discdash.errors import DiscdashError
-from discdash.jobs import queue
 from discdash.runs.effects import TITLE, Effects, effects_of_runs, is_clear
 from discdash.runs.store import Run
 from discdash.tasks.wording import capitalised, setting_of, varying_settings
@@ -15,8 +14,10 @@ from discdash.ui.comparison.charts import interval_chart
 from discdash.ui.comparison.rows import Comparison, cached
 from discdash.ui.widgets.charts import Spec, show_chart
 from discdash.ui.widgets.colours import OTHER_COLOURS
+from discdash.ui.widgets.controls import attempt
 from discdash.ui.widgets.tables import About, show_table
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import counted, literal, text_row
+from discdash.ui.widgets.training import submit_all
 
 
 def effects_chart(found: Effects, task: str) -> Spec:
@@ -66,21 +67,19 @@ def show_effects(comparison: Comparison, metric: str) -> list[str]:
 
 def _offer_cross_validation(runs: Sequence[Run], split: str) -> None:
     missing = [run for run in runs if not run.has("cv")]
-    text = f"Where an interval spans zero, {split} is too small to tell. "
-    text += "Cross-validation scores every document"
-    text += ", and trains each model five more times." if missing else ", and is ready."
-    label = (
-        f"Cross-validate {counted(len(missing), 'model')}" if missing else "Use cross-validation"
+    if missing:
+        cost = "trains each model five more times"
+        label = f"Cross-validate {counted(len(missing), 'model')}"
+    else:
+        cost, label = "is ready", "Use cross-validation"
+    text = (
+        f"Where an interval spans zero, {split} is too small to tell. "
+        f"Cross-validation scores every document, and {cost}."
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(literal(text), width="stretch")
+    with text_row(literal(text)):
         st.button(label, key="effects-cv", on_click=_cross_validate, args=(missing,))
 
 
 def _cross_validate(missing: Sequence[Run]) -> None:
-    try:
-        for run in missing:
-            queue.submit(run.config, "cv")
-    except (DiscdashError, OSError) as error:
-        st.toast(literal(error), icon=":material/error:")
+    attempt(submit_all, [run.config for run in missing], "cv")
     url.write("split", "cv")

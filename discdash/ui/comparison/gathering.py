@@ -9,7 +9,7 @@ from discdash import encoders
 from discdash.corpus.library import load_corpus
 from discdash.corpus.model import Corpus
 from discdash.runs.config import config_from_dict
-from discdash.runs.store import Run
+from discdash.runs.store import Run, list_runs
 from discdash.tasks.config import Config
 from discdash.tasks.registry import task_named
 from discdash.ui import url
@@ -24,16 +24,17 @@ def gather(
     corpus: Corpus,
     on: ScoredOn,
     grid: Sequence[Config],
-    imported: Sequence[Run],
     presets: Mapping[str, Config] | None = None,
     **examples: Any,
 ) -> tuple[Comparison | None, list[str]]:
-    """The runs that have scores, if any, and the commands. The rest get a button, or progress.
+    """Return a comparison of the runs that have scores, if any do, and the shell commands.
 
-    `examples` are the settings that decide what the grid is scored on.
+    The other runs get a button, or a progress bar. `examples` are the settings that decide
+    what the grid is scored on.
     """
     presets = presets or {}
     with st.container():
+        imported = _choose_imported(task, corpus, examples)
         shipped = _shipped_configs(task, corpus, on, examples)
         configs = training.supported([*grid, *presets.values()], corpus)
     # An encoder may mean a large download, which is the user's to start.
@@ -51,6 +52,21 @@ def gather(
     if shipped:
         further[SHIPPED] = shipped[0]
     return compare(runs, on, [x for x in configs if x in cells], further, imported), commands
+
+
+def imported_runs(task: str, corpus: Corpus) -> list[Run]:
+    return [run for run in list_runs(task) if run.imported and run.corpus_digest == corpus.digest]
+
+
+def _choose_imported(task: str, corpus: Corpus, examples: Mapping[str, Any]) -> list[Run]:
+    """A menu of the imported runs that were scored on the same examples as the grid."""
+    wanted = tuple(examples[name] for name in task_named(task).example_settings)
+    runs = {run.id: run for run in imported_runs(task, corpus) if run.examples == wanted}
+    if not runs and not url.read("imported"):
+        return []
+    labels = {run.id: run.label for run in runs.values()}
+    chosen = url.multiselect("Add imported runs", "imported", labels, placeholder="None", width=480)
+    return [runs[each] for each in chosen]
 
 
 def _shipped_configs(

@@ -1,6 +1,6 @@
 """The models that a page compares, each under the name of its row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -130,6 +130,12 @@ class Comparison:
                 first = self.choose("Run A", "run", first)
                 second = self.choose("Run B", "versus", second)
         return [row for row in dict.fromkeys([first, second]) if row.id in self.runs]
+
+    def link_to_errors(self, label: str, run_ids: Iterable[str]) -> None:
+        """A link to the Errors page, on the first two of these runs."""
+        pair = dict(zip(("run", "versus"), run_ids, strict=False))
+        keys = {"task": self.task_name, **pair, **self.on.url_keys}
+        url.link("errors", label, ":material/troubleshoot:", **keys)
 
     def choose_metric(self) -> str:
         """In the URL, a mean over the senses goes by the name of what it averages."""

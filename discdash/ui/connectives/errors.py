@@ -77,10 +77,7 @@ def show_errors(comparison: Comparison) -> list[str]:
             "Kind", "kind", KINDS, kind="segments", pin=False, label_visibility="collapsed"
         )
         _show_figure(pair, kind)
-        ids = dict(zip(("run", "versus"), (row.id for row in rows), strict=False))
-        label = "Rates, genres, and where the two disagree"
-        keys = {"task": "connectives", **ids, **pair.on.url_keys}
-        url.link("errors", label, ":material/troubleshoot:", **keys)
+        pair.link_to_errors("Rates, genres, and where the two disagree", [x.id for x in runs])
     return [pair.on.analysis_command("errors", runs, by="connective")]
 
 

@@ -19,7 +19,7 @@ from discdash.texts.spots import Spot, as_decided, proposals, settle
 from discdash.ui.correct.lists import BATCH, Checkable, Question, Worklist, checkable, current_list
 from discdash.ui.texts.concordance import STYLE
 from discdash.ui.widgets.colours import sense_colours
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import show_error
 
 _HERE = Path(__file__).parent
 _KEY = "corrector"
@@ -30,7 +30,7 @@ _FINER = {sense: [x for x in THIRD_LEVEL if x.startswith(f"{sense}.")] for sense
 def show_corrector(state: Checkable, corrections: Corrections, worklist: Worklist) -> None:
     with st.container():
         if problem := st.session_state.pop("correct.problem", None):
-            st.error(literal(f"A correction was not saved. {problem}"), icon=":material/error:")
+            show_error(f"A correction was not saved. {problem}")
     first = worklist.batch * BATCH
     entries = worklist.entries[first : first + BATCH]
     items: list[dict[str, Any]] = []

@@ -9,7 +9,7 @@ from discdash.errors import DiscdashError
 from discdash.texts.corrections import decide
 from discdash.texts.spots import missed_relation
 from discdash.ui.correct.lists import go_to
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import show_error
 
 _KINDS = {
     "explicit": "A connective",
@@ -47,7 +47,7 @@ def show_missed(name: str, document: Document, senses: Sequence[str]) -> None:
             )
         st.caption("Its arguments are a guess. It is shown above, where you can edit them.")
         if problem := st.session_state.pop("missed.problem", None):
-            st.error(literal(problem), icon=":material/error:")
+            show_error(problem)
 
 
 def _add(name: str, document: Document, key: str) -> None:

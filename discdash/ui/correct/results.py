@@ -13,7 +13,7 @@ from discdash.ui import address, url
 from discdash.ui.correct.lists import Checkable
 from discdash.ui.texts.stored import show_set_aside
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import literal, show_error
 
 _COLUMNS = {"agreed": "Agreed", "n": "Of", "percent": "%", "low": "Low", "high": "High"}
 
@@ -52,7 +52,7 @@ def show_snapshot(name: str, corrections: Corrections) -> None:
             )
     asked, target, problem = visit.get("snapshot", [("",), "", ""])
     if asked[0] == key and problem:
-        st.error(literal(problem), icon=":material/error:")
+        show_error(problem)
     elif asked[0] == key:
         url.link(
             "implicit", literal(f"Stored {target}. Train on it"), ":material/check:", corpus=target

@@ -1,11 +1,12 @@
 """Preview a corpus and add it."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from discdash.corpus import library
 from discdash.corpus.formats.columns import UnmappedColumns
@@ -21,12 +22,14 @@ from discdash.jobs import queue
 from discdash.progress import Progress
 from discdash.syntax.parser_files import parser_file
 from discdash.ui import context, url
+from discdash.ui.data.names import name_from, name_obstacle
 from discdash.ui.data.read_options import chosen_options, flags_for, show_options
 from discdash.ui.data.relations import corpus_colours, relation_html
 from discdash.ui.data.report import show_counts, show_report
 from discdash.ui.widgets.colours import GREY
+from discdash.ui.widgets.controls import path_input
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
-from discdash.ui.widgets.text import literal, show_commands
+from discdash.ui.widgets.text import literal, show_commands, show_error
 
 _ADD = "discdash.corpus.library:add_corpus"
 _PREVIEWED_RELATIONS = 3
@@ -34,9 +37,17 @@ _PREVIEWED_RELATIONS = 3
 
 @dataclass(frozen=True)
 class _Source:
+    """Uploaded files, or else `name` is a path on this machine."""
+
     name: str
     identity: str  # differs between two uploads of the same name
-    stage: Callable[[ImportOptions, Progress], Path]
+    uploads: Sequence[UploadedFile] = ()
+
+    def stage(self, options: ImportOptions, progress: Progress) -> Path:
+        if not self.uploads:
+            return staging.staged_path(Path(self.name).expanduser().resolve(), options, progress)
+        files = files_from_uploads((each.name, each.getvalue()) for each in self.uploads)
+        return staging.staged_files(files, options, progress)
 
 
 def show_addition() -> None:
@@ -51,7 +62,7 @@ def show_addition() -> None:
         try:
             _show_preview(source)
         except (DiscdashError, OSError) as error:
-            st.error(literal(error), icon=":material/error:")
+            show_error(error)
 
 
 def _show_jobs() -> None:
@@ -72,34 +83,16 @@ def _show_jobs() -> None:
 
 def _choose_source() -> _Source | None:
     uploads = st.file_uploader("Files", accept_multiple_files=True, key="data.files")
-    written = ""
-    if context.paths_allowed():
-        written = st.text_input("Or a file, folder or archive on this machine", key="data.path")
+    written = path_input("Or a file, folder or archive on this machine", "data.path")
     if uploads:
-        return _Source(
-            uploads[0].name,
-            " ".join(upload.file_id for upload in uploads),
-            lambda options, progress: staging.staged_files(
-                files_from_uploads((each.name, each.getvalue()) for each in uploads),
-                options,
-                progress,
-            ),
-        )
-    if written := written.strip().strip("\"'"):  # as a file manager copies it
-        return _Source(
-            written,
-            written,
-            lambda options, progress: staging.staged_path(
-                Path(written).expanduser().resolve(), options, progress
-            ),
-        )
-    return None
+        return _Source(uploads[0].name, " ".join(each.file_id for each in uploads), uploads)
+    return _Source(written, written) if written else None
 
 
 def _show_preview(source: _Source) -> None:
     key = f"data.{source.identity}"
     with st.container(horizontal=True):
-        suggestion = re.sub(r"[^\w.-]+", "-", Path(source.name).stem)[:64].strip("-._")
+        suggestion = name_from(Path(source.name).stem)
         name = st.text_input("Name", suggestion, key=f"{key}.name").strip()
         language = st.text_input(
             "Language", key=f"{key}.language", placeholder="inferred; or a code such as en"
@@ -119,8 +112,9 @@ def _show_preview(source: _Source) -> None:
         corpus, _ = library.inspect_corpus(str(staging.with_split(file, split)))
 
     is_under_way = _is_being_added(name)
-    if obstacle := not is_under_way and _name_obstacle(name):
-        st.error(literal(obstacle), icon=":material/error:")
+    obstacle = None if is_under_way else name_obstacle(name)
+    if obstacle:
+        show_error(obstacle)
     blocked = is_under_way or bool(obstacle)
     label = "Being added" if is_under_way else "Add this corpus"
     clicked = st.button(label, "data.add", type="primary", icon=":material/add:", disabled=blocked)
@@ -137,7 +131,7 @@ def _show_preview(source: _Source) -> None:
             st.info(literal(note), icon=":material/info:")
         show_counts(corpus)
         pairs = ((doc, each) for doc in corpus.documents for each in doc.relations if each.senses)
-        for _, (document, relation) in zip(range(_PREVIEWED_RELATIONS), pairs, strict=False):
+        for document, relation in islice(pairs, _PREVIEWED_RELATIONS):
             colour = corpus_colours(corpus).get(relation.sense() or "", GREY)
             st.html(relation_html(document, relation, colour))
         if report:
@@ -151,14 +145,6 @@ def _show_preview(source: _Source) -> None:
 def _is_being_added(name: str) -> bool:
     jobs = (job for job in queue.list_jobs() if job.function == _ADD and job.active)
     return any(job.arguments["name"].casefold() == name.casefold() for job in jobs)
-
-
-def _name_obstacle(name: str) -> str | None:
-    try:
-        library.require_free_name(name)
-    except DiscdashError as error:
-        return str(error).partition(": discdash")[0].rstrip(".") + "."
-    return None
 
 
 def _syntax_outlook(corpus: Corpus) -> str:

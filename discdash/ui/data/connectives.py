@@ -7,14 +7,16 @@ import streamlit as st
 from discdash.corpus.model import Corpus
 from discdash.corpus.search import find_uses
 from discdash.corpus.statistics import NO_SENSE, NOT_A_CONNECTIVE, connective_ambiguity
-from discdash.ui.data.relations import PAGE_SIZE, corpus_colours, page_of
+from discdash.ui.data.relations import corpus_colours
 from discdash.ui.widgets.charts import Spec, colour_scale, dimmed_unless, pick, show_chart, to_spec
 from discdash.ui.widgets.colours import ACCENT, GREY
+from discdash.ui.widgets.controls import page_of
 from discdash.ui.widgets.passages import Highlight, passage_html
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import counted, literal, text_row
 
 _IN_CHART = 20
+PAGE_SIZE = 10
 _COLUMNS = ["Connective", "Occurrences", "As a connective", "Share, %"]
 
 
@@ -43,10 +45,7 @@ def _colours(corpus: Corpus) -> dict[str, str]:
 
 def _show_uses(corpus: Corpus, form: str, use: str) -> None:
     found = find_uses(corpus, form, use)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.markdown(
-            f"**{literal(f'“{form}”, {use}')}**: {counted(len(found), 'example')}", width="stretch"
-        )
+    with text_row(f"**{literal(f'“{form}”, {use}')}**: {counted(len(found), 'example')}"):
         shown = page_of(len(found), PAGE_SIZE, f"uses.{form}.{use}")
     for document, span in found[shown]:
         with st.container(border=True):

@@ -10,8 +10,10 @@ from discdash.corpus.model import Corpus, Document, Relation, runs_of
 from discdash.corpus.search import in_split_order
 from discdash.corpus.statistics import words_at
 from discdash.ui import url
-from discdash.ui.data.relations import TYPE_NAMES, corpus_colours, page_of, relation_html
+from discdash.ui.data.relations import TYPE_NAMES, corpus_colours, relation_html
 from discdash.ui.widgets.colours import ACCENT, GREY
+from discdash.ui.widgets.controls import page_of
+from discdash.ui.widgets.passages import spaced_words
 from discdash.ui.widgets.text import Mark, chip_html, counted, literal, marked_html
 
 _MOST_IN_MENU = 2000
@@ -92,10 +94,6 @@ def _document_html(
     ends = dict(runs_of(connectives))
     in_chosen = {*chosen.arg1, *chosen.arg2} if chosen else set()
 
-    def spaced(position: int) -> str:
-        index, local = document.locate(position)
-        return document.forms[position] + ("" if local in document.sentences[index].glued else " ")
-
     def mark(text: str, relation: Relation | None, faint: bool = False) -> str:
         colour = colours.get(relation.sense() or "", GREY) if relation else ACCENT
         tooltip = " ".join([TYPE_NAMES[relation.type], *relation.senses]) if relation else ""
@@ -113,7 +111,7 @@ def _document_html(
         for relation in (each for at in range(position, end) for each in opening.get(at, ())):
             label = relation.sense() or TYPE_NAMES[relation.type]
             pieces.append(f'<small class="dd-muted">{mark(f"[{label}]", relation, True)}</small> ')
-        text = "".join(map(spaced, range(position, end)))
+        text = "".join(spaced_words(document, position, end))
         html = mark(text, signalled.get(position)) if position in ends else escape(text)
         pieces.append(f"<b>{html}</b>" if position in in_chosen else html)
         position = end

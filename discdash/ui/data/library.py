@@ -11,8 +11,9 @@ from discdash.texts.storing import undisturbed
 from discdash.ui import context
 from discdash.ui.data.addition import show_addition
 from discdash.ui.data.catalogue import show_catalogue
-from discdash.ui.texts.stored import attempt, show_trash
+from discdash.ui.texts.stored import show_trash
 from discdash.ui.widgets.confirm import remove_button
+from discdash.ui.widgets.controls import attempt
 from discdash.ui.widgets.text import counted, literal
 
 _UNDO = f"You can restore it, with its corrections, for {trash.DAYS_KEPT} days. "

@@ -1,7 +1,5 @@
 """A corpus's relation, marked in its context."""
 
-import math
-
 import streamlit as st
 
 from discdash.corpus import senses
@@ -11,29 +9,15 @@ from discdash.ui.widgets.colours import sense_colours
 from discdash.ui.widgets.passages import Highlight, passage_html
 from discdash.ui.widgets.text import chip_html, marked_html
 
-PAGE_SIZE = 10
 _ARG1, _ARG2 = "#8a7fe0", "#e8c400"  # as in the concordance
 TYPE_NAMES = senses.TYPE_NAMES | {"unknown": "Untyped"}
 
 
-@st.cache_data(max_entries=8, show_spinner=False)
-def _colours(_corpus: Corpus, digest: str) -> dict[str, str]:
-    tops = (each.sense() for document in _corpus.documents for each in document.relations)
-    return sense_colours(ordered_labels(filter(None, tops)))
-
-
+@st.cache_data(max_entries=8, show_spinner=False, hash_funcs={Corpus: lambda each: each.digest})
 def corpus_colours(corpus: Corpus) -> dict[str, str]:
     """The colour of each top-level sense."""
-    return _colours(corpus, corpus.digest)
-
-
-def page_of(count: int, size: int, key: str) -> slice:
-    """A page number's widget, where there are several pages."""
-    pages = math.ceil(count / size)
-    number = (
-        st.number_input(f"Page, of {pages:,}", 1, pages, key=key, width=150) if pages > 1 else 1
-    )
-    return slice((number - 1) * size, number * size)
+    tops = (each.sense() for document in corpus.documents for each in document.relations)
+    return sense_colours(ordered_labels(filter(None, tops)))
 
 
 def relation_html(document: Document, relation: Relation, colour: str) -> str:

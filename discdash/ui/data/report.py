@@ -14,7 +14,7 @@ from discdash.corpus.statistics import (
     label_rows,
 )
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import literal, show_warning
 
 _FLAG = re.compile(r": --[a-z]+ .*$")  # the page has menus for these
 
@@ -44,7 +44,7 @@ def show_counts(corpus: Corpus) -> None:
         columns = ["Relations", "Label", *statistics["splits"]]
         show_table(pd.DataFrame(labels, columns=columns), "labels", about=about)
     if warning := duplicate_warning(corpus):
-        st.warning(literal(warning), icon=":material/content_copy:")
+        show_warning(warning, "content_copy")
 
 
 def show_report(report: ImportReport) -> None:
@@ -58,7 +58,7 @@ def show_report(report: ImportReport) -> None:
     lines = [f"**Format:** {literal(report.format)}.", *map(literal, facts), *totals]
     st.markdown("  \n".join(lines))
     for warning in report.warnings[:5]:
-        st.warning(literal(_FLAG.sub(".", warning)), icon=":material/warning:")
+        show_warning(_FLAG.sub(".", warning))
     if len(report.warnings) > 5:
         with st.expander(f"{len(report.warnings) - 5:,} more warnings"):
             st.text("\n".join(report.warnings[5:]))

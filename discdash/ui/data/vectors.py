@@ -23,9 +23,10 @@ from discdash.representations.readers import convert
 from discdash.runs.dependencies import loss_of_vectors
 from discdash.ui import context, url
 from discdash.ui.widgets.confirm import remove_button
+from discdash.ui.widgets.controls import path_input
 from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import literal, show_commands
+from discdash.ui.widgets.text import literal, show_commands, show_error
 
 _PREVIEWED_WORDS = 6
 
@@ -41,7 +42,7 @@ def show_vectors_panel() -> None:
     try:
         _show_addition()
     except (DiscdashError, OSError) as error:
-        st.error(literal(error), icon=":material/error:")
+        show_error(error)
     _show_catalogue()
     st.subheader("Stored representations", anchor=False)
     _show_stored()
@@ -67,10 +68,7 @@ def show_fetch_button(name: str) -> None:
 def _show_addition() -> None:
     form = st.session_state.get("vectors.form", 0)  # a new number empties the inputs
     uploads = st.file_uploader("Files", accept_multiple_files=True, key=f"vectors.files.{form}")
-    written = ""
-    if context.paths_allowed():
-        written = st.text_input("Or a file or folder on this machine", key=f"vectors.path.{form}")
-        written = written.strip().strip("\"'")  # as a file manager copies it
+    written = path_input("Or a file or folder on this machine", f"vectors.path.{form}")
     if not uploads and not written:
         st.session_state.pop("vectors.upload", None)
         return
@@ -191,4 +189,4 @@ def _show_stored() -> None:
             _show_preview(name, name, "stored-vectors")
             url.link("neighbourhoods", "Explore it", ":material/hub:", representation=name)
     except DiscdashError as error:
-        st.error(literal(error), icon=":material/error:")
+        show_error(error)

@@ -11,6 +11,7 @@ from discdash.ui.widgets.charts import (
     colour_scale,
     dimmed_unless_highlighted,
     in_order,
+    panel_header,
     pick,
 )
 from discdash.ui.widgets.colours import ACCENT, GREY, HEAT_RANGE, INK, TEXT
@@ -22,9 +23,7 @@ _OUTCOME_COLOURS = (_ERROR, ACCENT, "#ddaa33", "#44aa99")
 
 def _by_run(layers: alt.LayerChart, table: pd.DataFrame, columns: int = 2) -> alt.TopLevelMixin:
     limit = WIDTH // min(table["title"].nunique(), columns) + 20
-    header = alt.Header(
-        title=None, labelFontWeight=600, labelFontSize=13, labelColor=TEXT, labelLimit=limit
-    )
+    header = panel_header(labelLimit=limit)
     faceted = layers.facet(
         alt.Facet("title:N", header=header), columns=columns, data=table, spacing=26
     )

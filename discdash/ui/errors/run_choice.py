@@ -14,7 +14,7 @@ from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import address, context, url
 from discdash.ui.task_views import starter_pair
 from discdash.ui.widgets import training
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import literal, show_warning
 
 NONE = "none"
 
@@ -39,7 +39,7 @@ def _say_where(identifier: str, run: Run | None, corpus: Corpus, has_others: boo
     else:
         fate = "is not stored here. Train it, or open its packed run on the Runs page"
     message = f"The link asks for run “{identifier[:80]}”, which {fate}."
-    st.warning(literal(message), icon=":material/link_off:")
+    show_warning(message, "link_off")
     with st.container(horizontal=True):
         if name:
             st.button(literal(f"Switch to {name}"), on_click=context.switch_corpus, args=(name,))

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from discdash.ui import url
 from discdash.ui.comparison.rows import Comparison
 from discdash.ui.errors.views import show_view
 
@@ -16,8 +15,5 @@ def show_errors(comparison: Comparison) -> list[str]:
             st.caption("These models have no scores yet.")
             return []
         commands = show_view(runs, comparison.on, "connective", None)
-        ids = dict(zip(("run", "versus"), (run.id for run in runs), strict=False))
-        keys = {"task": "explicit", **ids, **comparison.on.url_keys}
-        label = "By sense, place of Arg1 and genre"
-        url.link("errors", label, ":material/troubleshoot:", **keys)
+        comparison.link_to_errors("By sense, place of Arg1 and genre", [x.id for x in runs])
     return commands

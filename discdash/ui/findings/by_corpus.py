@@ -9,7 +9,7 @@ from discdash.findings.by_corpus import CAPTION, TITLE, ByCorpus, ClaimVerdict, 
 from discdash.findings.store import FAILS, HOLDS, PAPERS, UNDECIDED
 from discdash.ui.widgets.colours import GREY, OTHER_COLOURS
 from discdash.ui.widgets.tables import csv_bytes, show_downloads
-from discdash.ui.widgets.text import chip_html, literal
+from discdash.ui.widgets.text import chip_html, literal, show_warning
 
 _COLOURS = {HOLDS: OTHER_COLOURS[2], FAILS: OTHER_COLOURS[3], UNDECIDED: GREY}
 _STYLE = """<style>
@@ -33,7 +33,7 @@ def show_by_corpus() -> None:
         st.html(f'{_STYLE}<div class="dd-claims" tabindex="0">{_table(verdicts)}</div>')
         st.caption(literal("\n".join(verdicts.footnotes())))
         for problem in verdicts.unread:
-            st.warning(literal(problem), icon=":material/warning:")
+            show_warning(problem)
         show_downloads(
             "claims-by-corpus",
             {"csv": lambda: csv_bytes(verdicts.numbers()), "tex": verdicts.latex},

@@ -6,8 +6,8 @@ from itertools import cycle
 import altair as alt
 import pandas as pd
 
-from discdash.ui.widgets.charts import colour_scale
-from discdash.ui.widgets.colours import FRAMEWORK_COLOURS, GREY, OTHER_COLOURS, TEXT
+from discdash.ui.widgets.charts import colour_scale, panel_header
+from discdash.ui.widgets.colours import FRAMEWORK_COLOURS, GREY, OTHER_COLOURS
 from discdash.ui.widgets.text import chip_html
 
 PANEL_WIDTH = 220
@@ -32,7 +32,7 @@ def curve_legend(points: pd.DataFrame) -> str:
 
 def size_curves(points: pd.DataFrame) -> alt.FacetChart:
     """A panel for each composition and sense, a line for each family, a rule for one-hot."""
-    header = alt.Header(title=None, labelFontWeight=600, labelFontSize=13, labelColor=TEXT)
+    header = panel_header()
     facet = alt.Facet("panel:N", sort=alt.EncodingSortField("order", "min"), header=header)
     layers = _curves(points, alt.Legend(title=None, orient="top", labelFontSize=13))
     columns = min(points["sense"].nunique(), MOST_COLUMNS)

@@ -1,6 +1,7 @@
 """The Implicit relations page's controls, and the grid of configs that they span."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -11,22 +12,21 @@ import streamlit as st
 from discdash import encoders
 from discdash.corpus.model import Corpus
 from discdash.errors import DiscdashError
-from discdash.runs.store import Run
+from discdash.sweeps.forecast import training_notice
 from discdash.tasks.implicit import lexicons
 from discdash.tasks.implicit.config import PRESETS, ImplicitConfig
-from discdash.tasks.implicit.settings import (
-    CHOICES,
-    representation_choices,
-)
+from discdash.tasks.implicit.settings import CHOICES, representation_choices
 from discdash.tasks.implicit.templates import TEMPLATES, expand_templates
 from discdash.tasks.implicit.wording import SETTINGS
-from discdash.ui import context, url
-from discdash.ui.implicit.further_rows import choose_imported, choose_presets, show_estimate
+from discdash.tasks.wording import describe
+from discdash.ui import url
 from discdash.ui.implicit.view import IMPLICIT_GRID, scope_obstacles
+from discdash.ui.widgets.controls import choose_encoder, choose_values, show_struck_out
 from discdash.ui.widgets.jobs import background_button
 from discdash.ui.widgets.text import counted, literal
 
 LARGEST_GRID = 240
+SHOWN_PRESETS = ("best", "best-encoder", "finetuned", "rutherford-xue")
 CUTOFFS = {"0": "tuned"} | {str(count): str(count) for count in (1, 2, 3, 5, 10, 20)}
 _SCOPES = {
     "all": "All implicit relations",
@@ -41,7 +41,6 @@ _SCOPES = {
 class Selection:
     grid: list[ImplicitConfig]
     presets: dict[str, ImplicitConfig]
-    imported: list[Run]
     examples: dict[str, Any]  # the scope and the level
 
 
@@ -62,9 +61,8 @@ def choose_models(corpus: Corpus) -> Selection:
             with rows:
                 examples = _examples(corpus)
                 shared = {"corpus": corpus.name, **examples}
-                presets = choose_presets()
-                imported = choose_imported(corpus, shared["scope"], shared["level"])
-                shared["encoder"] = _encoder()
+                presets = _presets()
+                shared["encoder"] = choose_encoder()
     _offer_lexicons([*axes["extra"], *(PRESETS[name].get("extra", ()) for name in presets)])
     grid = _grid(axes, fixed | shared)
     # The fine-tuned model reads no representation, so it is a further row and not a cell.
@@ -72,17 +70,8 @@ def choose_models(corpus: Corpus) -> Selection:
         presets = [*presets, "finetuned"]
     further = {name: ImplicitConfig(**(PRESETS[name] | shared)).canonical() for name in presets}
     if finetuned := further.get("finetuned"):
-        show_estimate(finetuned)
-    return Selection(
-        [config for config in grid if not config.is_finetuned], further, imported, examples
-    )
-
-
-def _show_disabled(reasons: Mapping[str, str | None]) -> None:
-    """Name the choices that are not on offer, and why."""
-    for reason in dict.fromkeys(filter(None, reasons.values())):
-        names = ", ".join(name for name, each in reasons.items() if each == reason)
-        st.caption(f"~~{literal(names)}~~ {literal(reason)}")
+        _show_estimate(finetuned)
+    return Selection([config for config in grid if not config.is_finetuned], further, examples)
 
 
 def _axis(
@@ -92,21 +81,10 @@ def _axis(
     pin: bool = False,
     **widget: Any,
 ) -> list[str]:
-    """Pills for any number of a field's values, less those with a reason against them."""
-    reasons = reasons or {}
-    names = SETTINGS[field].values
-    options = {value: names[value] for value in CHOICES[field] if not reasons.get(value)}
     default = IMPLICIT_GRID.get(field, [getattr(ImplicitConfig, field)])
-    if not set(default) & set(options):
-        default = list(options)[:1]
-    meanings = (
-        f"- **{names[value]}** (`{value}`): {text}" for value, text in CHOICES[field].items()
+    return choose_values(
+        "implicit", field, label, CHOICES[field], default, reasons, pin=pin, **widget
     )
-    chosen = url.multiselect(
-        label, field, options, default, kind="pills", pin=pin, help="\n".join(meanings), **widget
-    )
-    _show_disabled({names[value]: reason for value, reason in reasons.items()})
-    return chosen
 
 
 def _syntax_reason(corpus: Corpus, parses: Sequence[str], **fields: Any) -> str | None:
@@ -158,24 +136,18 @@ def _main_axes(corpus: Corpus) -> dict[str, list[Any]]:
 
 def _learning_axes(corpus: Corpus) -> dict[str, list[Any]]:
     no_parser = _syntax_reason(corpus, ["predicted"], words="heads")
-    return {
+    axes: dict[str, list[Any]] = {
         "classifier": _axis("Classifier", "classifier", {"finetuned": encoders.missing_reason()}),
         "penalty": _axis("Penalty", "penalty"),
-        "cutoff": [
-            int(count)
-            for count in url.multiselect(
-                "Frequency cut-off",
-                "cutoff",
-                CUTOFFS,
-                ["0"],
-                kind="pills",
-                pin=False,
-                help="Sparse features seen fewer times than this are dropped.",
-            )
-        ],
-        "threshold": _axis("Threshold", "threshold"),
-        "parse": _axis("Parse", "parse", {"predicted": no_parser}),
     }
+    meaning = "Sparse features seen fewer times than this are dropped."
+    cutoffs = url.multiselect(
+        "Frequency cut-off", "cutoff", CUTOFFS, ["0"], kind="pills", pin=False, help=meaning
+    )
+    axes["cutoff"] = [int(count) for count in cutoffs]
+    axes["threshold"] = _axis("Threshold", "threshold")
+    axes["parse"] = _axis("Parse", "parse", {"predicted": no_parser})
+    return axes
 
 
 def _extra_axis(corpus: Corpus, parses: Sequence[str]) -> list[tuple[str, ...]]:
@@ -187,7 +159,7 @@ def _extra_axis(corpus: Corpus, parses: Sequence[str]) -> list[tuple[str, ...]]:
         {"all": "all of the paper's"} | {name: name for name in usable},
         help="\n".join(f"- **{name}**: {each.description}" for name, each in TEMPLATES.items()),
     )
-    _show_disabled(reasons)
+    show_struck_out(reasons)
     names = tuple(name for name in expand_templates(chosen) if name in usable)
     if not names:
         return [()]
@@ -213,20 +185,31 @@ def _examples(corpus: Corpus) -> dict[str, Any]:
     scopes = {scope: label for scope, label in _SCOPES.items() if not reasons[scope]}
     scope = url.select("Examples", "scope", scopes, pin=False)
     # Most corpora have no untyped relations, which is no lack.
-    _show_disabled({_SCOPES[each]: why for each, why in reasons.items() if each != "untyped"})
+    show_struck_out({_SCOPES[each]: why for each, why in reasons.items() if each != "untyped"})
     no_second = ImplicitConfig(scope=scope, level=2).obstacle(corpus)
     levels = {"1": "Top level"} | ({} if no_second else {"2": "Second level"})
     level = url.select("Senses", "level", levels, kind="segments", pin=False)
-    _show_disabled({"Second level": no_second})
+    show_struck_out({"Second level": no_second})
     return {"scope": scope, "level": int(level)}
 
 
-def _encoder() -> str:
-    help_text = "The model, by name or folder, behind encoder, cloze and fine-tuning."
-    if not context.paths_allowed():
-        return url.select("Encoder", "encoder", [encoders.DEFAULT_ENCODER], pin=False)
-    name = url.text_input("Encoder", "encoder", encoders.DEFAULT_ENCODER, pin=False, help=help_text)
-    return name.strip() or encoders.DEFAULT_ENCODER
+def _presets() -> list[str]:
+    no_encoder = encoders.missing_reason()
+    configs = {name: ImplicitConfig(**PRESETS[name]) for name in SHOWN_PRESETS}
+    return url.multiselect(
+        "Presets, as further rows",
+        "preset",
+        [name for name, config in configs.items() if not (config.is_finetuned and no_encoder)],
+        kind="pills",
+        help="\n".join(f"- **{name}**: {describe(config)}" for name, config in configs.items()),
+    )
+
+
+def _show_estimate(config: ImplicitConfig) -> None:
+    with st.spinner("Timing this machine"):
+        notice = training_notice(config, url.read("split") == "cv")
+    if notice:
+        st.info(literal(notice), icon=":material/schedule:")
 
 
 def _offer_lexicons(extras: Sequence[Sequence[str]]) -> None:
@@ -257,12 +240,13 @@ def _grid(axes: Mapping[str, list[Any]], fixed: Mapping[str, Any]) -> list[Impli
         )
     if empty := [field for field, values in axes.items() if not values]:
         st.info(f"Choose at least one value for: {', '.join(empty)}.")
-    configs, refused = [], dict[str, int]()
+    configs = []
+    refused: Counter[str] = Counter()
     for values in product(*axes.values()):
         try:
             configs.append(ImplicitConfig(**dict(zip(axes, values, strict=True)), **fixed))
         except DiscdashError as error:
-            refused[str(error)] = refused.get(str(error), 0) + 1
+            refused[str(error)] += 1
     for reason, count in refused.items():
         st.caption(literal(f"{counted(count, 'combination')} left out. {reason}"))
     return [config.canonical() for config in configs]

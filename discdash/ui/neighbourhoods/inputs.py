@@ -75,12 +75,8 @@ def neighbours_command(word: str, name: str, count: int) -> str:
     return shell_line([*command, "--", word] if word.startswith("-") else [*command, word])
 
 
+@st.cache_resource(max_entries=3, show_spinner=False, hash_funcs={Corpus: lambda each: each.digest})
 def training_pairs(corpus: Corpus) -> "TrainingPairs":
-    return _training_pairs(corpus.digest, corpus)
-
-
-@st.cache_resource(max_entries=3, show_spinner=False)
-def _training_pairs(digest: str, _corpus: Corpus) -> "TrainingPairs":
     from discdash.tasks.implicit.neighbours import TrainingPairs
 
-    return TrainingPairs(_corpus)
+    return TrainingPairs(corpus)

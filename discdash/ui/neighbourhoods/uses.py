@@ -1,6 +1,7 @@
 """All uses of a word, or all implicit relations, on a map of the encoder's states."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import cast
 
 import numpy as np
@@ -19,8 +20,9 @@ from discdash.ui import context, url
 from discdash.ui.neighbourhoods import inputs, nearest
 from discdash.ui.neighbourhoods.use_map import Groups, show_use_map
 from discdash.ui.widgets.colours import ACCENT, GREY, sense_colours
+from discdash.ui.widgets.controls import page_of
 from discdash.ui.widgets.tables import About, show_table_downloads
-from discdash.ui.widgets.text import counted, literal, show_commands
+from discdash.ui.widgets.text import counted, literal, show_commands, text_row
 
 _KINDS = {
     "word": "A word",
@@ -83,7 +85,7 @@ def _choose_groups(corpus: Corpus, uses: Sequence[Use]) -> Groups:
         names = outcomes.outcomes_of(run, corpus, uses)
         errors = sorted(set(names) - {outcomes.RIGHT, outcomes.UNSCORED})
         colours = {outcomes.UNSCORED: _FAINT, outcomes.RIGHT: ACCENT}
-        colours |= {x: _ERROR_COLOURS[at % len(_ERROR_COLOURS)] for at, x in enumerate(errors)}
+        colours.update(zip(errors, cycle(_ERROR_COLOURS)))
         return Groups(f"Errors of {run.label}", names, colours)
     if colouring == "connective":
         names = [nearest.CONNECTIVE if x.is_signal else nearest.NOT_A_CONNECTIVE for x in uses]
@@ -157,16 +159,13 @@ def _show_selected(
 ) -> None:
     places = list(range(len(uses))) if selected is None else selected.tolist()
     places.sort(key=groups.rank, reverse=True)  # errors come first
-    with st.container(horizontal=True, vertical_alignment="center"):
-        heading = counted(len(places), "use" if selected is None else "selected use")
-        st.markdown(f"**{heading}**", width="stretch")
-        pages, page = -(-len(places) // _PAGE_SIZE), 1
-        if pages > 1:
-            key = f"uses-{digest_of([places, dict(about)])}"  # others start on their first page
-            page = st.pagination(pages, key=key, max_visible_pages=5)
-    for at in places[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]:
-        is_said = groups.names[at] in (nearest.label_of(uses[at]), nearest.CONNECTIVE)
-        nearest.show_use(uses[at], "" if is_said else groups.names[at])
+    heading = counted(len(places), "use" if selected is None else "selected use")
+    with text_row(f"**{heading}**"):
+        key = f"uses-{digest_of([places, dict(about)])}"  # another list starts on its first page
+        shown = page_of(len(places), _PAGE_SIZE, key)
+    for at in places[shown]:
+        repeats_label = groups.names[at] in (nearest.label_of(uses[at]), nearest.CONNECTIVE)
+        nearest.show_use(uses[at], "" if repeats_label else groups.names[at])
     table = pd.DataFrame(
         [(uses[at].document.id, uses[at].text, uses[at].sense, groups.names[at]) for at in places],
         columns=["document", "text", "sense", "group"],

@@ -18,7 +18,7 @@ from discdash.ui.texts.concordance import show_concordance
 from discdash.ui.widgets.charts import Spec, show_chart
 from discdash.ui.widgets.colours import OTHER_COLOURS
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import counted, literal, show_warning
 
 MOST_CONNECTIVES, _MOST_ROWS = 12, 60  # in a chart; its table has them all
 
@@ -65,7 +65,7 @@ class Figures:
         if lines:
             st.caption(literal("\n".join(lines)))
         for message in [*self.table.notes(groups), *warnings]:
-            st.warning(literal(message), icon=":material/warning:")
+            show_warning(message)
 
     def show_charts(
         self, chart: Chart, marks: pd.DataFrame, colours: Mapping[str, str], caption: str

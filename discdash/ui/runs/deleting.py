@@ -11,7 +11,8 @@ from discdash.runs.trash import DAYS_KEPT, delete_run, deleted_runs, restore_run
 from discdash.ui import address, url
 from discdash.ui.runs.exchange import reveal
 from discdash.ui.widgets.confirm import confirmed_button
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.controls import attempt
+from discdash.ui.widgets.text import literal, text_row
 
 MOST_LISTED = 20
 
@@ -24,12 +25,8 @@ def _delete(run: Run) -> None:
 
 
 def _restore(run: Run) -> None:
-    try:
-        restore_run(run.id)
-    except DiscdashError as error:
-        st.toast(literal(error), icon=":material/error:")
-    else:
-        reveal(run)
+    restore_run(run.id)
+    reveal(run)
 
 
 def delete_button(run: Run) -> None:
@@ -41,10 +38,9 @@ def delete_button(run: Run) -> None:
 
 
 def _show_row(run: Run, text: str, label: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(literal(text), width="stretch")
+    with text_row(literal(text)):
         key = f"{label.lower()}.{run.id}"
-        st.button(label, key=key, icon=":material/undo:", on_click=_restore, args=(run,))
+        st.button(label, key=key, icon=":material/undo:", on_click=attempt, args=(_restore, run))
 
 
 def show_undo() -> None:

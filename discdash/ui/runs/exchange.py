@@ -15,7 +15,7 @@ from discdash.runs.packing import unpack_run
 from discdash.runs.store import Run
 from discdash.tasks.registry import TASKS, task_named
 from discdash.ui import context, url
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import literal, show_error
 
 _FORMAT_NAMES = {"csv": "CSV", "json": "CoNLL-2016 .json"}
 
@@ -95,7 +95,7 @@ def show_import_form(corpus: Corpus) -> None:
             files = files_from_uploads((each.name, each.getvalue()) for each in uploads)
             run = import_predictions(files, corpus.name, name, **settings)
     except DiscdashError as error:
-        st.error(literal(error), icon=":material/error:")
+        show_error(error)
         return
     st.toast(literal(f"Imported {run.label}."))
     reveal(run)
@@ -115,7 +115,7 @@ def show_unpack_form() -> None:
     try:
         run = unpack_run(upload, upload.name)
     except DiscdashError as error:
-        st.error(literal(error), icon=":material/error:")
+        show_error(error)
         return
     st.toast(literal(f"Opened {run.label}."))
     reveal(run)

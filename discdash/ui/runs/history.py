@@ -23,7 +23,7 @@ from discdash.ui.widgets import training
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
 from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import counted, literal, show_warning
 
 _TASKS_WITH_PAGES = ("implicit", "connectives", "explicit")
 
@@ -77,7 +77,7 @@ def _scores(run: Run, split: str, digest: str | None) -> dict[str, Any]:
         try:
             return _headline(run, (run.id, run.created), split, digest)
         except DiscdashError as error:
-            st.warning(literal(error), icon=":material/warning:")
+            show_warning(error)
     missing = dict.fromkeys(("Score", "low", "high", "n"), float("nan"))
     return {"Metric": task_named(run.task).headline_title, **missing}
 
@@ -183,7 +183,7 @@ def show_run(runs: Sequence[Run], on: ScoredOn) -> Run:
         try:
             _show_details(run, on, corpus_name)
         except DiscdashError as error:  # a damaged run can still be deleted
-            st.warning(literal(error), icon=":material/warning:")
+            show_warning(error)
     return run
 
 

@@ -1,6 +1,5 @@
 """Choose raw texts, see what they will do to a corpus, and have them analysed."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -21,6 +20,7 @@ from discdash.files.shell import shell_line
 from discdash.pipeline.reliability import how_often_right
 from discdash.pipeline.shipped import ACCURATE, LIGHT
 from discdash.reading.source import MARKUP_NAMES
+from discdash.tasks.wording import capitalised
 from discdash.texts.adding import current_tier, preview, stored_models
 from discdash.texts.changes import Plan
 from discdash.texts.corrections import Corrections
@@ -33,12 +33,14 @@ from discdash.texts.folders import (
     uploaded_files,
 )
 from discdash.ui import address, context, url
+from discdash.ui.data.names import name_from, name_obstacle
 from discdash.ui.data.report import show_report
 from discdash.ui.texts import jobs
 from discdash.ui.texts.state import stamp_of
 from discdash.ui.texts.stored import show_last_change, show_set_aside, show_texts
+from discdash.ui.widgets.controls import path_input
 from discdash.ui.widgets.predicted import show_predicted
-from discdash.ui.widgets.text import counted, literal, show_commands
+from discdash.ui.widgets.text import counted, literal, show_commands, show_error, show_warning
 
 _MOST_NAMED = 12
 _OTHER_TEXTS = {"append": "Keep them", "replace": "Remove them"}
@@ -48,7 +50,7 @@ _OTHER_TEXTS = {"append": "Keep them", "replace": "Remove them"}
 class _Chosen:
     title: str
     identity: object  # changes with the files
-    path: str = ""  # on this machine, or else there are
+    path: str = ""  # on this machine; empty for uploads
     uploads: Sequence[SourceFile] = ()
     table: Sequence[SourceFile] = ()
 
@@ -74,7 +76,7 @@ def show_adding() -> None:
             context.switch_corpus(name)
             st.rerun()
     if problem := st.session_state.pop("texts.problem", None):
-        st.error(literal(problem), icon=":material/error:")
+        show_error(problem)
     busy = {job.arguments["name"].casefold() for job in under_way if job.active}
     current = context.corpus_name()
     if (models := stored_models(current)) and current.casefold() not in busy:
@@ -84,7 +86,7 @@ def show_adding() -> None:
         # Another key gives an empty form.
         _show_form(f"texts.{st.session_state.get('texts.form', 0)}", busy)
     except (DiscdashError, OSError) as error:
-        st.error(literal(error), icon=":material/error:")
+        show_error(error)
 
 
 def _show_stored(name: str, models: dict[str, Any]) -> None:
@@ -114,7 +116,7 @@ def _show_stored(name: str, models: dict[str, Any]) -> None:
             )
         if skipped := [each.file for each in report.skips]:
             passed_over = f"Passed over: {listed(skipped, _MOST_NAMED)}."
-            st.warning(literal(passed_over), icon=":material/warning:")
+            show_warning(passed_over)
         show_last_change(name)
         show_set_aside(name)
         show_texts(name)
@@ -152,7 +154,7 @@ def _show_form(key: str, busy: set[str]) -> None:
     suggestion = _suggested_name(chosen, folder)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name of the corpus", suggestion, key=f"{key}.{suggestion}").strip()
-        obstacle = jobs.name_obstacle(name)
+        obstacle = name_obstacle(name, for_texts=True)
         is_known = not obstacle and bool(stored_models(name))
         encoder = None if is_known else _choose_tier()
     folder.require_texts("these files", or_table=is_known)
@@ -165,7 +167,7 @@ def _show_form(key: str, busy: set[str]) -> None:
     if name.casefold() in busy:
         obstacle = f"{name} is being analysed. Wait for that, or choose another name."
     if obstacle:
-        st.error(literal(obstacle), icon=":material/error:")
+        show_error(obstacle)
     st.button(
         literal(f"Update {name}") if is_known else f"Analyse {counted(len(folder.texts), 'text')}",
         f"{key}.start",
@@ -175,7 +177,8 @@ def _show_form(key: str, busy: set[str]) -> None:
         args=(name, chosen),
         kwargs={"existing": existing, "encoder": encoder, **asdict(options)},
     )
-    flags = [{None: f"--{existing}", True: "--encoder", False: "--no-encoder"}[encoder]]
+    tier_flag = "--encoder" if encoder else "--no-encoder"
+    flags = [f"--{existing}" if is_known else tier_flag]
     flags += [f"--groups={file.name}" for file in chosen.table]
     named = {
         "encoding": options.encoding,
@@ -190,16 +193,15 @@ def _show_form(key: str, busy: set[str]) -> None:
 def _suggested_name(chosen: _Chosen, folder: Folder) -> str:
     """A table of groups, or one file that has a stored text's name, is for the chosen corpus."""
     current = context.corpus_name()
-    is_small = stored_models(current) and len(folder.texts) < 2
-    if is_small and not (
-        folder.texts and _preview(current, folder, "append")[0].changes()["added"]
-    ):
-        return current
-    return re.sub(r"[^\w.-]+", "-", chosen.title)[:64].strip("-._") or "my-texts"
+    if stored_models(current) and len(folder.texts) < 2:
+        is_new = folder.texts and _preview(current, folder, "append")[0].changes()["added"]
+        if not is_new:
+            return current
+    return name_from(chosen.title) or "my-texts"
 
 
 def _choose_tier() -> bool:
-    tiers = {"1": "A" + _tier_name(True)[1:], "0": _tier_name(False).capitalize()}
+    tiers = {"1": capitalised(_tier_name(True)), "0": capitalised(_tier_name(False))}
     return url.select("Models", "encoder", tiers, "1", kind="segments", pin=False) == "1"
 
 
@@ -211,9 +213,7 @@ def _choose_texts(key: str) -> tuple[_Chosen | None, ReadOptions]:
         accept_multiple_files="directory" if whole else True,
         key=f"{key}.files.{whole}",
     )
-    written = ""
-    if context.paths_allowed():
-        written = st.text_input("Or a folder or zip on this machine", key=f"{key}.path")
+    written = path_input("Or a folder or zip on this machine", f"{key}.path")
     with st.expander("Groups, encoding and format"):
         table = st.file_uploader(
             "A table with a column of the files' names, and any columns to group them by",
@@ -239,10 +239,11 @@ def _choose_texts(key: str) -> tuple[_Chosen | None, ReadOptions]:
     if uploads:
         files = uploaded_files([(each.name, each.getvalue()) for each in uploads], group)
         first = Path(uploads[0].name)
-        title = first.parts[0] if first.parts[1:] else ""
-        title = title or (first.stem if len(uploads) == 1 else "")
+        title = first.stem if len(uploads) == 1 else ""
+        if len(first.parts) > 1:  # a whole folder
+            title = first.parts[0]
         chosen = _Chosen(title, identity, uploads=files, table=tables)
-    elif written := written.strip().strip("\"'"):  # as a file manager copies it
+    elif written:
         path = Path(written).expanduser().resolve()
         stamps = [(each.name, each.stamp) for each in files_at(path, {})]
         chosen = _Chosen(path.stem, (identity, path, stamps), str(path), table=tables)
@@ -293,7 +294,7 @@ def _show_preview(key: str, name: str, folder: Folder) -> str:
         lines.append(f"Not texts, so passed over: {listed([*folder.passed_over], _MOST_NAMED)}.")
     st.markdown(literal("\n".join(filter(None, lines))))
     for warning in report.warnings:
-        st.warning(literal(warning), icon=":material/warning:")
+        show_warning(warning)
     return existing
 
 
@@ -307,6 +308,7 @@ def _start(name: str, chosen: _Chosen | None = None, **arguments: Any) -> None:
             file = chosen.table[0]
             arguments["groups"] = str(keep_for_job([file]) / file.path)
         st.session_state["texts.awaited"] = name, jobs.submit(name, **arguments).id
-        st.session_state["texts.form"] = st.session_state.get("texts.form", 0) + bool(chosen)
+        if chosen:
+            st.session_state["texts.form"] = st.session_state.get("texts.form", 0) + 1
     except (DiscdashError, OSError) as error:
         st.session_state["texts.problem"] = str(error)

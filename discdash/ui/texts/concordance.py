@@ -1,7 +1,6 @@
 """Hits aligned on their connective, with both arguments marked. A line opens to its context."""
 
 import io
-import math
 from collections.abc import Mapping
 from functools import partial
 from html import escape
@@ -18,9 +17,10 @@ from discdash.texts.hits import Hits
 from discdash.ui import url
 from discdash.ui.data.relations import TYPE_NAMES, relation_html
 from discdash.ui.widgets.colours import ACCENT, GREY, sense_colours
+from discdash.ui.widgets.controls import page_of
 from discdash.ui.widgets.passages import Highlight, passage_html
 from discdash.ui.widgets.tables import file_stem, show_downloads
-from discdash.ui.widgets.text import chip_html, counted, literal
+from discdash.ui.widgets.text import chip_html, counted, show_warning
 
 PAGE_SIZE = 25
 STYLE = Path(__file__).with_name("concordance.css")
@@ -35,7 +35,7 @@ _LEGEND = (
 def show_concordance(hits: Hits, about: Mapping[str, str]) -> None:
     """`about` says which hits these are, and names their downloads."""
     for message in hits.notes:
-        st.warning(literal(message), icon=":material/warning:")
+        show_warning(message)
     if not hits:
         st.info("No relation matches.", icon=":material/search_off:")
         return
@@ -46,16 +46,13 @@ def show_concordance(hits: Hits, about: Mapping[str, str]) -> None:
     hits, about = hits.sorted(order), {"corpus": hits.index.about.name, **about}
     lines = st.empty()
     with st.container(horizontal=True, vertical_alignment="center"):
-        page, pages = 1, math.ceil(len(hits) / PAGE_SIZE)
-        if pages > 1:
-            key = f"hits.{digest_of([about, order, pages])}"  # another list starts at its top
-            # At its own width, the pager takes itself to be short of room and hides pages.
-            page = st.pagination(pages, key=key, max_visible_pages=7, width="stretch")
+        key = f"hits.{digest_of([about, order, len(hits)])}"  # another list starts at its top
+        page = page_of(len(hits), PAGE_SIZE, key)
         makers = {each: partial(_table, hits, f".{each}") for each in ("csv", "xlsx")}
         show_downloads("hits", makers, file_stem("hits", about, order))
     tops = (kind.sense.partition(".")[0] for kind in hits.index.totals if kind.senses)
     colours = sense_colours(ordered_labels(tops))
-    shown = (_line(hit, colours) for hit in hits[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    shown = (_line(hit, colours) for hit in hits[page])
     lines.html(f'<div class="dd-concordance">{"".join(shown)}</div>')
 
 

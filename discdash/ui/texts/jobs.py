@@ -5,10 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from discdash.corpus import library
-from discdash.errors import DiscdashError
 from discdash.jobs import queue
-from discdash.texts.adding import stored_models
 from discdash.texts.unfinished import JOB, discard_job
 from discdash.texts.unfinished import text_jobs as text_jobs
 from discdash.ui.widgets.jobs import show_failure, watch_jobs
@@ -17,16 +14,6 @@ from discdash.ui.widgets.text import literal
 
 def submit(name: str, **arguments: Any) -> queue.Job:
     return queue.submit_call("texts", f"Analysing {name}", JOB, name=name, **arguments)
-
-
-def name_obstacle(name: str) -> str | None:
-    """A name must be free, or that of a corpus of raw texts."""
-    try:
-        if not stored_models(name):
-            library.require_free_name(name)
-    except DiscdashError as error:
-        return str(error).partition(": discdash")[0].rstrip(".") + "."
-    return None
 
 
 def show_jobs(jobs: list[queue.Job]) -> None:

@@ -14,8 +14,9 @@ from discdash.texts.adding import stored_models
 from discdash.texts.folders import keep_for_job, uploaded_files
 from discdash.ui import url
 from discdash.ui.access import is_owner
+from discdash.ui.data.names import name_obstacle
 from discdash.ui.texts import jobs
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import literal, show_error
 
 
 def show_keep_button(analyzer: Analyzer, source: Source, title: str) -> None:
@@ -47,7 +48,7 @@ def show_keep_button(analyzer: Analyzer, source: Source, title: str) -> None:
         if text == source.text and not own_jobs and name in library.corpus_names():
             url.link("correct", literal(f"Kept in {name}"), ":material/check:", corpus=name)
     if problem := st.session_state.pop("keep.problem", None):
-        st.error(literal(problem), icon=":material/error:")
+        show_error(problem)
     jobs.show_jobs(own_jobs)
 
 
@@ -66,13 +67,13 @@ def _keep(analyzer: Analyzer, source: Source, suggested: str) -> None:
     title = re.sub(r"[\\/]", "-", state[f"keep.title.{suggested}"]).strip(". ~$_") or "text"
     file = f"{title}.txt", source.to_json().encode()  # with its markup and its layout
     try:
-        if obstacle := jobs.name_obstacle(name):
+        if obstacle := name_obstacle(name, for_texts=True):
             raise DiscdashError(obstacle)
         models = {"encoder": analyzer.tier == ACCURATE, "runs": [run.id for run in analyzer.runs]}
         path = str(keep_for_job(uploaded_files([file], state["keep.group"])))
-        job = jobs.submit(
-            name, path=path, existing="number", **{} if stored_models(name) else models
-        )
+        if stored_models(name):  # a corpus keeps the models that read it
+            models = {}
+        job = jobs.submit(name, path=path, existing="number", **models)
         state["keep.last"] = source.text, name, job.id
     except (DiscdashError, OSError) as error:
         state["keep.problem"] = str(error)

@@ -1,6 +1,5 @@
 """A stored corpus of raw texts: its texts, its last change, and the ways to undo one."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,7 +8,6 @@ import streamlit as st
 
 from discdash.corpus import library, trash
 from discdash.corpus.report import listed
-from discdash.errors import DiscdashError
 from discdash.texts.adding import remove_texts
 from discdash.texts.corrected import text_rows
 from discdash.texts.corrections import Corrections
@@ -17,18 +15,11 @@ from discdash.texts.storing import restore
 from discdash.texts.unfinished import purge
 from discdash.ui.texts.state import stamp_of
 from discdash.ui.widgets.confirm import confirmed_button
+from discdash.ui.widgets.controls import attempt
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import counted, literal, text_row
 
 _MOST_LISTED = 20
-
-
-def attempt(action: Callable[..., object], *arguments: Any) -> None:
-    """For a button whose work another tab may have done, or made impossible."""
-    try:
-        action(*arguments)
-    except (DiscdashError, OSError) as error:
-        st.toast(literal(error), icon=":material/error:", duration="long")
 
 
 def restore_button(state: trash.Trashed, label: str) -> None:
@@ -40,8 +31,7 @@ def show_last_change(name: str) -> None:
     states = trash.contents(name)
     if not states or states[0].why == trash.REMOVED:  # that was another corpus of this name
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Last change.** {literal(states[0].why)}", width="stretch")
+    with text_row(f"**Last change.** {literal(states[0].why)}"):
         restore_button(states[0], "Undo")
 
 

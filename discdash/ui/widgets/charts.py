@@ -11,6 +11,7 @@ import streamlit as st
 
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
+from discdash.ui.widgets.colours import TEXT
 from discdash.ui.widgets.tables import UNSAID, About, about_lines, file_stem, show_downloads
 
 PICK = "pick"
@@ -31,6 +32,10 @@ def colour_scale(colours: Mapping[str, str]) -> alt.Scale:
 def in_order(values: Iterable[str], **scale: Any) -> alt.Scale:
     """Orders an axis. `sort=[...]` would make an expression, which Vega misreads at "if"."""
     return alt.Scale(domain=list(values), **scale)
+
+
+def panel_header(**more: Any) -> alt.Header:
+    return alt.Header(title=None, labelFontWeight=600, labelFontSize=13, labelColor=TEXT, **more)
 
 
 def pick(*fields: str) -> alt.Parameter:

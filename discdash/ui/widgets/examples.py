@@ -20,10 +20,11 @@ from discdash.ui import address, context
 from discdash.ui.neighbourhoods.nearest import show_nearest_uses
 from discdash.ui.task_views import view_of
 from discdash.ui.widgets.colours import ACCENT, GREY
+from discdash.ui.widgets.controls import page_of
 from discdash.ui.widgets.passages import Highlight, passage_html, show_tags
 from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.tables import UNSAID, About, csv_bytes, file_stem, show_downloads
-from discdash.ui.widgets.text import chip_html, counted, literal, show_contributions
+from discdash.ui.widgets.text import chip_html, counted, literal, show_contributions, text_row
 from discdash.ui.widgets.trees import DERIVED_TREES, show_trees
 
 PAGE_SIZE = 4
@@ -52,13 +53,8 @@ def show_examples(
     identity = list(view.task.key)
     # Other examples start again on their first page.
     state = f"{key}-{digest_of(rows[identity].to_numpy().tolist())}"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{counted(len(rows), 'example')}**", width="stretch")
-        pages = -(-len(rows) // PAGE_SIZE)
-        page = 1
-        if pages > 1:
-            page = st.pagination(pages, key=state, max_visible_pages=5, persist_state="page")
-    shown = rows.iloc[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    with text_row(f"**{counted(len(rows), 'example')}**"):
+        shown = rows.iloc[page_of(len(rows), PAGE_SIZE, state)]
     verdicts = [
         shown[identity].merge(on.predictions(run), how="left", on=identity).to_dict("records")
         for run in runs

@@ -1,12 +1,12 @@
 """Background jobs on a page: progress, cancel, and a redraw when one ends."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import streamlit as st
 
 from discdash.jobs import queue
-from discdash.ui.widgets.text import counted, first_few, literal
+from discdash.ui.widgets.text import counted, first_few, literal, show_error
 
 POLL_SECONDS = 0.7
 MOST_BARS = 4
@@ -43,13 +43,8 @@ def _show_ahead(own: Sequence[queue.Job], listed: Sequence[queue.Job]) -> None:
         names = [
             f"{x.label} ({x.fraction:.0%})" if x.state == "running" else x.label for x in ahead
         ]
-        listing = first_few(names)
-        st.caption(
-            literal(
-                f"Waiting behind {counted(len(ahead), 'other job')}: {listing}. "
-                "The Runs page can cancel any job."
-            )
-        )
+        waiting = f"Waiting behind {counted(len(ahead), 'other job')}: {first_few(names)}."
+        st.caption(literal(f"{waiting} The Runs page can cancel any job."))
 
 
 def _show_progress(group: Sequence[queue.Job], key: str) -> None:
@@ -67,7 +62,17 @@ def _show_progress(group: Sequence[queue.Job], key: str) -> None:
 
 
 def show_failure(job: queue.Job) -> None:
-    st.error(literal(f"{job.label} failed. {job.message}"), icon=":material/error:")
+    show_error(f"{job.label} failed. {job.message}")
+
+
+def show_progress_or_failure(jobs: Iterable[queue.Job | None], key: str) -> None:
+    """Draw the progress of the active jobs, and the error of each that failed."""
+    existing = [job for job in jobs if job]
+    if active := [job.id for job in existing if job.active]:
+        watch_jobs(active, key)
+    for job in existing:
+        if job.state == "failed":
+            show_failure(job)
 
 
 def background_button(
@@ -87,9 +92,6 @@ def background_button(
 
     # Found by label, so that a reload or another tab shows the same job.
     job = next((job for job in queue.list_jobs() if job.label == job_label), None)
-    if job and job.active:
-        watch_jobs([job.id], key)
-        return
-    if job and job.state == "failed":
-        show_failure(job)
-    st.button(label, key=key, on_click=start)
+    show_progress_or_failure([job], key)
+    if not (job and job.active):
+        st.button(label, key=key, on_click=start)

@@ -27,7 +27,8 @@ def relation_highlights(relation: Relation, colour: str = ACCENT) -> list[Highli
     return [Highlight(arg1, GREY, "Arg1"), Highlight(arg2, colour, "Arg2")]
 
 
-def _spaced(document: Document, start: int, end: int) -> list[str]:
+def spaced_words(document: Document, start: int, end: int) -> list[str]:
+    """Each word with the space that follows it, if one does."""
     words = []
     for position in range(start, end):
         index, local = document.locate(position)
@@ -43,7 +44,7 @@ def passage_html(
     positions = [position for highlight in highlights for position in highlight.positions]
     start = document.sentence_starts[document.locate(min(positions))[0]]
     end = document.sentence_starts[document.locate(max(positions))[0] + 1]
-    words = _spaced(document, start, end)
+    words = spaced_words(document, start, end)
     offsets = [0, *accumulate(map(len, words))]
     marks = []
     for highlight in highlights:
@@ -51,7 +52,10 @@ def passage_html(
             stop = offsets[last - start - 1] + len(words[last - start - 1].removesuffix(" "))
             marks.append(Mark(offsets[first - start], stop, highlight.colour, highlight.tag))
     left, right = max(start - context, 0), min(end + context, len(document.forms))
-    before, after = "".join(_spaced(document, left, start)), "".join(_spaced(document, end, right))
+    before, after = (
+        "".join(spaced_words(document, left, start)),
+        "".join(spaced_words(document, end, right)),
+    )
     if 0 < left < start:
         before = f"… {before}"
     if end < right < len(document.forms):

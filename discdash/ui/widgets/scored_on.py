@@ -20,7 +20,7 @@ from discdash.runs.store import Run
 from discdash.tasks.config import Config
 from discdash.ui import context, url
 from discdash.ui.widgets import training
-from discdash.ui.widgets.text import literal
+from discdash.ui.widgets.text import show_warning
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class ScoredOn:
             ready = training.evaluated_runs(runs, self.split, self.corpus)
             if self.corpus:
                 for text in _mismatches(self.cache_key(ready), self, ready):
-                    st.warning(literal(text), icon=":material/warning:")
+                    show_warning(text)
         return ready
 
     def commands(self, configs: Sequence[Config]) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from discdash.learning import BIAS
 from discdash.ui.widgets.colours import ACCENT, GREY
@@ -72,6 +73,21 @@ def show_contributions(contributions: Sequence[tuple[str, float]], limit: int = 
     if (bias := dict(contributions).get(BIAS)) is not None:  # the same for all, and so no reason
         rows += f'<tr class="dd-muted"><td>{BIAS}</td><td></td><td>{bias:+.3f}</td></tr>'
     st.html(f'<table class="dd-weights">{rows}</table>')
+
+
+def show_error(message: object) -> None:
+    st.error(literal(message), icon=":material/error:")
+
+
+def show_warning(message: object, icon: str = "warning") -> None:
+    st.warning(literal(message), icon=f":material/{icon}:")
+
+
+def text_row(markdown: str, border: bool = False) -> DeltaGenerator:
+    """A row that starts with this text. What is drawn in it stands at the right."""
+    row = st.container(border=border, horizontal=True, vertical_alignment="center")
+    row.markdown(markdown, width="stretch")
+    return row
 
 
 def page_header(title: str, lead: str) -> None:

@@ -1,6 +1,8 @@
 """From the settings on screen to their runs: what is stored, what is missing, what is under way."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import streamlit as st
@@ -15,8 +17,9 @@ from discdash.runs.store import Run, find_run
 from discdash.runs.trash import was_deleted
 from discdash.tasks.config import Config
 from discdash.ui import context, url
-from discdash.ui.widgets.jobs import show_failure, watch_jobs
-from discdash.ui.widgets.text import counted, first_few, literal
+from discdash.ui.widgets.controls import attempt
+from discdash.ui.widgets.jobs import show_progress_or_failure
+from discdash.ui.widgets.text import counted, first_few, literal, show_warning, text_row
 
 AnyConfig = TypeVar("AnyConfig", bound=Config)
 
@@ -32,16 +35,15 @@ _WORDING = {
 
 def supported(configs: Sequence[AnyConfig], corpus: Corpus) -> list[AnyConfig]:
     """The distinct configs that the corpus can support; the reasons against the rest are shown."""
-    usable, refused = [], dict[str, int]()
+    usable = []
+    refused: Counter[str] = Counter()
     for config in dict.fromkeys(config.canonical() for config in configs):
         if reason := config.obstacle(corpus):
-            refused[reason] = refused.get(reason, 0) + 1
+            refused[reason] += 1
         else:
             usable.append(config)
     for reason, count in refused.items():
-        st.warning(
-            literal(f"{counted(count, 'model')} left out. {reason}"), icon=":material/block:"
-        )
+        show_warning(f"{counted(count, 'model')} left out. {reason}", "block")
     return usable
 
 
@@ -74,7 +76,7 @@ def finished_runs(
             try:
                 run = find_run(config)
             except DiscdashError as error:
-                st.warning(literal(f"{config.label()}: {error}"), icon=":material/block:")
+                show_warning(f"{config.label()}: {error}", "block")
                 continue
             if run:
                 runs[config] = run
@@ -129,11 +131,7 @@ def _offer(
     if any(run and is_done(run) for run in map(find_run, idle)):
         st.rerun()  # a job ended while the page was being drawn
     with st.container(border=True):
-        if active := [job.id for job in found.values() if job and job.active]:
-            watch_jobs(active, key)
-        for job in found.values():
-            if job and job.state == "failed":
-                show_failure(job)
+        show_progress_or_failure(found.values(), key)
         if not idle:
             return
         if st.context.url:  # a browser is there, so the button may be pressed
@@ -141,26 +139,17 @@ def _offer(
         verb, lack = _WORDING[action]
         models = counted(len(idle), "model")
         names = first_few([config.label() for config in idle])
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{models} {lack}**  \n:gray[{literal(names)}]", width="stretch")
-            st.button(
-                f"{verb} {models}",
-                key=key,
-                type="primary",
-                on_click=_submit,
-                args=(idle, action, corpus),
-            )
+        with text_row(f"**{models} {lack}**  \n:gray[{literal(names)}]"):
+            # In a callback, so that a redraw cannot lose the click.
+            submit = partial(attempt, submit_all, idle, action, corpus)
+            st.button(f"{verb} {models}", key=key, type="primary", on_click=submit)
 
 
-def _submit(configs: Sequence[Config], action: str, corpus: str) -> None:
-    """Queue the jobs. It is a callback, so that a redraw cannot lose the click."""
-    try:
-        for config in configs:
-            queue.submit(config, action, corpus)
-    except (DiscdashError, OSError) as error:
-        st.toast(literal(error), icon=":material/error:")
+def submit_all(configs: Sequence[Config], action: str, corpus: str = "") -> None:
+    for config in configs:
+        queue.submit(config, action, corpus)
 
 
 def show_warnings(runs: Sequence[Run]) -> None:
     for warning in dict.fromkeys(warning for run in runs for warning in run.warnings):
-        st.warning(literal(warning), icon=":material/warning:")
+        show_warning(warning)
