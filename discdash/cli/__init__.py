@@ -57,7 +57,7 @@ def build_app(command: str = "") -> typer.Typer:
     return app
 
 
-def _spare_the_collector(words: list[str]) -> None:
+def _disable_gc(words: list[str]) -> None:
     """Skip garbage collection at exit, and during a single training, where it only costs time."""
     atexit.register(gc.freeze)
     if words and words[0] in TASKS and "--cv" not in words:
@@ -67,7 +67,7 @@ def _spare_the_collector(words: list[str]) -> None:
 def main(arguments: list[str] | None = None) -> None:
     words = sys.argv[1:] if arguments is None else arguments
     if arguments is None:
-        _spare_the_collector(words)
+        _disable_gc(words)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that are not UTF-8
     try:

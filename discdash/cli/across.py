@@ -1,13 +1,19 @@
 """`discdash transfer` and `discdash curves`: experiments across corpora."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.console import (
+    JsonFlag,
+    json_records,
+    note_all,
+    print_json,
+    print_table,
+    progress_bar,
+)
 from discdash.cli.sweeping import (
     DryRunFlag,
     JobsOption,
@@ -143,11 +149,10 @@ def _run(
     with progress_bar() as progress:
         outcomes = sweep(wanted, runner, progress)
     entries = read_entries(cells, split, outcomes)
-    for reason in dict.fromkeys(entry.reason for entry in entries if entry.reason):
-        note(f"Left out: {reason}")
+    note_all(dict.fromkeys(entry.reason for entry in entries if entry.reason), "Left out")
     report = write_report(view, entries, metric, outputs)
     if as_json:
-        rows = json.loads(report.numbers.to_json(orient="records"))
+        rows = json_records(report.numbers)
         print_json({"about": report.about, view: rows, "warnings": report.cautions})
     else:
         print(*about_lines(report.about), "95% intervals are in brackets.", "", sep="\n")

@@ -5,11 +5,16 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from discdash.files.storage import atomic
 from discdash.progress import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
@@ -48,6 +53,11 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def note_all(messages: Iterable[str], kind: str = "Note") -> None:
+    for message in messages:
+        note(f"{kind}: {message}")
+
+
 def print_json(content: Any) -> None:
     print(json.dumps(content, allow_nan=False))
 
@@ -65,3 +75,17 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
             *(Text(f"{cell:.1f}" if isinstance(cell, float) else str(cell)) for cell in row)
         )
     Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def print_frame(frame: "pd.DataFrame", title: str = "") -> None:
+    print_table(list(frame.columns), frame.astype(object).fillna("–").to_numpy().tolist(), title)
+
+
+def json_records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+    """The rows as JSON holds them, with None for a missing value."""
+    return json.loads(frame.to_json(orient="records"))
+
+
+def write_file(output: Path, content: bytes) -> None:
+    with atomic(output) as temporary:
+        temporary.write_bytes(content)

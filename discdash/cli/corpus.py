@@ -1,24 +1,19 @@
 """`discdash corpus`: fetch, add and describe corpora."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from discdash.cli.analyze import Encoder, ParserFile, Runs
-from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.console import JsonFlag, note, note_all, print_json, progress_bar
 from discdash.cli.corrected import agreement, export, snapshot
+from discdash.cli.describing import describe
 from discdash.cli.rates import rates
 from discdash.cli.search import search
 from discdash.cli.stored import list_corpora, purge, remove, report_outcome, restore
 from discdash.corpus.catalogue import CATALOGUE, published
 from discdash.errors import DiscdashError
-
-if TYPE_CHECKING:
-    from discdash.corpus.model import Corpus, Document
-    from discdash.corpus.report import ImportReport
 
 commands = typer.Typer(
     help="Fetch, add, study, export and remove corpora.",
@@ -95,7 +90,7 @@ def fetch(
 
     with progress_bar() as progress:
         corpus = fetch_corpus(name, progress, partial)
-    _describe(corpus, import_report(name), as_json)
+    describe(corpus, import_report(name), as_json)
 
 
 @commands.command()
@@ -157,10 +152,11 @@ def add(
             )
         if append and replace:
             raise DiscdashError("--append and --replace disagree. Give only one of them.")
-        how = {"groups": str(groups or ""), "existing": "", "encoding": encoding}
+        existing = "append" if append else ""
+        if replace:
+            existing = "replace"
+        how = {"groups": str(groups or ""), "existing": existing, "encoding": encoding}
         how |= {"markup": read_as, "text_column": text_column}
-        if append or replace:
-            how["existing"] = "append" if append else "replace"
         if dry_run:
             _preview_texts(name, str(path or ""), as_json, **how)
             return
@@ -182,7 +178,7 @@ def add(
                 report_outcome(name, replace_corpus(name, file, "Other files took its place."))
         else:
             library.add_corpus(name, str(path), split=split, progress=progress, **vars(options))
-    _describe(library.load_corpus(name), library.import_report(name), as_json)
+    describe(library.load_corpus(name), library.import_report(name), as_json)
 
 
 @commands.command()
@@ -205,7 +201,7 @@ def stats(
     options = ImportOptions(language, columns, encoding, labels, sheet, header_row, separator)
     with progress_bar() as progress:
         found, report = inspect_corpus(corpus, progress, options)
-    _describe(found, report, as_json)
+    describe(found, report, as_json)
 
 
 @commands.command()
@@ -246,10 +242,9 @@ def _analyse_texts(name: str, path: str, as_json: bool, **options: Any) -> None:
     about, documents = streamed(name, apply_corrections=False)
     report = import_report(name)
     if report:
-        for skip in report.skips:
-            note(f"Skipped: {skip.file}: {skip.reason}")
+        note_all((f"{skip.file}: {skip.reason}" for skip in report.skips), "Skipped")
     decisions = {"kept": outcome.kept, "set_aside": [x._asdict() for x in outcome.set_aside]}
-    _describe(about, report, as_json, documents(), changes=plan.changes(), decisions=decisions)
+    describe(about, report, as_json, documents(), changes=plan.changes(), decisions=decisions)
     note(plan.summary())
     report_outcome(name, outcome)
     note(f"Next: discdash corpus rates {name}")
@@ -266,8 +261,7 @@ def _preview_texts(
     folder.require_texts(path or groups, or_table=bool(stored_models(name)))
     plan, decisions = preview(name, folder, existing, report)
     report.warn_of_flaws()
-    for message in (*report.remarks, *report.warnings):
-        note(f"Note: {message}")
+    note_all((*report.remarks, *report.warnings))
     for file, cause in folder.passed_over.items():
         note(f"Skipped: {file}: {cause}")
     if as_json:
@@ -282,65 +276,3 @@ def _role_and_header(written: str) -> tuple[str, str]:
     if not equals:
         raise DiscdashError(f"--column {written}: write ROLE=HEADER, such as --column sense=Tag.")
     return role.strip().lower(), header
-
-
-def _describe(
-    corpus: "Corpus",
-    report: "ImportReport | None",
-    as_json: bool,
-    documents: "Iterable[Document] | None" = None,
-    **more_json: object,
-) -> None:
-    from discdash.corpus.statistics import corpus_statistics, duplicate_warning
-
-    counts = corpus_statistics(corpus, documents)
-    warnings = [*(report.warnings if report else ()), *filter(None, [duplicate_warning(corpus)])]
-    if as_json:
-        fields = report.to_json() if report else {}
-        told = {key: value for key, value in fields.items() if key != "skips"}
-        print_json({**counts, **told, "warnings": warnings, **more_json})
-    else:
-        _print_counts(counts)
-        if report:
-            _print_report(report, corpus.language)
-    for message in corpus.notes:
-        note(f"Note: {message}")
-    for message in warnings:
-        note(f"Warning: {message}")
-
-
-def _print_counts(counts: dict[str, Any]) -> None:
-    from discdash.corpus.statistics import fit_in_a_row, label_rows
-
-    splits, rows = counts["splits"], label_rows(counts)
-    labels = [label for _, label, *_ in rows] if fit_in_a_row(rows) else []
-    print_table(
-        ["split", "documents", "tokens", "relations", *labels, "connectives"],
-        [
-            [name, each["documents"], each["tokens"], sum(each["relations"].values())]
-            + [*(each["implicit"][label] for label in labels), each["connectives"]]
-            for name, each in splits.items()
-        ],
-    )
-    if labels:
-        print("The columns of senses count implicit relations.")
-    elif rows:
-        print()
-        print_table(["relations", "label", *splits], rows)
-
-
-def _print_report(report: "ImportReport", language: str) -> None:
-    from discdash.corpus.report import PLACES_SHOWN, Place
-
-    print(f"\nRead as {report.format}, in the language {language!r}.")
-    for fact in (*report.tables, *report.remarks):
-        print(fact)
-    for unit in ("document", "relation"):
-        counts = f"{report.kept[unit]} kept + {report.skipped(unit)} skipped"
-        print(f"{unit.capitalize()}s: {report.read[unit]} read = {counts}")
-    places = defaultdict(list)
-    for skip in report.skips:
-        places[skip.reason.rstrip(".")].append(str(Place(skip.file, skip.line)))
-    for reason, found in places.items():
-        more = "; ..." if len(found) > PLACES_SHOWN else ""
-        print(f"  {len(found)} skipped, {reason}: {'; '.join(found[:PLACES_SHOWN])}{more}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.console import JsonFlag, note, note_all, print_json, print_table, progress_bar
 from discdash.files.outputs import check_output
 
 AnyCorpus = Annotated[str, typer.Argument(help="A name, or a file, folder, zip or tar.")]
@@ -80,8 +80,7 @@ def export(
     with progress_bar(patience=2) as progress:
         about, documents = streamed(corpus, not uncorrected, progress)
     export_corpus(about, documents, output, kind)
-    for message in about.notes:
-        note(f"Note: {message}")
+    note_all(about.notes)
     if as_json:
         print_json({"corpus": about.name, "output": str(output)})
     else:

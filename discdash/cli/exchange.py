@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from discdash.cli.console import JsonFlag, note
+from discdash.cli.console import JsonFlag, note, write_file
 from discdash.cli.runs import OtherCorpus, RunId, SplitOption
 from discdash.cli.training import CorpusOption, report
 from discdash.files.outputs import check_output
-from discdash.files.storage import atomic
 from discdash.tasks.registry import task_named
 
 
@@ -48,9 +47,8 @@ def export(
         note("Warning: there is no connective in it, and the official scorer refuses such a file.")
     if output is None:
         sys.stdout.buffer.write(content)
-        return
-    with atomic(output) as temporary:
-        temporary.write_bytes(content)
+    else:
+        write_file(output, content)
 
 
 def import_run(

@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from discdash.cli.console import JsonFlag, note, print_json
+from discdash.cli.console import JsonFlag, note, note_all, print_json, write_file
 from discdash.errors import DiscdashError
 from discdash.files.outputs import check_output
 from discdash.files.shell import shell_line
-from discdash.files.storage import atomic
 
 
 def findings(
@@ -47,7 +46,7 @@ def findings(
 
 
 def _print(markdown: str) -> None:
-    sys.stdout.buffer.write(markdown.encode())
+    sys.stdout.buffer.write(markdown.encode())  # UTF-8, whatever the terminal's encoding
 
 
 def _report_on(corpus: str) -> str:
@@ -79,14 +78,12 @@ def _verdicts(output: Path | None, as_json: bool) -> None:
 
     check_output(output, (".csv", ".tex", ".md"))
     verdicts = by_corpus()
-    for problem in verdicts.unread:
-        note(f"Warning: {problem}")
+    note_all(verdicts.unread, "Warning")
     markdown = "\n\n".join(by_corpus_blocks(verdicts)) + "\n"
     if output:
         csv = safe_csv(verdicts.numbers())
         written = {".csv": f"\ufeff{csv}", ".tex": verdicts.latex(), ".md": markdown}
-        with atomic(output) as draft:
-            draft.write_bytes(written[output.suffix.lower()].encode())
+        write_file(output, written[output.suffix.lower()].encode())
     if as_json:
         print_json({"corpora": verdicts.corpora, "verdicts": verdicts.numbers().to_dict("records")})
     elif not output:

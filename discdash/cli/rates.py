@@ -5,10 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.console import (
+    JsonFlag,
+    note_all,
+    print_frame,
+    print_json,
+    progress_bar,
+    write_file,
+)
 from discdash.cli.corrected import AnyCorpus, Uncorrected
 from discdash.files.outputs import check_output
-from discdash.files.storage import atomic
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,10 +79,8 @@ def rates(
     else:
         _print(report)
     if output:
-        with atomic(output) as temporary:
-            temporary.write_bytes(safe_csv(report.by_text().round(4)).encode("utf-8-sig"))
-    for message in notes:
-        note(f"Note: {message}")
+        write_file(output, safe_csv(report.by_text().round(4)).encode("utf-8-sig"))
+    note_all(notes)
 
 
 def _print(report: "RateReport") -> None:
@@ -87,7 +91,7 @@ def _print(report: "RateReport") -> None:
     grouping = report.grouping
 
     def show(frame: "pd.DataFrame", title: str) -> None:
-        print_table(list(frame.columns), frame.itertuples(index=False), title)
+        print_frame(frame, title)
         print()
 
     show(wording.worded_sizes(grouping), f"By {grouping.by}")

@@ -1,19 +1,24 @@
 """`discdash runs`: the stored runs."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.console import (
+    JsonFlag,
+    json_records,
+    note,
+    note_all,
+    print_frame,
+    print_json,
+    print_table,
+    progress_bar,
+    write_file,
+)
 from discdash.cli.training import report
 from discdash.files.outputs import check_output
-from discdash.files.storage import atomic
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 runs = typer.Typer(help="List, show, compare, pack and delete stored runs.", no_args_is_help=True)
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="An id from `discdash runs list`.")]
@@ -35,8 +40,7 @@ def list_all(
     from discdash.runs.trash import deleted_runs
 
     found, problems = (deleted_runs(), []) if deleted else scan_runs()
-    for problem in problems:
-        note(f"Warning: {problem}")
+    note_all(problems, "Warning")
     header = ["run", "task", "corpus", "created", "label"]
     rows = [[run.id, run.task, run.corpus_name, run.created, run.label] for run in found]
     if as_json:
@@ -96,10 +100,10 @@ def compare(
 
     table = compare_runs(others, baseline, metric, split, corpus, comparisons)
     if as_json:
-        print_json({"differences": _records(table)})
+        print_json({"differences": json_records(table)})
     else:
         p_values = {name: table[name].map("{:.3f}".format) for name in table.filter(regex="_p$")}
-        _print_frame(table.assign(**p_values))
+        print_frame(table.assign(**p_values))
 
 
 @runs.command()
@@ -118,7 +122,7 @@ def effects(
         print_json(asdict(found))
         return
     print(found.sentence, end="\n\n")
-    _print_frame(found.table().drop(columns="name"))
+    print_frame(found.table().drop(columns="name"))
     print("", found.method(), *found.notes, sep="\n")
     if split != "cv" and not corpus and not all(map(is_clear, found.effects)):
         print("For narrower intervals, train each run with --cv, and give --split cv here.")
@@ -142,28 +146,20 @@ def errors(
 
     tables = error_tables(which, by, aspect, split, corpus)
     if as_json:
-        print_json({name: _records(table) for name, table in tables.items()})
+        print_json({name: json_records(table) for name, table in tables.items()})
     elif (differences := tables.get("differences")) is not None:
         first, second = dict.fromkeys(which)
         print(f"A is {first}, and B is {second}. {difference_sentence(differences)}\n")
         if differences["difference"].any():
-            _print_frame(differences[differences["difference"] != 0])
+            print_frame(differences[differences["difference"] != 0])
             print("\nDifferences are A minus B, with 95% intervals widened for their number.")
         print("Groups with equal counts are left out here; --json has all.")
-    elif "outcome" in (counts := tables["errors"]):
-        _print_frame(
-            counts[counts["count"] > 0].sort_values("count", ascending=False, kind="stable")
-        )
     else:
-        _print_frame(counts)
-
-
-def _records(table: "pd.DataFrame") -> Any:
-    return json.loads(table.to_json(orient="records"))
-
-
-def _print_frame(table: "pd.DataFrame") -> None:
-    print_table(list(table.columns), table.astype(object).fillna("–").to_numpy().tolist())
+        counts = tables["errors"]
+        if "outcome" in counts:
+            counts = counts[counts["count"] > 0]
+            counts = counts.sort_values("count", ascending=False, kind="stable")
+        print_frame(counts)
 
 
 @runs.command()
@@ -173,8 +169,7 @@ def pack(run: RunId, output: Annotated[Path, typer.Argument(help="The zip to wri
     from discdash.runs.store import open_run
 
     check_output(output, (".zip",), open_run(run).config.corpora)
-    with atomic(output) as temporary:
-        temporary.write_bytes(pack_run(run))
+    write_file(output, pack_run(run))
 
 
 @runs.command()

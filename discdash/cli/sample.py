@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from discdash.cli.console import note, print_table, progress_bar
+from discdash.cli.console import note, progress_bar
+from discdash.cli.describing import print_counts
 from discdash.files.paths import data_dir
 
 
@@ -23,8 +24,8 @@ def compile_command(
 ) -> None:
     """Compile the marked-up texts with the shipped parser."""
     from discdash.build.sample_markup import compile_sample, read_texts
-    from discdash.corpus.model import PDTB_SENSES
     from discdash.corpus.serialization import write_corpus
+    from discdash.corpus.statistics import corpus_statistics
     from discdash.syntax.parser import load_parser
 
     folder = folder or data_dir() / "sample"
@@ -34,17 +35,5 @@ def compile_command(
     target = folder / "corpus.json.gz"
     write_corpus(corpus, target)
 
-    rows = []
-    for split in corpus.splits:
-        documents = corpus.split(split)
-        senses = [
-            relation.sense()
-            for document in documents
-            for relation in document.relations
-            if relation.type == "implicit"
-        ]
-        tokens = sum(len(document.forms) for document in documents)
-        connectives = sum(len(document.connectives) for document in documents)
-        rows.append((split, len(documents), tokens, *map(senses.count, PDTB_SENSES), connectives))
-    print_table(("Split", "Documents", "Tokens", *PDTB_SENSES, "Connectives"), rows)
+    print_counts(corpus_statistics(corpus))
     note(f"Wrote {target}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from discdash.cli.console import JsonFlag, note, print_json, progress_bar
+from discdash.cli.console import JsonFlag, note, note_all, print_json, progress_bar
 from discdash.cli.corrected import AnyCorpus, Uncorrected
 from discdash.files.outputs import check_output
 from discdash.files.storage import atomic
@@ -46,9 +46,10 @@ def search(
     elif not output:
         for row in hits.rows():
             left, right = one_line(row["left"])[-_SIDE:], one_line(row["right"])[:_SIDE]
-            node = one_line(row["node"] or row["connective"] and f"({row['connective']})")
+            node = one_line(row["node"])
+            if not node and row["connective"]:  # an inserted one
+                node = one_line(f"({row['connective']})")
             facts = one_line(f"{row['sense'] or row['type']}, {row['document']}")
             print(f"{left:>{_SIDE}} {node:^14} {right:<{_SIDE}}  {facts}")
-    for message in notes:
-        note(f"Note: {message}")
+    note_all(notes)
     note(f"Hits: {len(hits):,}.")

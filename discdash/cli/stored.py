@@ -120,7 +120,7 @@ def report_outcome(name: str, outcome: "Outcome") -> None:
         note(summary)
     for text, decision, words in outcome.set_aside[:_MOST_QUOTED]:
         note(f"  {text}: {decision}: {words}")
-    if outcome.set_aside[_MOST_QUOTED:]:
+    if len(outcome.set_aside) > _MOST_QUOTED:
         note("  The Correct page lists them all.")
     if outcome.kept_as:
         note(f"Note: runs need the corpus as it was, which stays as {outcome.kept_as}.")

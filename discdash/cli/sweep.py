@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.console import JsonFlag, note, note_all, print_json, print_table, progress_bar
 from discdash.cli.sweeping import (
     DryRunFlag,
     JobsOption,
@@ -105,7 +105,7 @@ def _sweep_file(
         outcomes = run_sweep(plan.cells, runner, progress)
     cells = list(map(_record, outcomes))
     invalid = [{"task": task, "config": given, "reason": why} for task, given, why in plan.invalid]
-    counts = _tell(outcomes, [why for _, _, why in plan.invalid])
+    counts = _report_states(outcomes, [why for _, _, why in plan.invalid])
     result = {"counts": counts, "cells": cells, "invalid": invalid}
     if output:
         write_json(output, result)
@@ -113,7 +113,7 @@ def _sweep_file(
         print_json(result)
     else:
         _print_scores(outcomes, cells)
-    if not any(outcome.state != "skipped" for outcome in outcomes):
+    if all(outcome.state == "skipped" for outcome in outcomes):
         raise DiscdashError(f"{file}: none of its cells can run, for the reasons above.")
     return outcomes
 
@@ -159,8 +159,8 @@ def _record(outcome: "Outcome") -> dict[str, Any]:
     }
 
 
-def _tell(outcomes: Sequence["Outcome"], invalid: Sequence[str] = ()) -> dict[str, int]:
-    """Say on standard error what became of the cells, and give the counts."""
+def _report_states(outcomes: Sequence["Outcome"], invalid: Sequence[str] = ()) -> dict[str, int]:
+    """Print to standard error what became of the cells, and return the count of each state."""
     from discdash.sweeps.cells import STATES
 
     for reason, count in Counter(invalid).items():
@@ -173,8 +173,7 @@ def _tell(outcomes: Sequence["Outcome"], invalid: Sequence[str] = ()) -> dict[st
         more = f" and {len(labels) - 1} more" if len(labels) > 1 else ""
         note(f"{state.capitalize()}, {labels[0]}{more}: {reason}")
     runs = [outcome.run for outcome in outcomes if outcome.run]
-    for warning in dict.fromkeys(warning for run in runs for warning in run.warnings):
-        note(f"Warning: {warning}")
+    note_all(dict.fromkeys(warning for run in runs for warning in run.warnings), "Warning")
     states = Counter(outcome.state for outcome in outcomes)
     counts = {state: states[state] for state in STATES} | {"invalid": len(invalid)}
     note(", ".join(f"{count} {state}" for state, count in counts.items()) + ".")
@@ -194,7 +193,7 @@ def _papers(preset: str, representations: list[str], output: Path | None) -> dic
 
 
 def _announce_presets(
-    papers: dict[str, list[str]], corpus: str, jobs: int | None, scheduler: str, in_full: bool
+    papers: dict[str, list[str]], corpus: str, jobs: int | None, scheduler: str, verbose: bool
 ) -> None:
     from discdash.findings.presets import outlook
 
@@ -202,9 +201,8 @@ def _announce_presets(
         with progress_bar(patience=2) as progress:
             found = outlook(paper, corpus, representations, progress)
         note(f"{paper}: {found.sentence(jobs or 0, bool(scheduler))}")
-        for reason in found.reasons:
-            note(f"Not testable: {reason}")
-        if in_full:
+        note_all(found.reasons, "Not testable")
+        if verbose:
             for reason, count in found.cells.obstacles.items():
                 note(f"{count:,} cannot run: {reason}")
 
@@ -215,12 +213,13 @@ def _sweep_presets(
     from discdash.findings.presets import run_preset
     from discdash.findings.store import write_findings
 
-    everything, results = list["Outcome"](), {}
+    everything: list[Outcome] = []
+    results = {}
     for paper, own in papers.items():
         with progress_bar() as progress:
             found, outcomes = run_preset(paper, corpus, own, runner, progress)
         everything += outcomes
-        results[paper] = {"counts": _tell(outcomes)} | found
+        results[paper] = {"counts": _report_states(outcomes)} | found
         if output:
             write_findings(found, output)
         if not as_json:
@@ -239,8 +238,7 @@ def _print_tables(found: dict[str, Any]) -> None:
             rows = ([worded(value) for value in row] for row in table.shown.itertuples(index=False))
             print_table(list(table.shown.columns), rows, table.title)
             print(f"{table.caption}\n")
-    for caveat in caveats(found):
-        note(f"Note: {caveat}")
+    note_all(caveats(found))
 
 
 def register(app: typer.Typer) -> None:

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from discdash.cli.console import note, progress_bar
+from discdash.cli.console import note, note_all, progress_bar, write_file
 from discdash.errors import DiscdashError
 from discdash.files.outputs import check_output
-from discdash.files.storage import atomic
 from discdash.tasks.registry import task_named
 
 if TYPE_CHECKING:
@@ -44,14 +43,14 @@ def choose_runner(jobs: int | None, scheduler: str) -> "Runner":
     return partial(run_on_cluster, address=scheduler)
 
 
-def announce(cells: Sequence["Cell"], jobs: int | None, scheduler: str, in_full: bool) -> None:
-    """Say how many cells can run and for how long; `in_full`, also why the others cannot."""
+def announce(cells: Sequence["Cell"], jobs: int | None, scheduler: str, verbose: bool) -> None:
+    """Say how many cells can run and for how long; if `verbose`, also why the others cannot."""
     from discdash.sweeps.forecast import forecast
 
     with progress_bar(patience=2) as progress:
         found = forecast(cells, progress)
     note(found.sentence(jobs or 0, bool(scheduler)))
-    if in_full:
+    if verbose:
         for reason, count in found.obstacles.items():
             note(f"{count:,} cannot run: {reason}")
 
@@ -69,15 +68,13 @@ def check_outputs(files: Iterable[Path], inputs: Sequence[str | Path | None]) ->
 def write_report(
     view: str, entries: Sequence["Entry"], metric: str, files: Iterable[Path]
 ) -> "Report":
-    """The transfer table or the curves of these entries, with its warnings said."""
+    """Make the transfer table or the curves, print their warnings, and write the files."""
     from discdash.ui.across.reports import REPORTS
 
     metric = metric or task_named(entries[0].cell.config.task).headline
     if not (report := REPORTS[view](entries, metric)):
         raise DiscdashError(f"There are no scores to show. {entries[0].reason}")
-    for caution in report.cautions:
-        note(f"Warning: {caution}")
+    note_all(report.cautions, "Warning")
     for file in files:
-        with atomic(file) as temporary:
-            temporary.write_bytes(report.file(file.suffix.lower()[1:]))
+        write_file(file, report.file(file.suffix.lower()[1:]))
     return report

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from discdash.cli.console import note, print_json, print_table, progress_bar
+from discdash.cli.console import note, note_all, print_json, print_table, progress_bar
 from discdash.runs.config import config_from_dict, config_to_dict
 from discdash.tasks.registry import task_named
 
@@ -62,21 +62,19 @@ def train_and_report(task: str, as_json: bool, cv: bool, **options: Any) -> None
             run = run or training.train(config, progress)
             if cv:
                 training.cross_validate(run, progress)
-    for message in notes:
-        note(f"Note: {message}")
+    note_all(notes)
     report(run, as_json, cached=stored is not None)
 
 
 def report(run: "Run", as_json: bool, corpus_digest: str | None = None, **more: Any) -> None:
-    """A run's scores on each split of the corpora that it learned from, or of another."""
+    """Print a run's scores on each split of its training corpora, or of the corpus given."""
     from discdash.runs.dependencies import training_digests
 
     digest = corpus_digest or run.corpus_digest
     evaluations = [each for each in run.evaluations() if each.corpus_digest == digest]
     others = training_digests(run)[1:] if corpus_digest is None else []
     further = [each for each in run.evaluations() if each.corpus_digest in others]
-    for warning in run.warnings:
-        note(f"Warning: {warning}")
+    note_all(run.warnings, "Warning")
     if as_json:
         about = {
             "run": run.id,
@@ -104,7 +102,7 @@ def report(run: "Run", as_json: bool, corpus_digest: str | None = None, **more: 
 
 
 def _print_scores(run: "Run", evaluation: "Evaluation") -> None:
-    """The headline sense by sense, if it is a mean over them, and then each of the metrics."""
+    """Print each sense's score, if the headline metric is their mean, and then every metric."""
     from discdash.tasks.scoring import Scorer
 
     task = task_named(run.task)

@@ -1,13 +1,20 @@
 """`discdash induce`, `discdash neighbours` and `discdash vectors`."""
 
-import json
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from discdash.cli.console import JsonFlag, note, print_json, print_table, progress_bar
+from discdash.cli.console import (
+    JsonFlag,
+    json_records,
+    note,
+    print_frame,
+    print_json,
+    print_table,
+    progress_bar,
+)
 from discdash.errors import DiscdashError
 
 
@@ -63,7 +70,8 @@ def induce(
         if paths:
             passages = partial(plain_text.file_passages, paths, tokenized, encoding=encoding)
             stem, source = paths[0].resolve().name, ", ".join(path.name for path in paths[:3])
-            source += f" and {len(paths) - 3} more" if len(paths) > 3 else ""
+            if len(paths) > 3:
+                source += f" and {len(paths) - 3} more"
         else:
             loaded = load_corpus(corpus or "")
             passages = partial(plain_text.corpus_passages, loaded)
@@ -139,7 +147,7 @@ def _nearest_uses(
             occurrence=occurrence,
             progress=progress,
         )
-    return json.loads(table.to_json(orient="records"))
+    return json_records(table)
 
 
 def add(
@@ -217,7 +225,7 @@ def coverage(
     if as_json:
         print_json({"coverage": table.to_dict("records")})
     else:
-        print_table(list(table), table.itertuples(index=False))
+        print_frame(table)
 
 
 def rebuild(
