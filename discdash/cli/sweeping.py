@@ -15,7 +15,7 @@ from discdash.tasks.registry import task_named
 if TYPE_CHECKING:
     from discdash.across.entries import Entry
     from discdash.sweeps.cells import Cell, Runner
-    from discdash.ui.across.reports import Report
+    from discdash.ui.across.reports import AcrossReport
 
 JobsOption = Annotated[
     int | None, typer.Option(min=1, help="Local processes; one for each core unless given.")
@@ -67,7 +67,7 @@ def check_outputs(files: Iterable[Path], inputs: Sequence[str | Path | None]) ->
 
 def write_report(
     view: str, entries: Sequence["Entry"], metric: str, files: Iterable[Path]
-) -> "Report":
+) -> "AcrossReport":
     """Make the transfer table or the curves, print their warnings, and write the files."""
     from discdash.ui.across.reports import REPORTS
 

@@ -16,11 +16,11 @@ from discdash.errors import DiscdashError
 from discdash.files.paths import cache_dir
 from discdash.files.storage import atomic, digest_of
 from discdash.neighbourhoods import states
-from discdash.neighbourhoods.uses import Kind, Use, implicit_uses, word_uses
+from discdash.neighbourhoods.uses import Use, UseKind, implicit_uses, word_uses
 from discdash.network.named import SECONDS_PER_WORD_READ
 from discdash.progress import Progress, silent, stage
 
-# States are kept as bytes. That also clips the few huge dimensions, which would rule a cosine.
+# States are kept as bytes. That also clips the few huge dimensions, which would dominate a cosine.
 _STEPS_PER_UNIT = 64
 _CONTEXT_SENTENCES = 2
 
@@ -59,7 +59,7 @@ class Index:
                 done += len(document.forms)
 
     def vector(self, use: Use) -> np.ndarray:
-        """Of any use. One from outside the corpus is encoded now, and nothing of it is stored."""
+        """A use's unit vector. A use from outside the corpus is encoded now, and not stored."""
         document = use.document
         own = self.corpus.by_id.get(document.id)
         if own and own.forms == document.forms and own.sentence_starts == document.sentence_starts:
@@ -70,7 +70,7 @@ class Index:
         moved = Use(use.kind, excerpt, (use.span[0] - offset, use.span[1] - offset))
         return _vector(_encoded(excerpt), moved)
 
-    def _uses(self, kind: Kind, phrase: str) -> tuple[Sequence[Use], np.ndarray]:
+    def _uses(self, kind: UseKind, phrase: str) -> tuple[Sequence[Use], np.ndarray]:
         """All uses of a phrase, or all implicit relations of a kind, with their unit vectors."""
         uses: list[Use] = []
         for document in self.corpus.documents:
@@ -109,6 +109,7 @@ def build_index(corpus_name: str, progress: Progress = silent) -> None:
 
 @lru_cache(maxsize=3)
 def _index(corpus_name: str, digest: str, place: Path, model: str) -> Index:
+    """`digest` and `place` are only part of the cache's key."""
     return Index(load_corpus(corpus_name), model)
 
 

@@ -18,7 +18,7 @@ from discdash.representations.neighbours import known_spelling, nearest_words
 from discdash.syntax.parser import load_parser
 
 MAX_CHARACTERS = 2000
-_QUOTATION_WORDS = 6  # a sentence that holds so long a text whole is taken for its source
+_QUOTATION_WORDS = 6  # a sentence that contains a text this long counts as a copy of it
 
 
 class NearUse(NamedTuple):

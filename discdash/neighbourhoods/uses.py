@@ -6,7 +6,7 @@ from typing import Literal
 
 from discdash.corpus.model import Document, Relation, Span, runs_of
 
-Kind = Literal["word", "between", "within"]
+UseKind = Literal["word", "between", "within"]
 """A word or phrase, or an implicit relation between sentences or within one."""
 
 _UNSIGNALLED_TYPES = ("implicit", "unknown")
@@ -14,7 +14,7 @@ _UNSIGNALLED_TYPES = ("implicit", "unknown")
 
 @dataclass(frozen=True, eq=False)
 class Use:
-    kind: Kind
+    kind: UseKind
     document: Document
     span: Span  # the words, or the first word after an implicit relation's gap
     relation: Relation | None = None  # the one that it signals or stands for
@@ -36,7 +36,7 @@ class Use:
 
     @property
     def sense(self) -> str | None:
-        """To two levels, where it has them."""
+        """The relation's sense, to two levels where it has them."""
         return (self.relation.sense(2) or self.relation.sense(1)) if self.relation else None
 
     @property
@@ -53,7 +53,7 @@ def plain(phrase: str) -> str:
 
 
 def use_of(document: Document, example: Span | Relation) -> Use:
-    """Some words, a relation's signal (its first part, if it has several), or else its gap."""
+    """The use of a span, of the first part of a relation's signal, or else of its gap."""
     if not isinstance(example, Relation):
         return _word_use(document, (int(example[0]), int(example[1])))
     if example.connective_tokens:
@@ -70,7 +70,7 @@ def word_uses(document: Document, phrase: str) -> list[Use]:
     return [_word_use(document, span) for span in _matches(document, plain(phrase))]
 
 
-def implicit_uses(document: Document, kind: Kind) -> list[Use]:
+def implicit_uses(document: Document, kind: UseKind) -> list[Use]:
     """One for each gap that has an implicit relation."""
     uses: dict[Span, Use] = {}
     for relation in document.relations:

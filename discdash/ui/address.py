@@ -14,7 +14,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from discdash.files.storage import digest_of
 
-Query = dict[str, list[str]]
+UrlKeys = dict[str, list[str]]
 Changes = dict[str, list[str] | None]
 
 SIDEBAR_KEYS = ("corpus", "on", "split")
@@ -23,13 +23,13 @@ SIDEBAR_KEYS = ("corpus", "on", "split")
 @dataclass
 class _Session:
     page: str = ""
-    view: Query = field(default_factory=dict)
+    view: UrlKeys = field(default_factory=dict)
     is_arriving: bool = False  # from a link or the menu, until the page has been drawn once
     # The addresses that it has had, by digest, each with the sidebar's choices at the time.
     seen: dict[str, Changes] = field(default_factory=dict)
     pending: Changes = field(default_factory=dict)  # what this run's widgets show
     chosen: dict[str, Changes] = field(default_factory=lambda: defaultdict(dict))  # by page
-    bare: dict[str, Query] = field(default_factory=dict)  # what the menu's address stood for
+    bare: dict[str, UrlKeys] = field(default_factory=dict)  # what the menu's address stood for
     sidebar: Changes = field(default_factory=dict)
     visit: dict[str, Any] = field(default_factory=dict)
 

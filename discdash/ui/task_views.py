@@ -19,7 +19,7 @@ VIEWS = {
 }
 
 
-class Answer(NamedTuple):
+class ShownAnswer(NamedTuple):
     text: str
     right: bool
     note: str = ""
@@ -59,8 +59,10 @@ class TaskView:
             return relation_highlights(example, colour)
         return [Highlight(range(*example))]
 
-    def answer(self, document: Document, row: Row, answered: Row, aspect: str | None) -> Answer:
-        return Answer(answered["predicted"], answered["predicted"] == row["gold"])
+    def answer(
+        self, document: Document, row: Row, answered: Row, aspect: str | None
+    ) -> ShownAnswer:
+        return ShownAnswer(answered["predicted"], answered["predicted"] == row["gold"])
 
     def span_reasons(
         self, model: Any, document: Document, answered: Row
@@ -71,7 +73,7 @@ class TaskView:
     def reasons(
         self, model: Any, document: Document, answered: Row, aspect: str | None
     ) -> tuple[str, list[tuple[str, float]]]:
-        """From a model that explains: a caption, and the contributions under it."""
+        """A caption, and each feature's contribution. The model must have `explain`."""
         caption = f"Features for (+) and against (−) {answered['predicted']}"
         return caption, model.explain(document, self.task.example(document, answered))
 

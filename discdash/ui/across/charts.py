@@ -152,7 +152,7 @@ def _by_corpus(layers: alt.LayerChart, points: pd.DataFrame, height: int) -> alt
 
 def _tooltips(*numbers: str) -> list[alt.Tooltip]:
     plain = [alt.Tooltip(field) for field in ("curve:N", "share:Q", "documents:Q", "seeds:Q")]
-    return plain + [alt.Tooltip(f"{number}:Q", format=".1f") for number in numbers]
+    return plain + [alt.Tooltip(f"{x}:Q", title=x.replace("_", " "), format=".1f") for x in numbers]
 
 
 def learning_curves(table: pd.DataFrame, metric: str) -> alt.FacetChart:

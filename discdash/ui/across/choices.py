@@ -25,10 +25,10 @@ from discdash.ui.widgets.charts import export_obstacle
 VIEWS = {"transfer": "Transfer table", "curves": "Learning curves"}
 _SHARES = (1, 2, 5, 10, 25, 50, 75, 100)
 _SEEDS = ("1", "2", "3", "5", "10")
-_MOST_UNCHOSEN = 2  # other corpora that a transfer table opens with
+_MOST_BY_DEFAULT = 2  # other corpora that a transfer table opens with
 
 
-class Choice(NamedTuple):
+class Experiment(NamedTuple):
     view: str
     cells: list[Cell]
     split: str
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
     command: list[str]
 
 
-def choose(corpus: Corpus) -> Choice:
+def choose(corpus: Corpus) -> Experiment:
     with st.container(border=True):
         with st.container(horizontal=True):
             view = url.select("View", "view", VIEWS, kind="segments")
@@ -59,7 +59,7 @@ def choose(corpus: Corpus) -> Choice:
             metric = url.select("Metric", "metric", metrics, pin=False, width=210)
     words += [word for model in models for word in ("--model", written(model))]
     command = ["discdash", view, task, *words, "--split", split, "--metric", metric]
-    return Choice(view, cells, split, metric, command)
+    return Experiment(view, cells, split, metric, command)
 
 
 def _choose_models(view: str, task: str, corpus: Corpus) -> list[Config]:
@@ -81,10 +81,10 @@ def _choose_models(view: str, task: str, corpus: Corpus) -> list[Config]:
 
 def _choose_others(view: str, models: Sequence[Config], corpus: Corpus) -> list[str]:
     names = [name for name in library.corpus_names() if name != corpus.name]
-    key, usual = "tested", []
-    if view == "transfer":
-        key, usual = "with", _alike(models[0], corpus, names) if models else []
-    return url.multiselect("Other corpora", key, names, usual, placeholder="None")
+    if view != "transfer":
+        return url.multiselect("Other corpora", "tested", names, placeholder="None")
+    usual = _alike(models[0], corpus, names) if models else []
+    return url.multiselect("Other corpora", "with", names, usual, placeholder="None")
 
 
 def _alike(model: Config, corpus: Corpus, names: Sequence[str]) -> list[str]:
@@ -92,7 +92,7 @@ def _alike(model: Config, corpus: Corpus, names: Sequence[str]) -> list[str]:
     found: list[str] = []
     for name in (name for name in names if name != "sample"):
         with suppress(DiscdashError):  # a damaged corpus is reported once it is chosen
-            if len(found) < _MOST_UNCHOSEN and library.corpus_language(name) == corpus.language:
+            if len(found) < _MOST_BY_DEFAULT and library.corpus_language(name) == corpus.language:
                 documents = library.load_corpus(name).documents
                 if task_named(model.task).example_labels(model, documents) != []:
                     found.append(name)
@@ -102,10 +102,10 @@ def _alike(model: Config, corpus: Corpus, names: Sequence[str]) -> list[str]:
 def _transfer(models: list[Config], own: str, others: list[str]) -> tuple[list[Cell], list[str]]:
     options = {"each": "Each", "together": "Each, and all together", "own": f"Only {own}"}
     rows = url.select("Train on", "train", options, kind="segments", disabled=not others)
-    able = [x for x in others if rows != "own" and "train" in library.load_corpus(x).splits]
-    tested = [name for name in others if name not in able]
-    cells = transfer_cells(models, [own, *able], tested, rows == "together")
-    words = [own, *able, *_tests(tested)]
+    trained = [x for x in others if rows != "own" and "train" in library.load_corpus(x).splits]
+    tested = [name for name in others if name not in trained]
+    cells = transfer_cells(models, [own, *trained], tested, rows == "together")
+    words = [own, *trained, *_tests(tested)]
     if rows == "together":
         words.append("--together")
     return cells, words
@@ -116,22 +116,22 @@ def _curves(models: list[Config], own: str, others: list[str]) -> tuple[list[Cel
     chosen = url.multiselect("Shares", "share", options, list(map(str, SHARES)), kind="pills")
     shares = sorted(map(int, chosen))
     seeds = url.select("Seeds", "seeds", _SEEDS, str(SEEDS), width=90)
-    able: list[str] = []
+    trained: list[str] = []
     if others:
         options = {"own": f"Only {own}", "together": "All together"}
         if url.select("Train on", "mix", options, kind="segments") == "together":
-            able = [name for name in others if "train" in library.load_corpus(name).splits]
-    tested = [name for name in others if name not in able]
-    cells = curve_cells(models, [own, *able], tested, shares, int(seeds))
+            trained = [name for name in others if "train" in library.load_corpus(name).splits]
+    tested = [name for name in others if name not in trained]
+    cells = curve_cells(models, [own, *trained], tested, shares, int(seeds))
     listed = ",".join(map(str, shares))
-    return cells, [own, *able, *_tests(tested), "--shares", listed, "--seeds", seeds]
+    return cells, [own, *trained, *_tests(tested), "--shares", listed, "--seeds", seeds]
 
 
 def _tests(names: Sequence[str]) -> list[str]:
     return [word for name in names for word in ("--test", name)]
 
 
-def command_line(choice: Choice) -> str:
+def command_line(choice: Experiment) -> str:
     extensions = ("csv", "tex") if export_obstacle() else ("svg", "csv", "tex")
     files = (f"{choice.view}.{extension}" for extension in extensions)
     return shell_line([*choice.command, *(word for file in files for word in ("--output", file))])

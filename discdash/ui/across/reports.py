@@ -16,7 +16,7 @@ from discdash.ui.widgets.tables import csv_bytes, latex_text
 
 
 @dataclass(frozen=True)
-class Report:
+class AcrossReport:
     numbers: pd.DataFrame
     worded: pd.DataFrame
     chart: Spec
@@ -47,24 +47,24 @@ def _about(entries: Sequence[Entry], metric: str) -> dict[str, str]:
     }
 
 
-def transfer_report(entries: Sequence[Entry], metric: str) -> Report | None:
+def transfer_report(entries: Sequence[Entry], metric: str) -> AcrossReport | None:
     """`None` if no entry has a score or can have one."""
     if not any(entry.run or entry.is_waiting for entry in entries):
         return None
     table, about = transfer_table(entries, metric), _about(entries, metric)
     baseline = about["trivial baseline"]
     chart = to_spec(charts.transfer_grid(table, baseline))
-    return Report(table, transfer_matrix(table, baseline), chart, about, cautions_of(entries))
+    return AcrossReport(table, transfer_matrix(table, baseline), chart, about, cautions_of(entries))
 
 
-def curves_report(entries: Sequence[Entry], metric: str) -> Report | None:
+def curves_report(entries: Sequence[Entry], metric: str) -> AcrossReport | None:
     """`None` if there is no point yet."""
     if (table := curve_table(entries, metric)).empty:
         return None
     about = _about(entries, metric)
     about["trained on"] = ", ".join(table["trained_on"].unique())
     has_rival = table["difference"].notna().any()
-    return Report(
+    return AcrossReport(
         table,
         curve_listing(table, about["trivial baseline"]),
         to_spec(charts.learning_curves(table, about["metric"])),

@@ -8,8 +8,9 @@ import streamlit as st
 
 from discdash.across.entries import Entry
 from discdash.corpus import library
+from discdash.tasks.wording import capitalised
 from discdash.ui import address, url
-from discdash.ui.across.reports import REPORTS, Report
+from discdash.ui.across.reports import REPORTS, AcrossReport
 from discdash.ui.widgets.charts import show_chart
 from discdash.ui.widgets.tables import show_table
 from discdash.ui.widgets.text import counted, literal, show_warning
@@ -31,7 +32,7 @@ _CLICKED = "across.clicked"
 
 
 @st.cache_data(max_entries=32, show_spinner="Scoring")
-def _report(view: str, metric: str, key: object, _entries: Sequence[Entry]) -> Report | None:
+def _report(view: str, metric: str, key: object, _entries: Sequence[Entry]) -> AcrossReport | None:
     return REPORTS[view](_entries, metric)
 
 
@@ -45,7 +46,8 @@ def _cache_key(entries: Sequence[Entry]) -> list[object]:
 
 def show_results(view: str, entries: Sequence[Entry], metric: str) -> None:
     if report := _report(view, metric, _cache_key(entries), entries):
-        (_show_transfer if view == "transfer" else _show_curves)(report, entries)
+        show = _show_transfer if view == "transfer" else _show_curves
+        show(report, entries)
     reasons = Counter(entry.reason for entry in entries if not entry.run and not entry.is_waiting)
     for reason, count in reasons.items():
         show_warning(f"{counted(count, 'cell')} left out. {reason}", "block")
@@ -60,13 +62,13 @@ def _show_cautions(cautions: Sequence[str]) -> None:
         show_warning(caution)
 
 
-def _title(report: Report) -> str:
+def _title(report: AcrossReport) -> str:
     about = report.about
     model = f" of {about['model']}" if about["model"] else ""
-    return literal(f"{about['metric'][0].upper()}{about['metric'][1:]}{model}, on {about['split']}")
+    return literal(f"{capitalised(about['metric'])}{model}, on {about['split']}")
 
 
-def _show_transfer(report: Report, entries: Sequence[Entry]) -> None:
+def _show_transfer(report: AcrossReport, entries: Sequence[Entry]) -> None:
     def remember(picked: dict[str, Any] | None) -> None:
         address.visit()[_CLICKED] = entries[picked["entry"]] if picked else None
 
@@ -87,12 +89,12 @@ def _show_transfer(report: Report, entries: Sequence[Entry]) -> None:
 
 def _open_errors(entry: Entry) -> None:
     assert entry.run
-    config, on = entry.cell.config, (*entry.cell.on, "-")[0]
+    config, on = entry.cell.config, next(iter(entry.cell.on), "-")
     keys = {"task": config.task, "run": entry.run.id, "on": on, "split": entry.split}
     url.go_to("errors", corpus=config.corpus, **keys)
 
 
-def _show_curves(report: Report, entries: Sequence[Entry]) -> None:
+def _show_curves(report: AcrossReport, entries: Sequence[Entry]) -> None:
     caption = (
         "A dot is the mean over the seeds, and its bar their range. The band is the mean's 95% "
         f"interval. The dashed line is the trivial baseline: {report.about['trivial baseline']}."

@@ -30,7 +30,7 @@ def _request(cell: Cell) -> _Request:
     """The job that gives a cell its scores. Training also scores on its own corpora."""
     if set(cell.on) <= set(cell.config.corpora) and not find_run(cell.config):
         return _Request(cell.config, "train", "")
-    return _Request(cell.config, "evaluate", (*cell.on, cell.config.corpus)[0])
+    return _Request(cell.config, "evaluate", next(iter(cell.on), cell.config.corpus))
 
 
 def _submit(cells: Sequence[Cell]) -> None:

@@ -29,7 +29,7 @@ _IS_NARROW = "windowSize()[0] < 700"
 
 
 def row_axis(field: str, order: Sequence[str]) -> alt.Y:
-    """With `narrow_row_names`, which takes over on a phone."""
+    """The axis of the rows' names. On a phone it is blank, and `narrow_row_names` draws them."""
     axis = alt.Axis(
         labelExpr=f"{_IS_NARROW} ? '' : datum.value",
         labelLimit=_LONGEST_NAME,

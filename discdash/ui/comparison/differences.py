@@ -7,11 +7,11 @@ from discdash.errors import DiscdashError
 from discdash.runs.comparing import TRIVIAL
 from discdash.ui import url
 from discdash.ui.comparison.charts import interval_chart, width_of
-from discdash.ui.comparison.rows import Comparison, cached
+from discdash.ui.comparison.rows import ModelComparison, cached
 from discdash.ui.comparison.scores import BASELINE
 from discdash.ui.widgets.charts import Spec, show_chart
 from discdash.ui.widgets.tables import show_table
-from discdash.ui.widgets.text import counted, literal
+from discdash.ui.widgets.text import literal
 
 # Each p-value's heading, and what it tests.
 _P_VALUES = {
@@ -26,12 +26,12 @@ _P_VALUES = {
 
 
 @cached
-def _has_trivial_baseline(first: Comparison, metric: str) -> bool:
+def _has_trivial_baseline(first: ModelComparison, metric: str) -> bool:
     return bool(first.scorer.trivial([first.predictions(first.ready[0])], metric))
 
 
 @cached
-def _view(comparison: Comparison, baseline: str, metric: str) -> tuple[Spec, pd.DataFrame]:
+def _view(comparison: ModelComparison, baseline: str, metric: str) -> tuple[Spec, pd.DataFrame]:
     scorer = comparison.scorer
     others = [row for row in comparison.ready if row.id != baseline]
     if baseline == TRIVIAL:
@@ -52,8 +52,8 @@ def _view(comparison: Comparison, baseline: str, metric: str) -> tuple[Spec, pd.
     return interval_chart(values, comparison.colours(), title, signed=True), table
 
 
-def show_differences(comparison: Comparison, metric: str, default: str = "") -> list[str]:
-    """Gives the commands. The baseline opens on `default`, a run's id or TRIVIAL, if given."""
+def show_differences(comparison: ModelComparison, metric: str, default: str = "") -> list[str]:
+    """Return the shell commands. `default` is the first baseline: a run's id, or TRIVIAL."""
     names = {row.id: row.name for row in comparison.rows}
     if _has_trivial_baseline(comparison.of(comparison.ready[:1]), metric):
         names[TRIVIAL] = BASELINE
@@ -78,7 +78,10 @@ def show_differences(comparison: Comparison, metric: str, default: str = "") -> 
             return []
         about = comparison.about(metric) | {"baseline": names[baseline]}
         name = f"{comparison.task_name}-differences"
-        st.caption(how_to_read(len(rivals)))
+        legend = "A filled dot's 95% interval excludes zero."
+        if len(rivals) > 1:
+            legend += f" Intervals are widened for {len(rivals)} comparisons."
+        st.caption(legend)
         show_chart(spec, name, about=about, width=width_of(spec))
         with st.expander("Table", icon=":material/table:", type="compact"):
             tests = {key: each for key, each in _P_VALUES.items() if key in table}
@@ -87,10 +90,3 @@ def show_differences(comparison: Comparison, metric: str, default: str = "") -> 
             if tests:
                 st.caption(" ".join(meaning for _, meaning in tests.values()))
     return [comparison.on.analysis_command("compare", rivals, baseline=baseline, metric=metric)]
-
-
-def how_to_read(comparisons: int) -> str:
-    text = "A filled dot's 95% interval excludes zero."
-    if comparisons > 1:
-        text += f" Intervals are widened for {counted(comparisons, 'comparison')}."
-    return text

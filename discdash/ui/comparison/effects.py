@@ -11,7 +11,7 @@ from discdash.runs.store import Run
 from discdash.tasks.wording import capitalised, setting_of, varying_settings
 from discdash.ui import url
 from discdash.ui.comparison.charts import interval_chart
-from discdash.ui.comparison.rows import Comparison, cached
+from discdash.ui.comparison.rows import ModelComparison, cached
 from discdash.ui.widgets.charts import Spec, show_chart
 from discdash.ui.widgets.colours import OTHER_COLOURS
 from discdash.ui.widgets.controls import attempt
@@ -42,14 +42,14 @@ def draw_effects(found: Effects, spec: Spec, name: str, about: About) -> None:
 
 
 @cached
-def _view(grid: Comparison, metric: str) -> tuple[Effects, Spec]:
+def _view(grid: ModelComparison, metric: str) -> tuple[Effects, Spec]:
     runs = [grid.runs[row.id] for row in grid.rows]
     found = effects_of_runs(runs, metric, grid.on.split, grid.on.corpus)
     return found, effects_chart(found, grid.task_name)
 
 
-def show_effects(comparison: Comparison, metric: str) -> list[str]:
-    """Only for a grid with several axes. Gives the commands."""
+def show_effects(comparison: ModelComparison, metric: str) -> list[str]:
+    """Draw the card if the grid has several axes, and return the shell commands."""
     grid = comparison.of([row for row in comparison.ready if row.cell])
     if len(varying_settings([row.cell for row in grid.rows if row.cell])) < 2:
         return []

@@ -13,7 +13,7 @@ from discdash.runs.store import Run, list_runs
 from discdash.tasks.config import Config
 from discdash.tasks.registry import task_named
 from discdash.ui import url
-from discdash.ui.comparison.rows import SHIPPED, Comparison, compare
+from discdash.ui.comparison.rows import SHIPPED, ModelComparison, compare
 from discdash.ui.widgets import training
 from discdash.ui.widgets.scored_on import ScoredOn
 from discdash.ui.widgets.text import literal
@@ -26,7 +26,7 @@ def gather(
     grid: Sequence[Config],
     presets: Mapping[str, Config] | None = None,
     **examples: Any,
-) -> tuple[Comparison | None, list[str]]:
+) -> tuple[ModelComparison | None, list[str]]:
     """Return a comparison of the runs that have scores, if any do, and the shell commands.
 
     The other runs get a button, or a progress bar. `examples` are the settings that decide

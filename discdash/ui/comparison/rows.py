@@ -37,7 +37,7 @@ class ModelRow:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelComparison:
     rows: Sequence[ModelRow]
     runs: Mapping[str, Run]  # those that have scores, by id; there is at least one
     on: ScoredOn
@@ -60,7 +60,7 @@ class Comparison:
         labels = (label for row in self.ready for label in self.runs[row.id].labels)
         return Scorer(self.task, list(dict.fromkeys(labels)))
 
-    def of(self, rows: Sequence[ModelRow]) -> "Comparison":
+    def of(self, rows: Sequence[ModelRow]) -> "ModelComparison":
         return replace(self, rows=rows)
 
     def predictions(self, row: ModelRow) -> pd.DataFrame:
@@ -71,12 +71,12 @@ class Comparison:
         return [(row.name, row.label, row.group) for row in self.ready], self.on.cache_key(runs)
 
     def about(self, metric: str) -> dict[str, str]:
-        """For a download to say what it shows."""
+        """The description that goes into a download."""
         title = self.task.metrics[metric].title
         return {"metric": title, **self.on.about, "shared settings": self.shared}
 
     def colours(self) -> dict[str, str]:
-        """For the column `group` that `drawn` adds."""
+        """A colour for each value of the column `group`, which `drawn` adds."""
         scorer = self.scorer
         if scorer.all_senses:
             return sense_colours(scorer.labels) | {scorer.all_senses: ACCENT}
@@ -145,7 +145,7 @@ class Comparison:
 
 
 cached = st.cache_resource(
-    max_entries=256, show_spinner=False, hash_funcs={Comparison: Comparison.cache_key}
+    max_entries=256, show_spinner=False, hash_funcs={ModelComparison: ModelComparison.cache_key}
 )
 
 
@@ -155,7 +155,7 @@ def compare(
     grid: Sequence[Config],
     presets: Mapping[str, Config],
     imported: Sequence[Run],
-) -> Comparison:
+) -> ModelComparison:
     """`runs` are those of the grid, the presets and the imported ones that have scores."""
     view = view_of(runs[0].task)
     varying = varying_settings(grid)
@@ -178,7 +178,7 @@ def compare(
         shared = max((describe(config, notable - set(varying)) for config in grid), key=len)
     if shared and len(rows) > len(grid):
         shared += " (of the grid only)"
-    return Comparison(list(rows.values()), {run.id: run for run in runs}, on, shared)
+    return ModelComparison(list(rows.values()), {run.id: run for run in runs}, on, shared)
 
 
 def _imported_name(run: Run) -> str:

@@ -12,7 +12,7 @@ from discdash.tasks.scoring import worded
 from discdash.tasks.wording import capitalised
 from discdash.ui import url
 from discdash.ui.comparison.charts import interval_chart, width_of
-from discdash.ui.comparison.rows import Comparison, cached
+from discdash.ui.comparison.rows import ModelComparison, cached
 from discdash.ui.widgets.charts import Spec, highlighting, show_chart
 from discdash.ui.widgets.examples import show_examples
 from discdash.ui.widgets.scored_on import ScoredOn
@@ -23,13 +23,13 @@ BASELINE = "trivial baseline"
 
 
 @cached
-def _all_scores(single: Comparison) -> pd.DataFrame:
-    """Of one model, so that a grid that grows scores only its new rows."""
+def _all_scores(single: ModelComparison) -> pd.DataFrame:
+    """Cached for one model at a time, so that a growing grid scores only its new rows."""
     [row] = single.rows
     return single.scorer.scores(single.predictions(row))
 
 
-def scores_of(comparison: Comparison, metric: str) -> pd.DataFrame:
+def scores_of(comparison: ModelComparison, metric: str) -> pd.DataFrame:
     """Every model's rows of a metric, and of each sense if the metric is their mean."""
     wanted = [comparison.task.metrics[metric].per_sense, metric]
     tables = {row: _all_scores(comparison.of([row])) for row in comparison.ready}
@@ -37,8 +37,8 @@ def scores_of(comparison: Comparison, metric: str) -> pd.DataFrame:
 
 
 @cached
-def _chart(comparison: Comparison, metric: str) -> tuple[Spec, int]:
-    """With the number of examples."""
+def _chart(comparison: ModelComparison, metric: str) -> tuple[Spec, int]:
+    """The chart, and the number of examples."""
     drawn, title = scores_of(comparison, metric), comparison.task.metrics[metric].title
     has_senses = bool(comparison.scorer.all_senses)
     spec = interval_chart(drawn, comparison.colours(), title, clickable=has_senses)
@@ -46,7 +46,7 @@ def _chart(comparison: Comparison, metric: str) -> tuple[Spec, int]:
 
 
 @cached
-def _table(comparison: Comparison, metric: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _table(comparison: ModelComparison, metric: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The metric sense by sense, then every metric: as cells to read, and as plain numbers."""
     metrics, whole = comparison.task.metrics, comparison.scorer.all_senses
     lines, numbers = [], {}
@@ -75,7 +75,7 @@ def _table(comparison: Comparison, metric: str) -> tuple[pd.DataFrame, pd.DataFr
     return table, plain if whole else plain.drop(columns="sense")
 
 
-def show_scores(comparison: Comparison, metric: str, with_train: bool = False) -> None:
+def show_scores(comparison: ModelComparison, metric: str, with_train: bool = False) -> None:
     """`with_train` adds a table of the scores on the training split."""
     spec, size = _chart(comparison, metric)
     caption = f"Scored on {comparison.on.label}, n = {size:,}. Lines are 95% intervals."
@@ -95,7 +95,7 @@ def show_scores(comparison: Comparison, metric: str, with_train: bool = False) -
                 _show_train(comparison, metric)
 
 
-def _show_train(comparison: Comparison, metric: str) -> None:
+def _show_train(comparison: ModelComparison, metric: str) -> None:
     runs = {name: run for name, run in comparison.runs.items() if run.has("train")}
     if runs:
         on_train = replace(comparison, runs=runs, on=ScoredOn("train"))
@@ -105,7 +105,9 @@ def _show_train(comparison: Comparison, metric: str) -> None:
         show_table(table, name, True, numbers, on_train.about(metric))
 
 
-def show_clickable(comparison: Comparison, spec: Spec, name: str, key: str, about: About) -> None:
+def show_clickable(
+    comparison: ModelComparison, spec: Spec, name: str, key: str, about: About
+) -> None:
     """A chart, and the errors behind its clicked score, which the URL holds under `key`.
 
     A sense stands for its yes-or-no classifier, and the mean for the multi-class one.

@@ -7,7 +7,7 @@ import streamlit as st
 
 from discdash.evaluation import slices
 from discdash.ui import url
-from discdash.ui.comparison.rows import Comparison, ModelRow, cached
+from discdash.ui.comparison.rows import ModelComparison, ModelRow, cached
 from discdash.ui.connectives import charts
 from discdash.ui.errors.differences import show_group_differences
 from discdash.ui.widgets.charts import Spec, highlighting, show_chart, to_spec
@@ -25,18 +25,20 @@ _OUTCOMES = {
 }
 
 
-def _colours(pair: Comparison) -> list[str]:
+def _colours(pair: ModelComparison) -> list[str]:
     """Each framework keeps its colour, unless the two bars would then look alike."""
-    first, last = (pair.colours()[row.group] for row in (pair.rows[0], pair.rows[-1]))
-    return [first, last if last != first else OTHER_COLOURS[1]][: len(pair.rows)]
+    colours = [pair.colours()[row.group] for row in pair.rows]
+    if len(colours) == 2 and colours[0] == colours[1]:
+        colours[1] = OTHER_COLOURS[1]
+    return colours
 
 
-def _outcomes(pair: Comparison, row: ModelRow) -> pd.DataFrame:
+def _outcomes(pair: ModelComparison, row: ModelRow) -> pd.DataFrame:
     return pair.task.with_outcomes(pair.predictions(row))
 
 
 @cached
-def _error_view(pair: Comparison, kind: str) -> tuple[Spec | None, pd.DataFrame]:
+def _error_view(pair: ModelComparison, kind: str) -> tuple[Spec | None, pd.DataFrame]:
     """The chart, unless there is no error, and a row for each bar, the worst connective first."""
     tables = []
     for letter, row in zip(RUN_LETTERS, pair.rows, strict=False):
@@ -56,13 +58,13 @@ def _error_view(pair: Comparison, kind: str) -> tuple[Spec | None, pd.DataFrame]
     return to_spec(charts.error_bars(drawn, shown, colours, KINDS[kind])), table
 
 
-def _remember(picked: dict[str, Any] | None) -> None:
+def _choose_bar(picked: dict[str, Any] | None) -> None:
     if picked:
         url.write("bar", picked["bar"])
 
 
-def show_errors(comparison: Comparison) -> list[str]:
-    """Gives the commands."""
+def show_errors(comparison: ModelComparison) -> list[str]:
+    """Return the shell commands that reproduce what is drawn."""
     caption = "The connectives that the models get wrong most often. Click a bar to read why."
     with st.card("Errors per connective", caption=caption, height="content"):
         rows = comparison.choose_pair()
@@ -81,7 +83,7 @@ def show_errors(comparison: Comparison) -> list[str]:
     return [pair.on.analysis_command("errors", runs, by="connective")]
 
 
-def _show_figure(pair: Comparison, kind: str) -> None:
+def _show_figure(pair: ModelComparison, kind: str) -> None:
     spec, table = _error_view(pair, kind)
     if spec is None:
         st.caption(f"No {KINDS[kind].lower()} here.")
@@ -92,7 +94,7 @@ def _show_figure(pair: Comparison, kind: str) -> None:
     figure, examples = st.columns([2, 3], gap="large")
     with figure:
         show_chart(
-            highlighting(spec, clicked), "connectives-errors", _remember, about, width="stretch"
+            highlighting(spec, clicked), "connectives-errors", _choose_bar, about, width="stretch"
         )
         with st.expander("Table of every connective", icon=":material/table:", type="compact"):
             show_table(

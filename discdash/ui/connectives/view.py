@@ -10,7 +10,7 @@ from discdash.tasks.config import Config
 from discdash.tasks.connectives.config import CHOICES, ConnectiveConfig
 from discdash.tasks.connectives.features import FEATURE_SETS
 from discdash.tasks.task import Row
-from discdash.ui.task_views import Answer, TaskView
+from discdash.ui.task_views import ShownAnswer, TaskView
 from discdash.ui.widgets.colours import ACCENT
 
 _ANSWERS = {True: "connective", False: "not a connective"}
@@ -37,13 +37,15 @@ class ConnectiveView(TaskView):
     def gold(self, row: Row) -> str:
         return _ANSWERS[row["gold"]]
 
-    def answer(self, document: Document, row: Row, answered: Row, aspect: str | None) -> Answer:
+    def answer(
+        self, document: Document, row: Row, answered: Row, aspect: str | None
+    ) -> ShownAnswer:
         found, note = answered["predicted"] is True, f"p = {answered['probability']:.2f}"
         if answered["candidate"] is not True:
             note = "not on its list of candidates"
         elif answered["accepted"] and not found:
             note = "an overlapping candidate won"
-        return Answer(_ANSWERS[found], found == row["gold"], note)
+        return ShownAnswer(_ANSWERS[found], found == row["gold"], note)
 
     def reasons(
         self, model: Any, document: Document, answered: Row, aspect: str | None

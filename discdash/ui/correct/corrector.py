@@ -4,7 +4,6 @@ The browser repeats each decision until it is acknowledged, so none is lost betw
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +35,10 @@ def show_corrector(state: Checkable, corrections: Corrections, worklist: Worklis
     items: list[dict[str, Any]] = []
     passages: list[dict[str, Any]] = []
     settled: dict[str, tuple[Decided, dict[str, Relation]]] = {}
-    groups = groupby(enumerate(entries), lambda pair: 0 if worklist.document else pair[0])
-    for _, group in groups:
-        documents, spots = zip(*(entry for _, entry in group), strict=True)
+    # One text is shown as one passage. In any other list, each entry has its own.
+    groups = [entries] if worklist.document else [[entry] for entry in entries]
+    for group in groups:
+        documents, spots = zip(*group, strict=True)
         document = documents[0]
         if document.id not in settled:
             decided = corrections.of(document)

@@ -35,7 +35,7 @@ Question = tuple[Document, Spot]
 
 
 class Checkable:
-    """A corpus in which every document has its text, and its spots once they are asked for."""
+    """A corpus in which every document has its text, and its spots once they are choices for."""
 
     def __init__(self, corpus: Corpus, stamp: str) -> None:
         self.corpus, self.stamp = corpus, stamp
@@ -71,12 +71,12 @@ class Worklist:
     entries: list[Question]
     batch: int = 0
     start: int | None = None  # the entry to open at, if not the first that is unchecked
-    document: Document | None = None  # if it is that of one text
+    document: Document | None = None  # set if all entries are of one text
 
 
 def go_to(key: str) -> None:
     """Make the list again, and open it at this spot."""
-    address.visit().update({"correct.question": None, "correct.start": key})
+    address.visit().update({"correct.list_key": None, "correct.start": key})
 
 
 def current_list() -> Worklist | None:
@@ -113,11 +113,11 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
 
     if document:
         whole = [state.documents[document.id]]
-        return _kept(state, [document.id, kinds], lambda: list(entries(whole, False)), whole[0])
+        return _worklist(state, [document.id, kinds], lambda: list(entries(whole, False)), whole[0])
     if source == "full":
-        return _kept(state, source, list)
+        return _worklist(state, source, list)
     if source != "hits":
-        return _kept(state, [source, kinds], queue)
+        return _worklist(state, [source, kinds], queue)
     query = choose_query(index := indexed(corpus.name), state.senses)
 
     def hits() -> list[Question]:
@@ -134,22 +134,23 @@ def choose_list(state: Checkable, corrections: Corrections) -> Worklist:
                     found.append((each, spot))
         return found
 
-    return _kept(state, asdict(query), hits)
+    return _worklist(state, asdict(query), hits)
 
 
-def _kept(
+def _worklist(
     state: Checkable,
-    asked: object,
+    choices: object,
     make: Callable[[], list[Question]],
     document: Document | None = None,
 ) -> Worklist:
-    question, visit = digest_of([state.stamp, asked]), address.visit()
-    if not (worklist := current_list()) or visit.get("correct.question") != question:
+    """The visit's list. It is made again only when the corpus or the `choices` change."""
+    cache_key, visit = digest_of([state.stamp, choices]), address.visit()
+    if not (worklist := current_list()) or visit.get("correct.list_key") != cache_key:
         entries = make()
         keys, key = [spot.key for _, spot in entries], visit.pop("correct.start", None)
         start = keys.index(key) if key in keys else None
-        identity = digest_of([question, start, keys, [each.id for each, _ in entries]])
+        identity = digest_of([cache_key, start, keys, [each.id for each, _ in entries]])
         worklist = Worklist(identity, entries, (start or 0) // BATCH, start, document)
         visit["correct.list"] = worklist
-        visit["correct.question"] = question
+        visit["correct.list_key"] = cache_key
     return worklist

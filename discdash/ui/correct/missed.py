@@ -11,11 +11,7 @@ from discdash.texts.spots import missed_relation
 from discdash.ui.correct.lists import go_to
 from discdash.ui.widgets.text import show_error
 
-_KINDS = {
-    "explicit": "A connective",
-    "altlex": "Other wording",
-    "implicit": "Nothing",
-}
+_KINDS = {"explicit": "A connective", "altlex": "Other wording", "implicit": "Nothing"}
 _LONGEST_OPTION = 140
 
 

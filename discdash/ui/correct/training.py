@@ -25,10 +25,8 @@ def show_training(name: str) -> None:
     if not snapshots:
         return
     st.subheader("Train on my corrections", anchor=False)
-    choices = {each: each for each in snapshots}
-    corpus = load_corpus(
-        url.select("Snapshot", "snapshot", choices, snapshots[-1], pin=False, width=280)
-    )
+    snapshot = url.select("Snapshot", "snapshot", snapshots, snapshots[-1], pin=False, width=280)
+    corpus = load_corpus(snapshot)
     own = config_from_dict("relations", {"corpus": corpus.name})
     shipped = config_from_dict("relations", {"corpus": corpus.name, "preset": "shipped"})
     if reason := own.obstacle(corpus):
@@ -49,11 +47,11 @@ def show_training(name: str) -> None:
 
 
 def _snapshots_of(name: str) -> list[str]:
-    """A snapshot that is itself being looked at is one too."""
+    """The snapshots of a corpus, and the corpus itself if it is a snapshot."""
     found = []
     for other in corpus_names():
         opening = "A snapshot of " if other == name else f"A snapshot of {name},"
-        with suppress(DiscdashError):  # a damaged corpus is none
+        with suppress(DiscdashError):  # a damaged corpus is left out
             if any(note.startswith(opening) for note in corpus_notes(other)):
                 found.append(other)
     return found

@@ -1,4 +1,8 @@
-"""The menus for how a corpus's files are read. They are read before the files, and drawn after."""
+"""The menus for how a corpus's files are read.
+
+Their values are needed before the files are read, and their options only known afterwards. So
+`chosen_options` takes the values from the session, and `show_options` draws the menus later.
+"""
 
 from collections.abc import Sequence
 
@@ -85,12 +89,12 @@ def _show_layout(key: str, table: TableLayout) -> None:
 
 
 def _show_columns(key: str, header: list[str], missing: Sequence[str]) -> None:
-    names = {
-        name if header.count(name) == 1 else str(number): (
-            name if header.count(name) == 1 else f"{name} (column {number})"
-        )
-        for number, name in enumerate(header, 1)
-    }
+    names = {}
+    for number, name in enumerate(header, 1):
+        if header.count(name) == 1:
+            names[name] = name
+        else:
+            names[str(number)] = f"{name} (column {number})"
     with st.container(horizontal=True):
         for role in HEADERS:
             unused = {} if role in REQUIRED else {_UNUSED: _UNUSED}

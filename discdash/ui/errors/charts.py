@@ -76,7 +76,9 @@ def error_bars(
 def confusion_matrix(table: pd.DataFrame) -> alt.TopLevelMixin:
     labels = list(table["gold"].unique())
     columns = table["run"].nunique() if len(labels) <= 5 else 1
-    side = (WIDTH if len(labels) > 5 else 340) if columns == 1 else WIDTH // 2
+    side = WIDTH // columns
+    if columns == 1 and len(labels) <= 5:
+        side = 340
     senses = in_order(labels, paddingInner=0.06)
     base = alt.Chart().encode(
         x=alt.X(

@@ -6,7 +6,7 @@ from discdash.corpus.model import Corpus, Document
 from discdash.errors import DiscdashError
 from discdash.tasks.config import Config
 from discdash.tasks.task import Row
-from discdash.ui.task_views import Answer, TaskView
+from discdash.ui.task_views import ShownAnswer, TaskView
 
 
 class RelationsView(TaskView):
@@ -20,9 +20,11 @@ class RelationsView(TaskView):
     def caption(self, row: Row) -> str:
         return f"{row['type']} relation in {row['doc']}"
 
-    def answer(self, document: Document, row: Row, answered: Row, aspect: str | None) -> Answer:
+    def answer(
+        self, document: Document, row: Row, answered: Row, aspect: str | None
+    ) -> ShownAnswer:
         is_right = answered["sense_right"] or not (answered["gold"] or answered["predicted"])
-        return Answer(answered["predicted"] or "none with these arguments", is_right)
+        return ShownAnswer(answered["predicted"] or "none with these arguments", is_right)
 
     def reasons(
         self, model: Any, document: Document, answered: Row, aspect: str | None

@@ -29,7 +29,9 @@ def _forget_link() -> None:
         url.write(key, None)
 
 
-def _say_where(identifier: str, run: Run | None, corpus: Corpus, has_others: bool) -> None:
+def _explain_missing_run(
+    identifier: str, run: Run | None, corpus: Corpus, has_others: bool
+) -> None:
     """A link names a run that this corpus lacks: no other is shown or trained in its place."""
     name = run and context.stored_name(run.corpus_digest)
     if run:
@@ -48,11 +50,11 @@ def _say_where(identifier: str, run: Run | None, corpus: Corpus, has_others: boo
 
 
 def choose_runs(corpus: Corpus) -> list[Run]:
-    """No run yet means none is returned, and a small pair is trained."""
+    """The one or two chosen runs. If there are none yet, offer to train a small pair."""
     everywhere = {run.id: run for run in list_runs()}
     stored = [run for run in everywhere.values() if run.corpus_digest == corpus.digest]
     linked = everywhere.get(url.read("run"))
-    is_astray = url.read("run") and linked not in stored and not address.was_chosen("run")
+    is_elsewhere = url.read("run") and linked not in stored and not address.was_chosen("run")
     with st.container(border=True):
         titles = {name: task_named(name).title for name in TASKS}
         task = url.select("Task", "task", titles, linked.task if linked else None, kind="segments")
@@ -61,8 +63,8 @@ def choose_runs(corpus: Corpus) -> list[Run]:
     starters = starter_pair(task, corpus)
     starting = any(job and job.active for job in map(queue.job_for, starters))
     with st.container():
-        if is_astray:
-            _say_where(url.read("run"), linked, corpus, bool(runs))
+        if is_elsewhere:
+            _explain_missing_run(url.read("run"), linked, corpus, bool(runs))
             return []
         if not runs or (starting and url.read("run") not in runs):
             training.finished_runs(training.supported(starters, corpus), key=f"train-{task}")

@@ -89,12 +89,10 @@ def _by_group(labelled: Labelled, titles: Mapping[str, str], by: str, measure: s
             frame[by] = slices.group_names(frame, by)
     table, fields = _stacked(labelled, slices.error_counts, by), [by, "outcome"]
     marks = _marks(table, fields, f"{{{by}}}, {{outcome}}", titles)
-    if by == "connective":
+    order = list(table[by].unique())
+    if by == "connective" or len(order) > MOST_GROUPS:
         order = slices.worst_groups(table, by, MOST_GROUPS)
-    else:
-        order = list(table[by].unique())
-        if len(order) > MOST_GROUPS:
-            order = slices.worst_groups(table, by, MOST_GROUPS)
+    if by != "connective":
         scores = _stacked(labelled, slices.slice_scores, by)
         metric = scores["metric"].iloc[0].replace("f1", "F1")
         scores = scores.drop(columns=["metric", "n"]).rename(columns={"value": metric})
@@ -105,7 +103,7 @@ def _by_group(labelled: Labelled, titles: Mapping[str, str], by: str, measure: s
 
 
 def show_view(runs: Sequence[Run], on: ScoredOn, view: str, aspect: str | None) -> list[str]:
-    """Gives the commands."""
+    """Return the shell commands that reproduce what is drawn."""
     measure, slicing = "count", task_named(runs[0].task).slicings.get(view)
     if slicing and len(runs) == 2:
         show_group_differences(runs, on, view, aspect)
@@ -153,10 +151,8 @@ def _show_chart(breakdown: Breakdown, view: str, picked: str, about: About) -> N
         return
     on_pick = url.mark_toggler("pick", "pick")
     show_chart(highlighting(breakdown.spec, picked), f"errors-{view}", on_pick, about)
-    if (
-        "outcome" in breakdown.fields
-        and breakdown.table[breakdown.fields[0]].nunique() > MOST_GROUPS
-    ):
+    groups = breakdown.table[breakdown.fields[0]].nunique()
+    if "outcome" in breakdown.fields and groups > MOST_GROUPS:
         st.caption(f"At most {MOST_GROUPS} are drawn, those with most errors. The table has all.")
     with st.expander("Table", icon=":material/table:", type="compact"):
         table = breakdown.table.rename(columns={"length_band": "tokens"})

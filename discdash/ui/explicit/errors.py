@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from discdash.ui.comparison.rows import Comparison
+from discdash.ui.comparison.rows import ModelComparison
 from discdash.ui.errors.views import show_view
 
 
-def show_errors(comparison: Comparison) -> list[str]:
-    """Gives the commands."""
+def show_errors(comparison: ModelComparison) -> list[str]:
+    """Return the shell commands that reproduce what is drawn."""
     caption = "Wrong arguments and senses. Click a bar to read the examples."
     with st.card("Errors per connective", caption=caption, height="content"):
         runs = [comparison.runs[row.id] for row in comparison.choose_pair()]

@@ -10,7 +10,7 @@ from discdash.tasks.config import Config
 from discdash.tasks.explicit.config import CHOICES, ExplicitConfig
 from discdash.tasks.explicit.predictions import tokens_in
 from discdash.tasks.task import Row
-from discdash.ui.task_views import Answer, TaskView
+from discdash.ui.task_views import ShownAnswer, TaskView
 from discdash.ui.widgets.colours import ACCENT, GREY, OTHER_COLOURS
 from discdash.ui.widgets.passages import Highlight
 from discdash.ui.widgets.text import counted
@@ -41,14 +41,16 @@ class ExplicitView(TaskView):
     def highlights(self, document: Document, row: Row, colour: str = ACCENT) -> list[Highlight]:
         return _highlights(row, "gold_")
 
-    def answer(self, document: Document, row: Row, answered: Row, aspect: str | None) -> Answer:
+    def answer(
+        self, document: Document, row: Row, answered: Row, aspect: str | None
+    ) -> ShownAnswer:
         wrong = [name for part, name in _PARTS.items() if not answered[f"{part}_right"]]
         same_arguments = answered["arg1_right"] and answered["arg2_right"]
         answers = answered["arg1_tokens"] or answered["arg2_tokens"]
         own: Sequence[Highlight] = (
             _highlights(answered, "") if answers and not same_arguments else ()
         )
-        return Answer(answered["predicted"] or "no relation", not wrong, ", ".join(wrong), own)
+        return ShownAnswer(answered["predicted"] or "no relation", not wrong, ", ".join(wrong), own)
 
     def span_reasons(
         self, model: Any, document: Document, answered: Row

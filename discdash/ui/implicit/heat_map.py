@@ -8,13 +8,13 @@ import streamlit as st
 
 from discdash.tasks.wording import describe, varying_settings
 from discdash.ui.comparison.charts import in_panels, narrow_row_names, row_axis
-from discdash.ui.comparison.rows import Comparison, cached
+from discdash.ui.comparison.rows import ModelComparison, cached
 from discdash.ui.comparison.scores import scores_of, show_clickable
 from discdash.ui.widgets.charts import HIGHLIGHT, Spec, colour_scale, pick, to_spec
 from discdash.ui.widgets.colours import INK, TEXT
 
 
-def show_heat_map(comparison: Comparison) -> None:
+def show_heat_map(comparison: ModelComparison) -> None:
     """Presets and imported runs have no place on the grid, and one run alone makes no map."""
     grid = comparison.of([row for row in comparison.ready if row.cell])
     if len(grid.rows) < 2:
@@ -25,7 +25,7 @@ def show_heat_map(comparison: Comparison) -> None:
 
 
 @cached
-def _spec(grid: Comparison) -> Spec:
+def _spec(grid: ModelComparison) -> Spec:
     cells = {row.name: row.cell for row in grid.rows if row.cell}
     others = {"representation", *varying_settings(list(cells.values()))} - {"composition"}
     rows = {name: describe(cell, others) for name, cell in cells.items()}

@@ -10,7 +10,7 @@ from discdash.representations.library import representation_names
 from discdash.tasks.config import Config
 from discdash.tasks.implicit.config import CHOICES, ImplicitConfig
 from discdash.tasks.task import Row
-from discdash.ui.task_views import Answer, TaskView
+from discdash.ui.task_views import ShownAnswer, TaskView
 
 IMPLICIT_GRID = {"representation": ["onehot", "hpca-50"], "composition": ["concat", "product"]}
 
@@ -34,15 +34,20 @@ class ImplicitView(TaskView):
         return [ImplicitConfig(representation=name, composition=each) for name, each in pairs]
 
     def caption(self, row: Row) -> str:
-        return row["doc"] + f" · inserted connective: {row['connective']}" * bool(row["connective"])
+        if row["connective"]:
+            return f"{row['doc']} · inserted connective: {row['connective']}"
+        return row["doc"]
 
-    def answer(self, document: Document, row: Row, answered: Row, aspect: str | None) -> Answer:
+    def answer(
+        self, document: Document, row: Row, answered: Row, aspect: str | None
+    ) -> ShownAnswer:
         answer = answered["predicted"]
         probability, right = answered.get(f"q:{answer}"), answer == row["gold"]
         if aspect:
             says_yes, probability = answered[f"is:{aspect}"], answered.get(f"p:{aspect}")
-            answer, right = "not " * (not says_yes) + aspect, says_yes == (row["gold"] == aspect)
-        return Answer(answer, right, "" if probability is None else f"p = {probability:.2f}")
+            answer = aspect if says_yes else f"not {aspect}"
+            right = says_yes == (row["gold"] == aspect)
+        return ShownAnswer(answer, right, "" if probability is None else f"p = {probability:.2f}")
 
     def reasons(
         self, model: Any, document: Document, answered: Row, aspect: str | None

@@ -36,14 +36,8 @@ _EXPLANATIONS = {
 def show_map(word: str, compared: Sequence[str]) -> None:
     st.subheader("Map", anchor=False)
     names = inputs.stored_names("embedding")
-    default = next(
-        (
-            name
-            for name in (ENCODER_VECTORS, "hlbl-100", *compared)
-            if name in names and name in compared
-        ),
-        None,
-    )
+    preferred = (ENCODER_VECTORS, "hlbl-100", *compared)
+    default = next((name for name in preferred if name in names and name in compared), None)
     with st.container(horizontal=True, gap="medium"):
         name = url.select("Vectors", "map", names, default, pin=False, width=220)
         method = url.select("Projection", "projection", PROJECTIONS, kind="segments", pin=False)
@@ -94,10 +88,8 @@ def _colouring(
         known = training.word_tags
         tags = [known.get(word) or known.get(word.lower()) for word in words]
         groups = [tag if tag in _TAGS else _OTHER_TAG if tag else _UNSEEN for tag in tags]
-        colours = dict(zip(_TAGS, OTHER_COLOURS, strict=False)) | {
-            _OTHER_TAG: GREY,
-            _UNSEEN: _FAINT,
-        }
+        colours = dict(zip(_TAGS, OTHER_COLOURS, strict=False))
+        colours |= {_OTHER_TAG: GREY, _UNSEEN: _FAINT}
         lack = "" if known else "tagged training text"
     else:
         groups = [training.word_senses.get(word.lower(), _RARE) or _NO_SENSE for word in words]

@@ -112,7 +112,7 @@ def _show_heads(
 
 def _pair_html(pair: HeadPair, colours: dict[str, str]) -> str:
     chips = " ".join(
-        chip_html(label + f" ×{count}" * (count > 1), colours[label])
+        chip_html(f"{label} ×{count}" if count > 1 else label, colours[label])
         for label, count in pair.senses.most_common()
     )
     return (
@@ -141,13 +141,12 @@ def _show_examples(
             _example_html(example, similarity, colours[example.label], words)
         )
     table = pd.DataFrame(
-        {"doc": example.document.id, "sense": example.label, "similarity": similarity}
-        | {
-            side: " ".join(example.document.forms[at] for at in positions)
-            for side, positions in (
-                ("arg1", example.relation.arg1),
-                ("arg2", example.relation.arg2),
-            )
+        {
+            "doc": example.document.id,
+            "sense": example.label,
+            "similarity": similarity,
+            "arg1": " ".join(example.document.forms[at] for at in example.relation.arg1),
+            "arg2": " ".join(example.document.forms[at] for at in example.relation.arg2),
         }
         for example, similarity in found
     )

@@ -44,6 +44,11 @@ def show_tree() -> None:
     show_commands([inputs.neighbours_command(word, name, max(len(own.words) - 1, 10))])
 
 
+def _label(branch: Branch) -> str:
+    label = " · ".join(branch.words[:_WORDS_PER_BRANCH])
+    return f"{label} …" if len(branch.words) > _WORDS_PER_BRANCH else label
+
+
 def _chart(branches: list[Branch]) -> alt.TopLevelMixin:
     steps = len(branches)
     rows = pd.DataFrame(
@@ -55,8 +60,7 @@ def _chart(branches: list[Branch]) -> alt.TopLevelMixin:
             "tip": steps,
             "own": row == steps - 1,
             "word": branch.words[0],
-            "label": " · ".join(branch.words[:_WORDS_PER_BRANCH])
-            + " …" * (len(branch.words) > _WORDS_PER_BRANCH),
+            "label": _label(branch),
             "path": branch.path,
             "clusters": branch.n_clusters,
             "words": len(branch.words),

@@ -1,9 +1,9 @@
 """A scatter plot of uses, on which one can be clicked or an area dragged over."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -40,7 +40,7 @@ class Groups:
 def show_use_map(
     uses: Sequence[Use], vectors: np.ndarray, groups: Groups, own: np.ndarray | None, about: About
 ) -> np.ndarray | None:
-    """Gives the indices of the selected uses, or None if there is no selection."""
+    """Return the indices of the selected uses, or None if there is no selection."""
     centre, axes = principal_plane(vectors)
     points = pd.DataFrame(((vectors - centre) @ axes).astype(float).round(4), columns=["x", "y"])
     counts = Counter(groups.names)
@@ -60,9 +60,7 @@ def show_use_map(
     # A selection outlives a change of data unless the key changes too.
     key = f"uses-{digest_of(spec)}"
     with st.container(gap="xxsmall", key="chart-uses"):
-        event = st.vega_lite_chart(
-            spec=json.loads(json.dumps(spec)), key=key, on_select="rerun", width="stretch"
-        )
+        event = st.vega_lite_chart(spec=deepcopy(spec), key=key, on_select="rerun", width="stretch")
         charts.show_chart_downloads(spec, "use-map", about)
     st.caption(
         "Each mark is one use, placed by PCA of the encoder's state there. Drag over an area, or "
@@ -77,7 +75,7 @@ def show_use_map(
 
 
 def _without_classes(names: Sequence[str]) -> dict[str, str]:
-    """Short enough for a legend on a phone, where the colour tells a PDTB sense's class."""
+    """Drop each PDTB sense's top level, which its colour shows, so that a legend fits a phone."""
     short = {name: name.partition(".")[2] if _PDTB_TYPE.match(name) else name for name in names}
     return short if len(set(short.values())) == len(names) else {name: name for name in names}
 

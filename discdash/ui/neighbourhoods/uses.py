@@ -14,7 +14,7 @@ from discdash.files.shell import shell_line
 from discdash.files.storage import digest_of
 from discdash.neighbourhoods import outcomes, search
 from discdash.neighbourhoods.index import Index
-from discdash.neighbourhoods.uses import Kind, Use, plain, word_uses
+from discdash.neighbourhoods.uses import Use, UseKind, plain, word_uses
 from discdash.runs.store import Run, list_runs
 from discdash.ui import context, url
 from discdash.ui.neighbourhoods import inputs, nearest
@@ -41,7 +41,7 @@ def show_uses() -> None:
     if not (index := nearest.built_index(context.corpus_name())):
         return
     with st.container(horizontal=True, gap="medium"):
-        kind = cast(Kind, url.select("Uses of", "of", _KINDS, kind="segments", pin=False))
+        kind = cast(UseKind, url.select("Uses of", "of", _KINDS, kind="segments", pin=False))
         phrase = ""
         if kind == "word":
             with st.container(width=240):
@@ -113,7 +113,7 @@ def _choose_run(corpus: Corpus, is_word: bool) -> Run | None:
     return runs[url.select("Run", "run", labels, help=hint)]
 
 
-def _typed_use(kind: Kind, phrase: str) -> Use | None:
+def _typed_use(kind: UseKind, phrase: str) -> Use | None:
     if kind == "within":
         return None
     label = f"Your own sentence with “{phrase}”" if phrase else "Two sentences of your own"

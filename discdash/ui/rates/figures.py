@@ -48,8 +48,8 @@ class Figures:
         """The rows for a chart, and what its caption must say of the others."""
         names = self.table.names
         if self.table.measure.name == "connective" and len(names) > MOST_CONNECTIVES:
-            told = f"The {MOST_CONNECTIVES} commonest of {len(names):,} connectives. "
-            return names[:MOST_CONNECTIVES], told
+            remark = f"The {MOST_CONNECTIVES} commonest of {len(names):,} connectives. "
+            return names[:MOST_CONNECTIVES], remark
         if len(names) > _MOST_ROWS:
             return names[:_MOST_ROWS], f"The first {_MOST_ROWS} of {len(names):,} rows. "
         return names, ""
@@ -70,7 +70,7 @@ class Figures:
     def show_charts(
         self, chart: Chart, marks: pd.DataFrame, colours: Mapping[str, str], caption: str
     ) -> dict[str, Any] | None:
-        """One for each denominator. Returns the fields of the bar that was clicked."""
+        """Draw a chart for each denominator, and return the fields of the clicked bar."""
         st.markdown(literal(f"{caption} Click a bar to list its examples."))
         about = self.about
         can_correct = "corrected" in marks and marks["corrected"].notna().any()
@@ -88,7 +88,7 @@ class Figures:
         return picked
 
     def show_examples(self, row: str, where: str, *texts: np.ndarray) -> None:
-        """In the texts of one mask after another."""
+        """List a row's hits. `texts` are masks over the texts, and give the order."""
         st.subheader(literal(f"“{row}” in {where}"), anchor=False)
         hits = self.table.examples(row, texts)
         show_concordance(hits, {self.table.measure.name: row, "in": where})

@@ -12,7 +12,7 @@ _ALL = "*"
 
 
 def choose_drawn_text(name: str) -> str | None:
-    """Its id. It stays when it is finished, so the last decision can still be undone."""
+    """Return the text's id. A finished text stays, so that the last decision can be undone."""
     index = indexed(name)
     grouping = grouped(index)
     groups = {_ALL: "All texts"} | {group: group for group in grouping.groups}
@@ -27,8 +27,8 @@ def choose_drawn_text(name: str) -> str | None:
         )
     else:
         visit[key] = None if upcoming is None else index.texts[upcoming].id
-    told = progress_note(groups[group], len(sample), int(members.sum()))
+    remark = progress_note(groups[group], len(sample), int(members.sum()))
     if visit[key] and visit[key] not in finished:
-        told = f"Decide on every mark in {visit[key]}, which was drawn at random. {told}"
-    st.caption(literal(told))
+        remark = f"Decide on every mark in {visit[key]}, which was drawn at random. {remark}"
+    st.caption(literal(remark))
     return visit[key]

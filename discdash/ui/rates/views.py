@@ -67,8 +67,8 @@ def _choose_measure(index: RelationIndex, name: str) -> Measure:
         level = url.select("Level", "level", _LEVELS, pin=False, width=110)
         kind = url.select("Relations", "type", types, pin=False, width=120)
     units = {unit: unit_name(unit) for unit in SCALES if unit != "pairs"}
-    told = "Relations between two sentences that no connective joins count per 100 such pairs."
-    per = url.select("Per", "per", units, pin=False, width=155, help=told)
+    remark = "Relations between two sentences that no connective joins count per 100 such pairs."
+    per = url.select("Per", "per", units, pin=False, width=155, help=remark)
     return Measure(name, int(level), "" if kind == "all" else kind, per)
 
 
@@ -78,11 +78,11 @@ def _by_group(figures: Figures, controls: DeltaGenerator) -> list[str]:
         chosen = url.multiselect("Groups in the chart", "groups", groups, groups[:4], pin=False)
         groups = chosen or groups[:4]
     figures.describe(groups)
-    rows, told = figures.commonest()
+    rows, remark = figures.commonest()
     marks = whole[whole["group"].isin(groups) & whole["row"].isin(rows)]
     if "corrected" in marks and marks.groupby("group")["corrected"].count().min() == 0:
         marks = marks.drop(columns="corrected")  # or a group would vanish from the chart
-    caption = f"{told}A line is a 95% interval over texts."
+    caption = f"{remark}A line is a 95% interval over texts."
     if picked := figures.show_charts(group_chart, marks, figures.colours(groups), caption):
         members = table.grouping.members(picked["group"])
         figures.show_examples(picked["row"], picked["group"], members)
@@ -96,7 +96,7 @@ def _by_text(figures: Figures, controls: DeltaGenerator) -> list[str]:
     with controls:
         row = url.select("In the chart", "row", table.names, pin=False, width=260)
     figures.describe([])
-    rows, told = figures.commonest()
+    rows, remark = figures.commonest()
     texts, rates = grouping.per_text(), table.by_text(list(dict.fromkeys([*rows, row])))
     marks = texts.assign(rate=rates[row], per=table.units[table.names.index(row)])
     marks = marks.sort_values("rate", ascending=False, kind="stable").head(_MOST_TEXTS)
@@ -115,8 +115,8 @@ def _by_text(figures: Figures, controls: DeltaGenerator) -> list[str]:
         return csv_bytes(texts.join(table.by_text().rename(columns=headings)), figures.about)
 
     show_downloads("rates-by-text", {"csv": whole}, file_stem("rates", figures.about, headings))
-    if told:
-        st.caption(f"{told}The CSV file has them all.")
+    if remark:
+        st.caption(f"{remark}The CSV file has them all.")
     return ["--output=texts.csv"]
 
 
@@ -138,11 +138,11 @@ def _difference(figures: Figures, controls: DeltaGenerator) -> list[str]:
     planned = [table.rows[table.names.index(name)] for name in tests]
     comparison = Comparison(table, first, second, paired, planned)
     figures.describe([first, second], comparison.notes())
-    frame, (rows, told) = comparison.frame, figures.commonest()
+    frame, (rows, remark) = comparison.frame, figures.commonest()
     if paired:
-        told += f"Matches by {paired}: {len(comparison.matches):,}. "
+        remark += f"Matches by {paired}: {len(comparison.matches):,}. "
     drawn = frame[frame["row"].isin(rows) | frame["planned"]]
-    _show_differences(figures, comparison, frame, drawn, figures.colours([first, second]), told)
+    _show_differences(figures, comparison, frame, drawn, figures.colours([first, second]), remark)
     figures.show_check([first, second])
     flags = ["--compare", first, second, *(f"--test={name}" for name in tests)]
     return [*flags, f"--paired={paired}"] if paired else flags
@@ -169,9 +169,9 @@ def _apart(figures: Figures, controls: DeltaGenerator) -> list[str]:
     comparison = Comparison(figures.table, group)
     figures.describe([group], comparison.notes())
     frame = comparison.clearest(len(figures.table.rows))
-    told = f"The connectives whose rates differ most clearly from those in {_REST}. "
+    remark = f"The connectives whose rates differ most clearly from those in {_REST}. "
     colours = figures.colours([group]) | {_REST: GREY}
-    _show_differences(figures, comparison, frame, frame.head(MOST_CONNECTIVES), colours, told)
+    _show_differences(figures, comparison, frame, frame.head(MOST_CONNECTIVES), colours, remark)
     return []
 
 

@@ -36,8 +36,7 @@ def show_jobs() -> None:
         with st.card(
             "Jobs", caption="They go on if you leave the page or stop the server.", height="content"
         ):
-            active = [job.id for job in listed if job.active]
-            if active:
+            if active := [job.id for job in listed if job.active]:
                 watch_jobs(active, "jobs", one_by_one=True)
             ended = [job for job in listed if not job.active]
             for job in ended:
@@ -62,14 +61,8 @@ def _headline(
     table = _run.predictions(split, digest)
     scores = Scorer(task, _run.labels).scores(table)
     row = scores[scores["metric"] == task.headline].iloc[0]
-    title = task.headline_of(table, _run.labels)
-    return {
-        "Metric": title,
-        "Score": row["value"],
-        "low": row["low"],
-        "high": row["high"],
-        "n": row["n"],
-    }
+    numbers = {name: row[name] for name in ("low", "high", "n")}
+    return {"Metric": task.headline_of(table, _run.labels), "Score": row["value"], **numbers}
 
 
 def _scores(run: Run, split: str, digest: str | None) -> dict[str, Any]:

@@ -270,7 +270,7 @@ def _preview(name: str, folder: Folder, existing: str) -> tuple[Plan, str, Impor
 
 
 def _show_preview(key: str, name: str, folder: Folder) -> str:
-    """`name` is empty for a new corpus. Gives what is to happen to the texts that are not given."""
+    """Return "append" or "replace", for the stored texts. `name` is empty for a new corpus."""
     existing = "append"
     others = [text.id for text in _preview(name, folder, existing)[0].texts if not text.given]
     if others and folder.texts:

@@ -1,6 +1,5 @@
 """The chosen corpus with the user's corrections: whole, or as an index of its relations."""
 
-from operator import is_not
 from pathlib import Path
 
 import streamlit as st
@@ -16,7 +15,7 @@ from discdash.ui.widgets.text import counted
 
 
 def stamp_of(name: str) -> tuple[Path, int]:
-    """Changes with all that is stored, which a corpus's digest does not."""
+    """A cache key. Unlike the digest, it changes with anything in the corpus's file."""
     file = library.stored_path(name)
     return file, file.stat().st_mtime_ns
 
@@ -27,12 +26,13 @@ def _corrected(_corpus: Corpus, _corrections: Corrections, state: object) -> Cor
 
 
 def corrected_corpus() -> Corpus:
-    """Load it, and say in place whose relations it has."""
+    """Load the chosen corpus, and show a notice of where its relations come from."""
     name = context.corpus_name()
     with st.spinner("Opening the corpus"):
         corpus, corrections = library.load_corpus(name), Corrections(name)
         corrected = _corrected(corpus, corrections, (str(stamp_of(name)), corrections.digest))
-    _show_corrected(corpus, sum(map(is_not, corpus.documents, corrected.documents)))
+    pairs = zip(corpus.documents, corrected.documents, strict=True)
+    _show_corrected(corpus, sum(before is not after for before, after in pairs))
     return corrected
 
 
@@ -42,7 +42,7 @@ def indexed(name: str) -> RelationIndex:
 
 
 def corrected_index() -> RelationIndex:
-    """Open it, and say in place whose relations it has."""
+    """Open the chosen corpus's index, and show the same notice."""
     index = indexed(context.corpus_name())
     _show_corrected(index.about, index.corrected_texts)
     return index

@@ -36,7 +36,7 @@ def show_last_change(name: str) -> None:
 
 
 def show_set_aside(name: str) -> None:
-    """The decisions that did not survive the changes which can still be undone."""
+    """List the decisions that were dropped by changes that can still be undone."""
     rows = list(dict.fromkeys(x for state in trash.contents(name) for x in state.set_aside))
     if rows:
         label = f"{counted(len(rows), 'decision')} set aside, because the words changed or went"
@@ -85,8 +85,8 @@ def show_trash() -> None:
         stored = library.corpus_names()
         for state in states[:_MOST_LISTED]:
             with st.container(horizontal=True, vertical_alignment="center"):
-                told = f"**{literal(state.name)}**. {literal(state.why)}"
-                st.markdown(told, width="stretch")
+                remark = f"**{literal(state.name)}**. {literal(state.why)}"
+                st.markdown(remark, width="stretch")
                 restore_button(
                     state, "Go back to before this" if state.name in stored else "Restore"
                 )

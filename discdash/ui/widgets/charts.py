@@ -12,7 +12,7 @@ import streamlit as st
 from discdash.errors import DiscdashError
 from discdash.files.storage import digest_of
 from discdash.ui.widgets.colours import TEXT
-from discdash.ui.widgets.tables import UNSAID, About, about_lines, file_stem, show_downloads
+from discdash.ui.widgets.tables import NO_ABOUT, About, about_lines, file_stem, show_downloads
 
 PICK = "pick"
 HIGHLIGHT = "highlight"  # the parameter that holds the id of the mark whose examples are listed
@@ -61,7 +61,7 @@ def export_obstacle() -> str | None:
     return 'Figures need an optional extra. In the discdash folder, run: pip install ".[figures]"'
 
 
-def export_chart(spec: Spec, extension: str, about: About = UNSAID) -> str | bytes:
+def export_chart(spec: Spec, extension: str, about: About = NO_ABOUT) -> str | bytes:
     if reason := export_obstacle():
         raise DiscdashError(reason)
     import vl_convert
@@ -77,7 +77,7 @@ def export_chart(spec: Spec, extension: str, about: About = UNSAID) -> str | byt
     return vl_convert.vegalite_to_png(sized, scale=2, allowed_base_urls=[])
 
 
-def show_chart_downloads(spec: Spec, name: str, about: About = UNSAID) -> None:
+def show_chart_downloads(spec: Spec, name: str, about: About = NO_ABOUT) -> None:
     if reason := export_obstacle():
         with (
             st.container(horizontal=True, horizontal_alignment="right"),
@@ -93,7 +93,7 @@ def show_chart(
     chart: alt.TopLevelMixin | Spec,
     name: str,
     on_pick: Callable[[dict[str, Any] | None], None] | None = None,
-    about: About = UNSAID,
+    about: About = NO_ABOUT,
     **options: Any,
 ) -> dict[str, Any] | None:
     """Draw a chart with its downloads. If it has a `pick`, return the clicked mark's fields.

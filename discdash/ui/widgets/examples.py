@@ -23,7 +23,7 @@ from discdash.ui.widgets.colours import ACCENT, GREY
 from discdash.ui.widgets.controls import page_of
 from discdash.ui.widgets.passages import Highlight, passage_html, show_tags
 from discdash.ui.widgets.scored_on import ScoredOn
-from discdash.ui.widgets.tables import UNSAID, About, csv_bytes, file_stem, show_downloads
+from discdash.ui.widgets.tables import NO_ABOUT, About, csv_bytes, file_stem, show_downloads
 from discdash.ui.widgets.text import chip_html, counted, literal, show_contributions, text_row
 from discdash.ui.widgets.trees import DERIVED_TREES, show_trees
 
@@ -39,7 +39,7 @@ def show_examples(
     on: ScoredOn,
     key: str,
     aspect: str | None = None,
-    about: About = UNSAID,
+    about: About = NO_ABOUT,
 ) -> None:
     """List some rows of a run's predictions, with the verdict of each of one or two runs.
 

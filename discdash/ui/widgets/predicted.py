@@ -10,6 +10,6 @@ from discdash.ui.widgets.text import literal
 def show_predicted(corpus: Corpus, more: str = "") -> bool:
     """Show the corpus's notes on predicted relations, and return whether it has any."""
     if notes := [note for note in corpus.notes if is_predicted_note(note)]:
-        told = literal(" ".join([*notes, more])).replace("predicted", "**predicted**", 1)
-        st.caption(f":orange[:material/smart_toy:] {told}")
+        remark = literal(" ".join([*notes, more])).replace("predicted", "**predicted**", 1)
+        st.caption(f":orange[:material/smart_toy:] {remark}")
     return bool(notes)

@@ -43,7 +43,7 @@ class ScoredOn:
 
     @property
     def about(self) -> dict[str, str]:
-        """For a download to say what it was scored on."""
+        """The corpus and the split, for the description that goes into a download."""
         split = "cross-validation" if self.split == "cv" else self.split
         trained = {"trained on": context.corpus_name()} if self.corpus else {}
         return {"corpus": self.corpus or context.corpus_name(), "split": split} | trained

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 About = Mapping[str, str]
 """What a download must say to stand on its own: its metric, corpus, split, baseline and so on."""
 
-UNSAID: About = MappingProxyType({})
+NO_ABOUT: About = MappingProxyType({})
 _LONGEST_STEM = 110
 _LONGEST_PINNED = 32  # characters
 _PINNED_WIDTH = 170  # pixels, to which a phone cuts longer names
@@ -71,7 +71,7 @@ def show_downloads(
             )
 
 
-def csv_bytes(frame: "pd.DataFrame", about: About = UNSAID) -> bytes:
+def csv_bytes(frame: "pd.DataFrame", about: About = NO_ABOUT) -> bytes:
     """`about` becomes further columns, which any program reads, unless the table has its own."""
     taken = {str(column).casefold() for column in frame}
     described = frame.assign(**{k: v for k, v in about.items() if v and k.casefold() not in taken})
@@ -79,7 +79,7 @@ def csv_bytes(frame: "pd.DataFrame", about: About = UNSAID) -> bytes:
     return safe_csv(described).encode("utf-8-sig")
 
 
-def latex_text(frame: "pd.DataFrame", about: About = UNSAID) -> str:
+def latex_text(frame: "pd.DataFrame", about: About = NO_ABOUT) -> str:
     return "".join(f"% {line}\n" for line in about_lines(about)) + latex_table(frame)
 
 
@@ -88,7 +88,7 @@ def show_table_downloads(
     name: str,
     scores: bool = False,
     csv: "pd.DataFrame | None" = None,
-    about: About = UNSAID,
+    about: About = NO_ABOUT,
 ) -> None:
     """The downloads of `show_table`, for a table that is drawn in another way."""
     makers: dict[str, Callable[[], str | bytes]] = {
@@ -115,7 +115,7 @@ def show_table(
     name: str,
     scores: bool = False,
     csv: "pd.DataFrame | None" = None,
-    about: About = UNSAID,
+    about: About = NO_ABOUT,
     **dataframe: Any,
 ) -> Any:
     """Show a table, without its index, and offer it as CSV; with `scores`, as LaTeX too.
