@@ -67,7 +67,10 @@ def choose_runs(corpus: Corpus) -> list[Run]:
             _explain_missing_run(url.read("run"), linked, corpus, bool(runs))
             return []
         if not runs or (starting and url.read("run") not in runs):
-            training.finished_runs(training.supported(starters, corpus), key=f"train-{task}")
+            configs = training.supported(starters, corpus)
+            # An encoder may mean a large download, which is the user's to start.
+            auto = not any(config.uses_encoder for config in configs)
+            training.finished_runs(configs, auto=auto, key=f"train-{task}")
             return []
     # The pair that the task's page opens on comes first, then the newest.
     preferred = [each for each in map(run_id, starters) if each in runs] + list(runs)

@@ -9,6 +9,7 @@ from toy_store import AWKWARD, store_toy
 from ui_support import open_page, page_text, table_with
 
 from discdash.jobs import queue
+from discdash.learning import BIAS
 from discdash.runs.store import find_run, list_runs, save_run
 from discdash.runs.training import train
 from discdash.tasks.implicit.config import ImplicitConfig
@@ -85,6 +86,16 @@ def test_an_example_shows_its_features_and_its_syntax(task, feature):
     assert feature in page_text(app) and "Dependency tree" in page_text(app)
 
 
+def test_neither_the_bias_nor_lower_case_leads_a_connectives_reasons():
+    app = opened(task="connectives")
+    app.button(key="examples.why.0").click().run()
+    tables = re.findall('<table class="dd-weights">(.*?)</table>', page_text(app))
+    assert tables and "capitalised=False" not in page_text(app)
+    for table in tables:
+        *reasons, last = table.split("</tr>")[:-1]
+        assert BIAS in last and reasons and BIAS not in "".join(reasons)
+
+
 def test_changing_the_task_needs_no_warning_and_a_run_implies_its_task():
     app = opened()
     app.button_group(key="task").set_value("connectives").run()
@@ -126,6 +137,11 @@ def test_with_no_run_it_trains_a_pair():
     app = opened(corpus="fresh", task="connectives")
     assert [job.label for job in queue.list_jobs()] == ["li · PTB", "li · UD"]
     assert len(app.get("progress")) == 2
+
+
+def test_the_whole_parser_is_not_downloaded_without_a_click():
+    app = opened(task="relations", corpus="sample")
+    assert not queue.list_jobs() and app.button(key="train-relations")
 
 
 def test_an_imported_run_is_analysed_like_the_rest(toy):
