@@ -12,7 +12,7 @@ from discdash.corpus.formats.json_records import refuse
 from discdash.corpus.formats.sources import SourceFile
 from discdash.corpus.formats.workbooks import read_sheets
 from discdash.corpus.report import SEPARATORS, Place
-from discdash.errors import require_choice
+from discdash.errors import DiscdashError, require_choice
 from discdash.reading.lines import is_prose
 from discdash.reading.source import Source
 
@@ -50,6 +50,11 @@ def read_text_table(file: SourceFile, column: str = "", markup: str = "") -> Tex
     prose = [name for name, values in cells.items() if _holds_prose(name, values)]
     if column:
         require_choice("column", column, cells)
+    elif "roles_guessed" in cells:  # a column of every table that discdash exports
+        raise DiscdashError(
+            f"{file.name} holds an export of relations, and no raw texts. Add it on the Data page, "
+            "or with: discdash corpus add NAME FILE"
+        )
     elif prose and not {"arg1", "arg2"} <= cells.keys():  # that is a table of relations
         # Distinct cells, because a prompt is repeated in many rows.
         column = max(prose, key=lambda name: sum(map(len, set(cells[name]))))

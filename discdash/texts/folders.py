@@ -25,6 +25,7 @@ from discdash.texts.group_table import names_texts
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 _LEFT_BY_SYSTEMS = ("thumbs.db", "desktop.ini", "splits.md")  # the last comes from `files_at`
+_EXPORTED = b"A corpus from discdash."  # how the README of an exported zip starts
 _KINDS = ", ".join(filter(None, SUFFIXES))
 
 
@@ -122,6 +123,11 @@ def folder_of(
         raise DiscdashError(
             "These files hold an export, whose texts have been analysed already. Add it on the "
             "Data page, or without --texts: its groups and decisions then come with it."
+        )
+    if any(x.path.name == "README.txt" and x.head(64).startswith(_EXPORTED) for x in files):
+        raise DiscdashError(
+            "These files hold an export of relations, and no raw texts. Add it on the Data page, "
+            "or without --texts."
         )
     loose, tables, passed_over = [], [], {}
     for file in files:

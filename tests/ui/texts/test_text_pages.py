@@ -8,7 +8,9 @@ from ui_support import open_page, page_text
 from discdash.corpus import library
 from discdash.corpus.model import Relation
 from discdash.jobs import queue, worker
+from discdash.texts.corrected import streamed
 from discdash.texts.corrections import Corrections
+from discdash.texts.export import export_corpus
 from discdash.texts.spots import Spot
 from discdash.ui.correct.corrector import _answer
 
@@ -41,6 +43,18 @@ def test_uploads_are_previewed_analysed_and_resumed(home):
     assert app.run().selectbox(key="corpus").value == "mine"
     assert "2 texts" in page_text(app) and "empty.txt" in app.dataframe[-1].value["File"].tolist()
     assert not any((home / "cache" / "uploads").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [("standoff", "a.zip"), ("disrpt", "a.zip"), ("table", "a.zip"), ("table", "a.xlsx")],
+)
+def test_an_export_is_sent_to_the_data_page(essays, tmp_path, kind, name):
+    export_corpus(*streamed("essays"), tmp_path / name, kind)
+    app = open_page("texts", corpus="essays")
+    app.file_uploader[0].set_value([(name, (tmp_path / name).read_bytes(), "")]).run()
+    [error] = app.error
+    assert "an export" in error.value and "on the Data page" in error.value
 
 
 def test_a_text_is_replaced_or_removed_and_that_is_undone(essays):
