@@ -84,9 +84,7 @@ def show_trash() -> None:
         st.caption(f"They are kept, with their corrections, for at least {trash.DAYS_KEPT} days.")
         stored = library.corpus_names()
         for state in states[:_MOST_LISTED]:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                remark = f"**{literal(state.name)}**. {literal(state.why)}"
-                st.markdown(remark, width="stretch")
+            with text_row(f"**{literal(state.name)}**. {literal(state.why)}"):
                 restore_button(
                     state, "Go back to before this" if state.name in stored else "Restore"
                 )

@@ -185,6 +185,8 @@ def test_an_imported_run_is_a_further_row(toy):
     assert scores(app).index[1].startswith(AWKWARD)
     assert (app.dataframe[1].value["difference"] == 0).all()
     assert app.warning[0].value == "Hm"
+    assert "imported" not in {menu.key for each in app.expander for menu in each.multiselect}
+    assert len(scores(app.multiselect(key="imported").set_value([]).run())) == 2
 
 
 def test_the_commands_reproduce_the_runs(cli):
