@@ -20,8 +20,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     wanted = models.choose_models()
 st.html(
-    '<p class="dd-lead">Paste a text to see how its parts relate, by cause, time, contrast or '
-    "elaboration, and click a mark for the two parts that it joins.</p>"
+    '<p class="dd-lead">Paste a text to see how its parts relate: by cause, time, contrast or '
+    "detail. Click a mark for its reasons.</p>"
 )
 notices = st.container()
 is_comparing = len(wanted) == 2

@@ -48,7 +48,7 @@ def varying_settings(configs: Sequence[Config]) -> list[str]:
 
 def notable_settings(config: Config) -> list[str]:
     """The task's main settings, and any other that is not at its default."""
-    main = task_named(config.task).main_settings
+    main = () if config.network else task_named(config.task).main_settings
     defaults = {field.name: field.default for field in fields(config)}
     changed = [name for name, value in defaults.items() if getattr(config, name) != value]
     return [name for name in _in_order(config) if name != "corpus" and name in (*main, *changed)]

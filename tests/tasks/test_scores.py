@@ -6,6 +6,9 @@ from prediction_tables import CONNECTIVES, IMPLICIT, LABELS, connective_table, i
 from scipy import stats
 from sklearn import metrics
 
+from discdash.runs.config import config_from_dict
+from discdash.tasks.wording import describe
+
 
 def test_implicit_scores_equal_scikit_learn():
     table = implicit_table()
@@ -104,3 +107,8 @@ def test_tiny_splits_give_finite_scores(size):
     json.dumps([IMPLICIT.summary(relations), CONNECTIVES.summary(spans)], allow_nan=False)
     for scores in (IMPLICIT.scores(relations), CONNECTIVES.scores(spans)):
         assert scores[["value", "low", "high"]].stack().between(0, 100).all()
+
+
+@pytest.mark.parametrize("task", ["implicit", "connectives", "explicit", "relations"])
+def test_the_shipped_network_is_described_by_no_setting_of_other_models(task):
+    assert describe(config_from_dict(task, {"preset": "shipped"})) == "the demo's network"
