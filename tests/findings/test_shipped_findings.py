@@ -17,6 +17,7 @@ from discdash.findings.store import (
     write_findings,
 )
 from discdash.findings.study import cell_record
+from discdash.runs import identity
 from discdash.runs.config import config_from_dict
 from discdash.runs.identity import run_id
 from discdash.runs.training import train
@@ -42,6 +43,19 @@ def test_nothing_was_left_out_and_no_input_has_changed_since(gum, nltk_data, pap
     assert not findings["left_out"] and not any(each["untested"] for each in findings["claims"])
     stale = [c["label"] for c in findings["cells"] if run_id(config_of(paper, c)) != c["run"]]
     assert not stale, REBUILD
+
+
+@pytest.mark.parametrize("corpus", ["discogem", "ita.pdtb.luna"])
+@pytest.mark.parametrize("paper", PAPERS)
+def test_no_input_of_another_corpus_s_cells_has_changed_since(
+    nltk_data, monkeypatch, paper, corpus
+):
+    """Its stored digest stands in for the corpus, which would take a minute to parse."""
+    findings = read_findings(shipped_path(paper, corpus))
+    monkeypatch.setattr(identity, "corpus_digest", lambda name: findings["corpus_digest"])
+    cells = findings["cells"]
+    assert cells or all(claim["untested"] for claim in findings["claims"])
+    assert not [c["label"] for c in cells if run_id(config_of(paper, c)) != c["run"]], REBUILD
 
 
 @pytest.mark.parametrize(

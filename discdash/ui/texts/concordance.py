@@ -13,6 +13,7 @@ from discdash.corpus.concordance import left_of, node_of, right_of
 from discdash.corpus.model import Document, ordered_labels
 from discdash.corpus.search import Hit, connective_of
 from discdash.files.storage import digest_of
+from discdash.pipeline.result import short_name
 from discdash.texts.hits import Hits
 from discdash.ui import url
 from discdash.ui.data.relations import TYPE_NAMES, relation_html
@@ -71,7 +72,7 @@ def _line(hit: Hit, colours: Mapping[str, str]) -> str:
     if not hit.tokens:
         node = f'<i class="dd-muted">({escape(connective_of(hit)) or "…"})</i>'
     if relation:
-        label = (relation.sense(2) or relation.sense() or TYPE_NAMES[relation.type]).split(".")[-1]
+        label = short_name(relation.senses[0]) if relation.senses else TYPE_NAMES[relation.type]
         chip = chip_html(f"{label} ✓" if relation.origin == "corrected" else label, colour)
         whole = relation_html(document, relation, colour)
     else:
