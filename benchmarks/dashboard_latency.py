@@ -83,8 +83,6 @@ def clicks_on(name: str, page: Any, repeats: int) -> dict[str, tuple[list[Any], 
         buttons = [page.get_by_role("radio", name=label, exact=True) for label in labels]
         return [buttons[at % len(buttons)] for at in range(repeats)]
 
-    if name == "implicit":
-        return {"another metric": (in_turn("Precision", "Recall", "F1"), "svg.marks")}
     if name == "errors":
         cells = [page.locator(".mark-rect path").nth(5 * (1 + at % 3)) for at in range(repeats)]
         views = in_turn("Inserted connective", "Argument length", "Confusion matrix")
@@ -114,7 +112,7 @@ def main() -> None:
     for name in options.pages:
         with fresh_server() as (address, server, start_up), browser_page() as page:
             report(f"{name}: starting the server", [(start_up, cpu_seconds(server))])
-            link = f"{address}/{name}?corpus={options.corpus}"
+            link = f"{address}/{name}?corpus={options.corpus}&shipped=0"
             for visit in ("first visit, fresh server and browser", "second visit"):
                 report(f"{name}: {visit}", [time_opening(page, link, FIRST_RESULT[name], server)])
             for kind, (targets, selector) in clicks_on(name, page, options.repeats).items():
