@@ -82,7 +82,7 @@ def test_recomputed_cells_have_not_drifted(gum, paper, label):
         ), REBUILD
 
 
-@pytest.mark.parametrize(("paper", "charts"), [("braud-denis", 16), ("han", 2)])
+@pytest.mark.parametrize(("paper", "charts"), [("braud-denis", 17), ("han", 3)])
 def test_the_page_shows_stored_results_with_no_corpus_fetched(home, paper, charts):
     app = open_page("findings", paper=paper)
     text, findings = page_text(app), read_findings(shipped_path(paper))
