@@ -30,7 +30,7 @@ def how_often_right(tier: str) -> str:
 
 def counts_against_gold(tier: str) -> dict[str, dict[str, int]]:
     """For each type, sense and connective: the `gold` and `predicted` counts on GUM dev."""
-    return shipped_tier(tier).scores.get("counts", {})
+    return shipped_tier(tier).scores["counts"]
 
 
 def score_rows(tier: str) -> list[dict[str, Any]]:
