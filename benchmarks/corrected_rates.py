@@ -1,6 +1,6 @@
 """How often the 95% intervals of corrected rates cover the truth, with GUM's gold as the checker.
 
-    python benchmarks/corrected_rates.py [--tier light] [--studies 2000]
+    python benchmarks/corrected_rates.py [--tier accurate] [--studies 2000]
 
 GUM dev is analysed from its raw text. A study draws a corpus from those texts with replacement,
 and checks some of them. Its interval must hold the gold rate of all GUM dev, and its margin for the
@@ -83,7 +83,7 @@ def report(gold: Sequence[Document], analysed: Sequence[Document], studies: int)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--tier", choices=["light", "accurate"], default="light")
+    parser.add_argument("--tier", choices=["light", "accurate"], default="accurate")
     parser.add_argument("--studies", type=int, default=2000)
     options = parser.parse_args()
     gold = [as_running_text(document) for document in load_corpus("gum").split("dev")]

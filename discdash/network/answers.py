@@ -10,6 +10,7 @@ from discdash.network.readings import READINGS, readings_of, with_direction
 NO_RELATION = "NoRel"
 UNSURE_MARGIN = 0.1  # a class of senses that leads by less is given with the runner-up
 UNSURE_BELOW = 1 / 3  # and so is a sense that is less likely than this
+UNSURE_CONFIDENCE = 0.2  # or a relation with a lower confidence
 
 
 def cut_to(level: int, sense: str) -> str:
@@ -51,7 +52,7 @@ def implicit_answer(
     return replace(pair, type="implicit", senses=(with_direction(sense),), connective=connective)
 
 
-def runner_up(probabilities: Mapping[str, float]) -> str:
+def runner_up(probabilities: Mapping[str, float], confidence: float | None = None) -> str:
     """The second sense, where the first is not clearly the answer."""
     senses = {sense: share for sense, share in probabilities.items() if sense != NO_RELATION}
     classes = summed_to(1, senses)
@@ -59,7 +60,8 @@ def runner_up(probabilities: Mapping[str, float]) -> str:
     if len(ranked) > 1 and classes[ranked[0]] - classes[ranked[1]] < UNSURE_MARGIN:
         return likeliest_sense(senses, ranked[1])
     best = likeliest_sense(senses)
-    if senses.pop(best) < UNSURE_BELOW and senses:
+    is_doubtful = confidence is not None and confidence < UNSURE_CONFIDENCE
+    if (senses.pop(best) < UNSURE_BELOW or is_doubtful) and senses:
         return max(senses, key=senses.__getitem__)
     return ""
 

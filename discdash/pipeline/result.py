@@ -160,6 +160,11 @@ class Analysis:
         document, shares = self.document, dict(relation.probabilities)
         arg1, arg2 = (trimmed(document, argument) for argument in relation.roles)
         sense = cut_to(2, relation.senses[0])
+        alternative = ""
+        if relation.type == "implicit":
+            # Inside a sentence, a low confidence speaks of the arguments and not of the sense.
+            is_inner = document.within_sentence(relation)
+            alternative = runner_up(shares, None if is_inner else relation.confidence)
         return FoundRelation(
             type=relation.type,
             connective=document.characters(relation.connective_tokens),
@@ -172,7 +177,7 @@ class Analysis:
             fine_sense=relation.senses[0],
             probability=shares[sense],
             confidence=relation.confidence,
-            alternative=(runner_up(shares) or None) if relation.type == "implicit" else None,
+            alternative=alternative or None,
             probabilities=shares,
             words=relation,
         )

@@ -19,6 +19,8 @@ def test_a_close_class_or_an_unlikely_sense_makes_an_answer_unsure():
     assert runner_up(SPREAD | {"Temporal.Synchronous": 0.15}) == "Temporal.Asynchronous"
     thin = {"Expansion.Conjunction": 0.19, "Expansion.Manner": 0.18, "Comparison.Contrast": 0.1}
     assert runner_up(thin) == "Expansion.Manner"
+    clear = {"Contingency.Cause": 0.7, "Expansion.Conjunction": 0.3}
+    assert [runner_up(clear, each) for each in (0.5, 0.19)] == ["", "Expansion.Conjunction"]
 
 
 def test_a_corpus_s_own_labels_are_not_cut_at_their_dots():
