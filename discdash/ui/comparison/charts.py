@@ -94,10 +94,13 @@ def interval_chart(
     coloured = base.encode(color=alt.Color("group:N", scale=scale, legend=legend))
     if clickable:
         coloured = coloured.encode(opacity=dimmed_unless_highlighted("mark"))
+    scale = alt.Scale(zero=signed, nice=False, padding=8)
+    if signed and not table[["low", "high"]].any(axis=None):  # the runs never differ
+        scale = alt.Scale(domain=[-1, 1])
     x = alt.X(
         "low:Q",
         title=None if has_panels else title,
-        scale=alt.Scale(zero=signed, nice=False, padding=8),
+        scale=scale,
         axis=alt.Axis(tickCount=3 if has_panels else 6, grid=not has_panels),
     )
     dots = coloured.mark_circle(size=100, opacity=1).encode(x="value:Q")

@@ -146,7 +146,11 @@ def _show_reasons(analyzer: Analyzer, analysis: Analysis, item: Item, side: int)
         if st.session_state.get(kept, (None,))[0] != key:
             with tab, st.spinner("Weighing the words"):
                 st.session_state[kept] = key, model.explain(analysis.document, example)
+        contributions = st.session_state[kept][1]
         with tab:
+            if layer == "explicit" and not any(weight for _, weight in contributions):
+                st.caption("The signal alone gives this sense: no other word changes it.")
+                continue
             subject = "a signal" if layer == "connectives" else "the answer"
             st.caption(f"What speaks for {subject} (blue), and against (grey).")
-            show_contributions(st.session_state[kept][1], 5)
+            show_contributions(contributions, 5)

@@ -70,9 +70,8 @@ def show_contributions(contributions: Sequence[tuple[str, float]], limit: int = 
         f'background:{ACCENT if value > 0 else GREY}"></div></td><td>{value:+.3f}</td></tr>'
         for name, value in largest
     )
-    if (
-        bias := dict(contributions).get(BIAS)
-    ) is not None:  # last, as it is the same for all examples
+    bias = dict(contributions).get(BIAS)
+    if bias is not None:  # last, as it is the same for all examples
         rows += f'<tr class="dd-muted"><td>{BIAS}</td><td></td><td>{bias:+.3f}</td></tr>'
     st.html(f'<table class="dd-weights">{rows}</table>')
 
