@@ -26,9 +26,8 @@ def notebook_html(analysis: "Analysis") -> str:
     for found in analysis.relations:
         verdict = escape(found.label)
         if not found.words.connective_tokens:
-            chip = (
-                f"{_opening(found, _CHIP)}<i>{escape(found.connective_text)}</i> {verdict}</span>"
-            )
+            fitting = "" if found.alternative else f"<i>{escape(found.connective_text)}</i> "
+            chip = f"{_opening(found, _CHIP)}{fitting}{verdict}</span>"
             before[found.words.roles[1][0]] = chip + before[found.words.roles[1][0]]
         for part, (start, end) in enumerate(runs_of(found.words.connective_tokens)):
             if marked.isdisjoint(range(start, end)):

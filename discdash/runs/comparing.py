@@ -11,7 +11,7 @@ from discdash.runs.store import Run, open_run
 from discdash.tasks.registry import task_named
 from discdash.tasks.scoring import Scorer
 from discdash.tasks.task import Table, Task
-from discdash.tasks.wording import describe, listed
+from discdash.tasks.wording import description, listed
 
 TRIVIAL = "trivial"  # in place of a baseline's id
 
@@ -25,7 +25,7 @@ def error_views(task: Task, run_count: int) -> dict[str, str]:
 
 def name_of(run: Run) -> str:
     """The run's name in a sentence. `run.label` is the short form, for tables."""
-    return f"{run.label} (imported)" if run.imported else describe(run.config) or run.label
+    return f"{run.label} (imported)" if run.imported else description(run.config) or run.label
 
 
 def stacked(tables: Mapping[str, pd.DataFrame], column: str = "run") -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields, replace
+from functools import lru_cache
 from typing import Any
 
 from discdash.errors import DiscdashError
@@ -60,6 +61,12 @@ def describe(config: Config, names: Collection[str] | None = None) -> str:
     wanted = notable_settings(config) if names is None else names
     said = (name for name in _in_order(config) if name in wanted and has_effect(config, name))
     return ", ".join(setting_of(config.task, name).say(getattr(config, name)) for name in said)
+
+
+@lru_cache(maxsize=4096)
+def description(config: Config) -> str:
+    """Of the notable settings. It is cached, since a menu names every stored run at each click."""
+    return describe(config)
 
 
 def capitalised(text: str) -> str:

@@ -4,10 +4,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from discdash.corpus.library import load_corpus, stored_path
 from discdash.corpus.serialization import make_corpus, write_corpus
+from discdash.neighbourhoods.states import document_states
 from discdash.pipeline.tiers import load_analyzer
 from discdash.reading.source import Source
 from discdash.runs.config import config_from_dict
@@ -158,6 +160,16 @@ def test_a_signal_is_explained_by_the_words_that_the_network_reads(analyzer):
     )
     assert set(reasons) == {"She", "has", "been", "sad", "her", "dog", "died"}
     assert reasons["died"] > 0
+
+
+def test_uses_of_one_sense_lie_nearer_than_those_of_another(analyzer):
+    text = "We left since it rained. I stayed since it was late. It has been shut since May."
+    document = analyzer.analyze(Source(text)).document
+    states = document_states(document)
+    assert len(states) == len(document.forms) + len(document.sentences)
+    uses = states[[at for at, form in enumerate(document.forms) if form == "since"]]
+    cause, other_cause, time = (each / np.linalg.norm(each) for each in uses)
+    assert cause @ other_cause > max(cause @ time, other_cause @ time)
 
 
 def test_the_shipped_preset_gives_the_demo_s_answers(analyzer, home):

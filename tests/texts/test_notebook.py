@@ -9,4 +9,4 @@ def test_an_analysis_marks_its_relations_and_keeps_its_text_as_text():
     html = notebook_html(discdash.analyze(text, encoder=False))
     assert re.search(r'title="Contingency.Cause[^"]*Arg1: We paid \$5[^"]*">because<span', html)
     assert "&quot;1 &lt; 2&quot;" in html and "1 < 2" not in html
-    assert re.search(r"held\. <span[^>]*><i>[\w ]*</i> [\w-]+ \d+%</span>The", html)
+    assert re.search(r"held\. <span[^>]*>(<i>[\w ]*</i> [\w-]+ \d+%|unsure)</span>The", html)

@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -162,8 +163,12 @@ def test_offline_the_light_tier_answers_and_says_why(monkeypatch):
 def test_with_the_weights_the_accurate_tier_answers_and_explains_by_words(base_weights):
     app = open_page("demo", example="contrast")
     shown = page_text(app)
-    assert "light tier" not in shown.split("How good")[0] and not app.warning
-    assert "Implicit Comparison" in shown and "<td>cheap</td>" in shown
+    assert "Models: the accurate tier" in shown and "less accurate" not in shown and not app.warning
+    reasons = re.findall(r"<tr><td>(.*?)</td>", shown)
+    assert "Implicit Comparison" in shown and len(reasons) == 5
+    assert set(reasons) <= set(re.findall(r"\w+", EXAMPLES["contrast"].text))
+    app.text_area(key="demo-text").set_value("It rained. For this reason, we left.").run()
+    assert "The signal alone gives this sense" in page_text(app)
 
 
 @pytest.mark.parametrize(
